@@ -1,0 +1,1 @@
+"""Check calls of Ascend (CANN) operators, with no NPU and no toolkit."""

@@ -1,0 +1,3 @@
+from opcheck.cli.main import main
+
+main()

@@ -1,0 +1,94 @@
+"""The entry point: picks the command, and turns every way of failing into a message and an exit status."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+from opcheck.model.errors import InputError
+from opcheck.version import __version__
+
+COMMANDS = {
+    "infer": "infer",
+    "exec": "execute",
+    "gen": "gen",
+    "sample": "sample",
+    "compare": "compare",
+    "batch": "batch",
+    "lint": "lint",
+    "import": "import_specs",
+    "list": "list_operators",
+    "show": "show",
+}
+"""Each command's module in this package, which holds a function of the same name."""
+
+_CANNOT_JUDGE = 2
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"opcheck {__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Check calls of Ascend (CANN) operators, with no NPU and no toolkit."""
+
+
+def build_app(first_word: str = "") -> typer.Typer:
+    """The application. If `first_word` is a command, the others are left out, which shortens start-up."""
+    app = typer.Typer(
+        name="opcheck",
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_root)
+    for command in [first_word] if first_word in COMMANDS else COMMANDS:
+        module = COMMANDS[command]
+        app.command(command)(getattr(import_module(f"opcheck.cli.{module}"), module))
+    return app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            build_app("".join(sys.argv[1:2]))(prog_name="opcheck")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes once more as it exits; give that somewhere to go.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(_PIPE_CLOSED)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except InputError as error:
+        _refuse(str(error))
+    except OSError as error:
+        _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except MemoryError:
+        _refuse("this machine ran out of memory")
+    except Exception as error:
+        if os.environ.get("OPCHECK_DEBUG"):
+            raise
+        _refuse(f"a fault in opcheck itself: {error!r}. OPCHECK_DEBUG=1 shows where.")
+
+
+def _refuse(message: str) -> NoReturn:
+    from opcheck.report.console import printable
+
+    print(f"error: {printable(message)}", file=sys.stderr)
+    sys.exit(_CANNOT_JUDGE)

@@ -1,0 +1,48 @@
+"""Arguments and options that several commands share."""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Format(str, Enum):
+    text = "text"
+    json = "json"
+
+
+def _complete_operator(incomplete: str) -> list[str]:
+    from opcheck.spec.catalogue import open_catalogue
+
+    return [name for name in open_catalogue().names() if name.lower().startswith(incomplete.lower())]
+
+
+def _complete_soc(incomplete: str) -> list[str]:
+    from opcheck.model.soc import SOCS
+
+    return [soc for soc in SOCS if soc.startswith(incomplete.lower())]
+
+
+OpName = Annotated[
+    str,
+    typer.Argument(
+        metavar="OP", help="The operator's def-file, aclnn or torch_npu name.", autocompletion=_complete_operator
+    ),
+]
+FormatOption = Annotated[Format, typer.Option("--format", help="Print for people or for programs.")]
+Soc = Annotated[
+    str | None,
+    typer.Option(
+        "--soc",
+        metavar="CHIP",
+        help="The chip: ascend910b (A2), ascend910_93 (A3), ascend950 or ascend310p.",
+        autocompletion=_complete_soc,
+    ),
+]
+Specs = Annotated[
+    list[Path] | None,
+    typer.Option("--specs", metavar="PATH", help="Your own specs: a file or a folder. Also $OPCHECK_SPECS."),
+]
+Ignore = Annotated[list[str] | None, typer.Option("--ignore", metavar="RULE", help="Turn a rule off. Repeatable.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Make warnings fail.")]

@@ -1,0 +1,1 @@
+"""The nouns of opcheck, and their spellings."""

@@ -1,0 +1,17 @@
+"""The error that means "this could not be judged", as opposed to "this is wrong"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from opcheck.model.words import did_you_mean, quoted
+
+
+class InputError(ValueError):
+    """Input that opcheck can't judge. The command line prints the message and exits with status 2."""
+
+
+def unknown_name(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> InputError:
+    """An error for a misspelt name, which offers the nearest known one or else `otherwise`."""
+    advice = did_you_mean(name, known) or (f"; {otherwise}" if otherwise else "")
+    return InputError(f"unknown {kind} {quoted(name)}{advice}")

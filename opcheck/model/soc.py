@@ -1,0 +1,32 @@
+"""The chips, and the names that people give them."""
+
+from __future__ import annotations
+
+import re
+from typing import Final
+
+from opcheck.model.errors import unknown_name
+from opcheck.model.words import listed
+
+SOCS: Final = ("ascend910b", "ascend910_93", "ascend950", "ascend310p")
+
+_SPELLINGS: Final = {
+    "ascend910b": r"(800[it]|900)?a2|910b(\dc?1?)?",
+    "ascend910_93": r"(800[it]|900)?a3|910c|91093(\d\d)?",
+    "ascend950": r"a5|950((pr|dt)\w*)?|91095\w{0,2}",
+    "ascend310p": r"310p\d?|300i(duo|pro)?",
+}
+
+
+def find_soc(spelling: str) -> str | None:
+    """The canonical name for `A2`, `910B3`, `Ascend910_9391` and the like."""
+    if spelling in SOCS:
+        return spelling
+    word = re.sub(r"^(ascend|atlas)|[\s_-]", "", spelling.strip().lower())
+    return next((soc for soc, pattern in _SPELLINGS.items() if re.fullmatch(pattern, word)), None)
+
+
+def parse_soc(spelling: str) -> str:
+    if soc := find_soc(spelling):
+        return soc
+    raise unknown_name("chip", spelling, (), f"the chips are {listed(SOCS)} (or A2, A3, 910B3, ...)")

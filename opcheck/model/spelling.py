@@ -1,0 +1,143 @@
+"""Reading tensor types as people write and paste them."""
+
+from __future__ import annotations
+
+import ast
+import re
+from functools import lru_cache
+from typing import Final
+
+from opcheck.model.dtype import find_dtype, parse_dtype
+from opcheck.model.errors import InputError, unknown_name
+from opcheck.model.tensor import ND, NZ, Shape, Size, TensorType
+from opcheck.model.unknown import DYNAMIC, UNKNOWN
+from opcheck.model.words import quoted
+
+MAX_RANK: Final = 64
+MAX_SIZE: Final = 2**63 - 1
+_LONGEST_SPELLING: Final = 2000
+_LONGEST_FORMULA: Final = 100
+
+# torch_npu labels plain tensors by their rank; these labels change nothing about the storage.
+_PLAIN_FORMATS: Final = {ND, "NCL", "NLC", "NCHW", "NHWC", "NCDHW", "NDHWC", "HWCN", "DHWCN"}
+_PRIVATE_FORMATS: Final = {
+    NZ,
+    "NC1HWC0",
+    "NDC1HWC0",
+    "FRACTAL_Z",
+    "FRACTAL_Z_3D",
+    "FRACTAL_NZ_C0_16",
+    "FRACTAL_NZ_C0_32",
+}
+
+_NUMERIC: Final = re.compile(r"(\w+)\[(\d{1,18}(?:,\d{1,18}){0,63})\]", re.ASCII)
+_FORMULA_NODES: Final = (
+    *(ast.Expression, ast.BinOp, ast.Name, ast.Load, ast.Constant),
+    *(ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv),
+)
+
+
+@lru_cache(maxsize=4096)
+def parse_tensor(text: str) -> TensorType:
+    """Reads `2x32:f16`, `float16[2,32]`, `tensor<2x32xf16>`, `(2, 32):torch.float16`, `i8[4,4]@NZ` and so on."""
+    # Call files hold this spelling by the million, so it gets a short cut.
+    if (numeric := _NUMERIC.fullmatch(text)) and (known := find_dtype(numeric[1])):
+        return TensorType(known, tuple(map(int, numeric[2].split(","))))
+    try:
+        if len(text) > _LONGEST_SPELLING:
+            raise InputError(f"it is longer than {_LONGEST_SPELLING} characters")
+        body, at, storage = text.strip().partition("@")
+        sizes, dtype = _split_dtype(body.strip())
+        return TensorType(
+            UNKNOWN if dtype is None else parse_dtype(dtype), parse_shape(sizes), parse_format(storage) if at else ND
+        )
+    except InputError as error:
+        raise InputError(f"{quoted(text)} is not a tensor such as 2x32:f16 or f16[2,32]: {error}") from None
+
+
+def parse_format(spelling: str) -> str:
+    name = spelling.strip().upper().removeprefix("ACL_").removeprefix("FORMAT_")
+    name = NZ if name == "FRACTAL_NZ" else name
+    if name in _PLAIN_FORMATS:
+        return ND
+    if name in _PRIVATE_FORMATS:
+        return name
+    raise unknown_name("format", spelling, _PLAIN_FORMATS | _PRIVATE_FORMATS, "the usual ones are ND and NZ")
+
+
+def parse_shape(text: str) -> Shape:
+    """Reads `2x32`, `2,32`, `[2, 32]`, `(2, 32)` or `torch.Size([2, 32])`."""
+    text = text.strip()
+    if wrapped := re.fullmatch(r"(?:torch\.)?Size\((.*)\)", text):
+        text = wrapped[1].strip()
+    if text[:1] + text[-1:] in ("[]", "()"):
+        inner = text[1:-1].strip()
+        words = inner.removesuffix(",").split(",") if inner else []
+    elif not text:
+        raise InputError("it has no shape (a scalar's is [])")
+    else:
+        words = text.removesuffix(",").split(",") if "," in text else _split_at_x(text)
+    words = [word.strip() for word in words]
+    if words in (["-2"], ["*"]):
+        return DYNAMIC
+    if words == ["..."]:
+        return UNKNOWN
+    if len(words) > MAX_RANK:
+        raise InputError(f"it has more than {MAX_RANK} axes")
+    return tuple(map(_parse_size, words))
+
+
+def _split_dtype(text: str) -> tuple[str, str | None]:
+    if mlir := re.fullmatch(r"tensor<(.*)>", text):
+        sizes, x, dtype = re.sub("complex", "\0", mlir[1]).rpartition("x")
+        return sizes if x else "[]", dtype.replace("\0", "complex")
+    sizes, colon, dtype = text.partition(":")
+    if colon and not dtype.startswith(":"):
+        return sizes, dtype
+    if prefixed := re.fullmatch(r"([A-Za-z][\w.:]*)\s*(\[.*\])", text):
+        return prefixed[2], prefixed[1]
+    if find_dtype(text):
+        raise InputError("it has a dtype but no shape (a scalar's is [])")
+    return text, None
+
+
+def _split_at_x(text: str) -> list[str]:
+    """Splits `2xBx32`. An x between lower-case letters may belong to a name, so it is never guessed at."""
+    text = re.sub(r"×|(?<=\d)X(?=\d)", "x", text)
+    if all(len(word) == 1 or word.isdigit() for word in text.split("x")):
+        return text.split("x")
+    words = re.split(r"(?<=[\dA-Z?\s])x|x(?=[\dA-Z?\s-])", text)
+    if any("x" in word[:-1] for word in words):
+        raise InputError("an x could be part of a name or stand between two sizes; use brackets and commas")
+    return words
+
+
+def _parse_size(word: str) -> Size:
+    if word in ("-1", "?", "None"):
+        return DYNAMIC
+    if word.isascii() and word.isdigit():
+        if int(word) > MAX_SIZE:
+            raise InputError(f"{quoted(word)} does not fit in 64 bits")
+        return int(word)
+    if not word:
+        raise InputError("a size is missing")
+    if dtype := find_dtype(word):
+        raise InputError(f"{quoted(word)} stands among the sizes; write SIZES:{dtype}")
+    if not _is_formula(word):
+        raise InputError(f"{quoted(word)} is not a size (a whole number, -1 or a name)")
+    return word.replace(" ", "")
+
+
+def _is_formula(word: str) -> bool:
+    """Whether `word` is a name, or arithmetic on names as reports print it."""
+    if len(word) > _LONGEST_FORMULA or not re.fullmatch(r"[\w\s+*/()-]+", word):
+        return False
+    try:
+        nodes = list(ast.walk(ast.parse(word, mode="eval")))
+    except SyntaxError:
+        return False
+    return (
+        all(isinstance(node, _FORMULA_NODES) for node in nodes)
+        and all(type(node.value) is int and node.value > 0 for node in nodes if isinstance(node, ast.Constant))
+        and any(isinstance(node, ast.Name) for node in nodes)
+    )

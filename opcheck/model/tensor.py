@@ -1,0 +1,88 @@
+"""What a call says about a tensor: its dtype, shape and format."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any, Final, Generic, TypeAlias, TypeVar
+
+from opcheck.model.dtype import BITS
+from opcheck.model.unknown import DYNAMIC, UNKNOWN, Unknown
+
+T = TypeVar("T")
+
+Size: TypeAlias = int | str | Unknown
+"""A number; a name or formula such as "B*S"; or `DYNAMIC` for -1."""
+
+Shape: TypeAlias = tuple[Size, ...] | Unknown
+"""`DYNAMIC` is an unknown rank, and `UNKNOWN` a shape that was not recorded."""
+
+ND: Final = "ND"
+NZ: Final = "NZ"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class TensorType:
+    dtype: str | Unknown
+    shape: Shape
+    format: str = ND
+    values: tuple[Any, ...] | Unknown = UNKNOWN
+    """The elements in C order, for the small inputs whose values decide the verdict."""
+
+    @property
+    def rank(self) -> int | Unknown:
+        return self.shape if isinstance(self.shape, Unknown) else len(self.shape)
+
+    @property
+    def numel(self) -> Any:
+        shape: Any = self.shape
+        return shape if isinstance(shape, Unknown) else math.prod(shape)
+
+    @property
+    def is_concrete(self) -> bool:
+        """Whether the dtype is known and every size is a number."""
+        shape = self.shape
+        return type(self.dtype) is str and type(shape) is tuple and all(type(size) is int for size in shape)
+
+    @property
+    def nbytes(self) -> int | None:
+        return -(-self.numel * BITS[str(self.dtype)] // 8) if self.is_concrete else None
+
+    def __str__(self) -> str:
+        """The spelling that `parse_tensor` reads back: `float16[2,32]`."""
+        dtype = "" if isinstance(self.dtype, Unknown) else self.dtype
+        return f"{dtype}{spell_shape(self.shape)}" + ("" if self.format == ND else f"@{self.format}")
+
+    # By spelling, since an unknown size is neither equal nor unequal to anything.
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TensorType) and self._key() == other._key()
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def _key(self) -> tuple[str, str]:
+        return str(self), repr(self.values)
+
+
+class TensorList(tuple[TensorType, ...]):
+    """A list input. Its `shape`, `dtype` and so on are those of its first member."""
+
+    __slots__ = ()
+
+    shape = property(lambda self: self[0].shape)
+    dtype = property(lambda self: self[0].dtype)
+    rank = property(lambda self: self[0].rank)
+    numel = property(lambda self: self[0].numel)
+    format = property(lambda self: self[0].format)
+
+
+class PerRank(tuple[T, ...], Generic[T]):
+    """One value for each rank of a multi-rank operator, in rank order."""
+
+    __slots__ = ()
+
+
+def spell_shape(shape: Shape, separator: str = ",") -> str:
+    if isinstance(shape, Unknown):
+        return "[-2]" if shape is DYNAMIC else "[...]"
+    return f"[{separator.join(map(str, shape))}]"

@@ -1,0 +1,1 @@
+"""The maths of each operator, and the machinery that runs it."""

@@ -1,0 +1,1 @@
+"""Rendering, for people and for programs."""

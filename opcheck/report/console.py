@@ -1,0 +1,28 @@
+"""Consoles on which users' text stays text."""
+
+from __future__ import annotations
+
+import re
+import sys
+
+from rich.console import Console
+
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_PLAIN_MARKS = {"✓": "ok:", "✗": "FAIL:"}
+
+
+def open_console(*, stderr: bool = False) -> Console:
+    """A console that reads no markup or emoji codes in strings. Style with `rich.text.Text`."""
+    stream = sys.stderr if stderr else sys.stdout
+    # A pipe or a log file has no width: leave lines whole there, so that grep finds them.
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=not stream.isatty())
+
+
+def printable(text: str) -> str:
+    """`text` with its control characters escaped, so that it can't drive the terminal."""
+    return _CONTROL_CHARACTERS.sub(lambda found: f"\\x{ord(found[0]):02x}", text)
+
+
+def verdict_mark(console: Console, ok: bool) -> str:
+    mark = "✓" if ok else "✗"
+    return _PLAIN_MARKS[mark] if console.options.ascii_only else mark

@@ -1,0 +1,43 @@
+import contextlib
+import io
+import sys
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from opcheck.cli.main import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture(autouse=True, scope="session")
+def isolated_environment(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OPCHECK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("COLUMNS", "80")
+        for name in ("OPCHECK_SPECS", "FORCE_COLOR", "OPCHECK_DEBUG"):
+            patch.delenv(name, raising=False)
+        yield
+
+
+@pytest.fixture
+def cli(monkeypatch):
+    """Runs the command line in this process: `cli("infer", "Add", ...)` gives a `Result`."""
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["opcheck", *map(str, words)])
+        out, err = io.StringIO(), io.StringIO()
+        with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err), pytest.raises(SystemExit) as stop:
+            main()
+        assert "a fault in opcheck itself" not in err.getvalue()
+        return Result(stop.value.code or 0, out.getvalue(), err.getvalue())
+
+    return run
