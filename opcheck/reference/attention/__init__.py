@@ -1,0 +1,9 @@
+"""Attention, as small steps that the operators compose.
+
+layouts       any layout to [B, N, S, D] and back
+sequences     which tokens of a tensor belong to each sequence
+paging        one sequence's tokens from a paged cache
+quantisation  integers to real numbers and back
+masks         which keys each row sees
+core          softmax(Q·Kᵀ)·V for one sequence, a tile at a time
+"""
