@@ -1,0 +1,154 @@
+"""The header of each file format. Nothing here reads elements, or unpickles."""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Any, Final
+
+import numpy as np
+
+from opcheck.model.dtype import find_dtype
+from opcheck.model.errors import InputError
+from opcheck.model.words import quoted
+from opcheck.tensors.arrays import numpy_dtype, to_numpy
+from opcheck.tensors.storage import ZIP_ERRORS, Storage, checked_shape
+
+RAW: Final = ".bin"
+_NPY_MAGIC: Final = b"\x93NUMPY"
+_LONGEST_NPY_HEADER: Final = 2**16
+_LONGEST_SAFETENSORS_HEADER: Final = 100_000_000
+
+
+def read_headers(path: Path) -> dict[str, Storage]:
+    """A file's tensors by entry name. That of a file with no entries is the empty name."""
+    suffix = path.suffix.lower()
+    try:
+        if not path.is_file():
+            raise InputError("it is not a plain file" if path.exists() else "there is no such file")
+        if suffix != RAW and not path.stat().st_size:
+            raise InputError("it is empty")
+        if not (entries := READERS.get(suffix, _read_raw)(path)):
+            raise InputError("it holds no tensors")
+    except InputError as error:
+        raise InputError(f"can't read {path}: {error}") from None
+    except OSError as error:
+        raise InputError(f"can't read {path}: {error.strerror or error}") from None
+    return entries
+
+
+def _read_raw(path: Path) -> dict[str, Storage]:
+    return {"": Storage(path, np.dtype(np.uint8), (path.stat().st_size,))}
+
+
+def _read_npy(path: Path) -> dict[str, Storage]:
+    with path.open("rb") as stream:
+        return {"": _parse_npy(stream, path, path.stat().st_size)}
+
+
+def _read_npz(path: Path) -> dict[str, Storage]:
+    entries = {}
+    try:
+        with zipfile.ZipFile(path) as archive:
+            for member in archive.infolist():
+                name = member.filename
+                if name.endswith(".npy"):
+                    with archive.open(member) as stream:
+                        try:
+                            entries[name.removesuffix(".npy")] = _parse_npy(stream, path, member.file_size, name)
+                        except InputError as error:
+                            raise InputError(f"entry {quoted(name)}: {error}") from None
+    except ZIP_ERRORS as error:
+        raise InputError(f"it is cut short, or is not an .npz archive ({error})") from None
+    return entries
+
+
+def _parse_npy(stream: IO[bytes], path: Path, length: int, member: str | None = None) -> Storage:
+    # NumPy's own parser refuses the `<f1` that ml_dtypes writes for float8_e5m2.
+    start = stream.read(8)
+    if start[:1] == b"\x80":
+        raise InputError("it is a pickle, which opcheck never loads; save the array with np.save")
+    if len(start) < 8 or not start.startswith(_NPY_MAGIC):
+        raise InputError("it is not an .npy file; raw bytes go in a .bin, as in x.bin:2x32:f16")
+    if start[6] not in (1, 2, 3):
+        raise InputError(f"it has .npy format version {start[6]}, and opcheck reads 1 to 3")
+    header_length = int.from_bytes(stream.read(2 if start[6] == 1 else 4), "little")
+    try:
+        header = ast.literal_eval(stream.read(min(header_length, _LONGEST_NPY_HEADER)).decode("latin-1"))
+        descr, shape, fortran_order = header["descr"], header["shape"], bool(header["fortran_order"])
+    except (ValueError, SyntaxError, TypeError, KeyError, RecursionError):
+        raise InputError("its header is cut short or damaged") from None
+    offset = (10 if start[6] == 1 else 12) + header_length
+    storage = Storage(path, _npy_dtype(str(descr)), checked_shape(shape), offset, fortran_order, member)
+    storage.check_holds(max(length - offset, 0))
+    return storage
+
+
+def _npy_dtype(descr: str) -> np.dtype[Any]:
+    code = descr.lstrip("<>|=")
+    if code == "O":
+        raise InputError("it holds pickled Python objects, which opcheck never loads; save an array of numbers")
+    if code == "f1":
+        return numpy_dtype("float8_e5m2")
+    if descr in ("<V2", "|V2"):
+        return numpy_dtype("bfloat16")
+    if re.fullmatch(r"[<>|=]?(b1|V1|[iu][1248]|f[248]|c8|c16)", descr):
+        return np.dtype(descr)
+    raise InputError(f"it holds {quoted(descr)}, not the numbers of a tensor")
+
+
+def _read_safetensors(path: Path) -> dict[str, Storage]:
+    # The library can't load float8 into NumPy, nor read a tensor in blocks.
+    length = path.stat().st_size
+    with path.open("rb") as stream:
+        header_length = int.from_bytes(stream.read(8), "little")
+        if header_length > min(length - 8, _LONGEST_SAFETENSORS_HEADER):
+            raise InputError("it is cut short, or is not a .safetensors file")
+        text = stream.read(header_length)
+    entries = {}
+    try:
+        for name, fields in json.loads(text).items():
+            if name == "__metadata__":
+                continue
+            begin, end = checked_shape(fields["data_offsets"][:1]) + checked_shape(fields["data_offsets"][1:])
+            dtype = find_dtype(fields["dtype"].replace("F8_E8M0", "float8_e8m0"))
+            if dtype is None:
+                raise InputError(f"entry {quoted(name)} has the unknown dtype {quoted(fields['dtype'])}")
+            storage = Storage(path, numpy_dtype(dtype), checked_shape(fields["shape"]), 8 + header_length + begin)
+            storage.check_holds(max(min(end - begin, length - storage.offset), 0))
+            entries[name] = storage
+    except InputError:
+        raise
+    except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
+        raise InputError("its header is damaged") from None
+    return entries
+
+
+def _read_torch(path: Path) -> dict[str, Storage]:
+    try:
+        import torch
+    except ImportError:
+        raise InputError("a .pt file needs PyTorch; install it, or save the tensor as .npy") from None
+    try:
+        saved = torch.load(path, map_location="cpu", weights_only=True, mmap=zipfile.is_zipfile(path))
+    except Exception:  # PyTorch has no one error for a bad file.
+        raise InputError("it is damaged, or holds pickled objects other than tensors, which are never loaded") from None
+    if isinstance(saved, list | tuple):
+        saved = dict(enumerate(saved))
+    named = saved if isinstance(saved, dict) else {"": saved}
+    arrays = {str(name): to_numpy(value) for name, value in named.items() if isinstance(value, torch.Tensor)}
+    return {name: Storage(path, array.dtype, array.shape, mapped=array) for name, array in arrays.items()}
+
+
+READERS: Final[dict[str, Callable[[Path], dict[str, Storage]]]] = {
+    ".npy": _read_npy,
+    ".npz": _read_npz,
+    ".safetensors": _read_safetensors,
+    ".pt": _read_torch,
+    ".pth": _read_torch,
+    RAW: _read_raw,
+}

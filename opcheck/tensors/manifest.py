@@ -1,0 +1,70 @@
+"""`dtypes.json`, which says what the tensor files beside it stand for."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Final
+
+from opcheck.model.dtype import parse_dtype
+from opcheck.model.errors import InputError
+from opcheck.model.words import quoted
+from opcheck.tensors.storage import checked_shape
+
+MANIFEST: Final = "dtypes.json"
+VERSION: Final = 1
+
+
+@dataclass(frozen=True)
+class Record:
+    dtype: str | None = None
+    shape: tuple[int, ...] | None = None
+    standard: str | None = None
+    """The precision standard by which to judge a kernel against this tensor."""
+
+
+def read_manifest(folder: Path) -> dict[str, Record]:
+    """The records by file name; none if the folder has no manifest."""
+    path = folder / MANIFEST
+    if not path.is_file():
+        return {}
+    try:
+        document = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON: {error}") from None
+    version = document.get("version") if isinstance(document, dict) else None
+    if type(version) is int and version > VERSION:
+        raise InputError(f"{path} has format version {version}, and this opcheck reads {VERSION}; upgrade opcheck")
+    if version != VERSION or not isinstance(document.get("tensors"), dict):
+        example = '{"version": 1, "tensors": {"x.bin": {"dtype": "float16", "shape": [2, 32]}}}'
+        raise InputError(f"{path} should read like {example}")
+    records = {}
+    for name, fields in document["tensors"].items():
+        try:
+            records[name] = _parse_record(fields)
+        except InputError as error:
+            raise InputError(f"{path}, under {quoted(name)}: {error}") from None
+    return records
+
+
+def _parse_record(fields: Any) -> Record:
+    if not isinstance(fields, dict) or not isinstance(fields.get("dtype"), str):
+        raise InputError('it needs a "dtype"')
+    shape, standard = fields.get("shape"), fields.get("standard")
+    return Record(
+        parse_dtype(fields["dtype"]),
+        None if shape is None else checked_shape(shape),
+        None if standard is None else str(standard),
+    )
+
+
+def spell_manifest(records: Mapping[str, Record]) -> str:
+    """The file's text, a tensor a line."""
+    lines = []
+    for name, record in sorted(records.items()):
+        fields = {key: value for key, value in asdict(record).items() if value is not None}
+        lines.append(f"    {json.dumps(name)}: {json.dumps(fields)}")
+    tensors = ",\n".join(lines)
+    return f'{{\n  "version": {VERSION},\n  "tensors": {{\n{tensors}\n  }}\n}}\n'
