@@ -1,0 +1,124 @@
+"""Turns a checked syntax tree into a function of the scope.
+
+There are two forms. The plain one is ordinary Python, and raises `Undecided` if it has to branch on an unknown value.
+The three-valued one routes every branch through `logic`, and is compiled only for calls that need it.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from types import CodeType, FunctionType
+from typing import Any, Final, TypeAlias
+
+from opcheck.model.dtype import BITS
+from opcheck.spec import functions, logic
+from opcheck.spec.syntax import ExpressionError, parse
+
+Compiled: TypeAlias = tuple[tuple[str, ...], CodeType]
+"""The names that an expression reads, in order of first mention, and its code."""
+
+CONSTANTS: Final[dict[str, Any]] = {name: name for name in BITS} | {"true": True, "false": False}
+
+_SCOPE: Final = "scope"
+_ARITHMETIC: Final = {ast.Mult: functions.multiply, ast.Mod: functions.remainder, ast.Pow: functions.power}
+_HELPERS: Final[tuple[Callable[..., Any], ...]] = (
+    *_ARITHMETIC.values(),
+    *(tuple, logic.guarded, logic.negation, logic.conjunction, logic.disjunction, logic.choice, logic.comparison),
+)
+_GLOBALS: Final = {"__builtins__": {}} | functions.FUNCTIONS | {helper.__name__: helper for helper in _HELPERS}
+
+
+def compile_expression(source: str, *, three_valued: bool = False) -> Compiled:
+    rewriter = _ThreeValued() if three_valued else _Plain()
+    tree = ast.Expression(_lambda(rewriter.visit(parse(source)), _SCOPE))
+    try:
+        module = compile(ast.fix_missing_locations(tree), "<spec>", "eval")
+    except SyntaxError as error:
+        raise ExpressionError(error.msg) from None
+    return tuple(rewriter.names), next(code for code in module.co_consts if isinstance(code, CodeType))
+
+
+def function_of(code: CodeType) -> Callable[[Any], Any]:
+    return FunctionType(code, _GLOBALS)
+
+
+def _lambda(body: ast.expr, *parameters: str) -> ast.expr:
+    arguments = [ast.arg(name) for name in parameters]
+    return ast.Lambda(ast.arguments(posonlyargs=[], args=arguments, kwonlyargs=[], kw_defaults=[], defaults=[]), body)
+
+
+def _call(helper: Callable[..., Any], *arguments: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name(helper.__name__, ast.Load()), list(arguments), [])
+
+
+class _Plain(ast.NodeTransformer):
+    def __init__(self) -> None:
+        self.names: dict[str, None] = {}
+        self._loop_variables: frozenset[str] = frozenset()
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        if node.id in self._loop_variables:
+            return ast.Name(f"each_{node.id}", node.ctx)  # so that it can't hide a function or the scope
+        if node.id in CONSTANTS:
+            return ast.Constant(CONSTANTS[node.id])
+        self.names[node.id] = None
+        return ast.Subscript(ast.Name(_SCOPE, ast.Load()), ast.Constant(node.id), ast.Load())
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        return ast.Call(node.func, [self.visit(argument) for argument in node.args], [])
+
+    def visit_List(self, node: ast.List) -> Any:
+        return self.visit(ast.Tuple(node.elts, node.ctx))
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        left, right = self.visit(node.left), self.visit(node.right)
+        helper = _ARITHMETIC.get(type(node.op))
+        return _call(helper, left, right) if helper else ast.BinOp(left, node.op, right)
+
+    def visit_ListComp(self, node: ast.ListComp | ast.GeneratorExp) -> ast.expr:
+        outer = self._loop_variables
+        loops = []
+        for loop in node.generators:
+            spend = ast.Attribute(ast.Name(_SCOPE, ast.Load()), "spend", ast.Load())
+            items = ast.Call(spend, [self.visit(loop.iter)], [])
+            self._loop_variables |= {name.id for name in ast.walk(loop.target) if isinstance(name, ast.Name)}
+            loops.append(ast.comprehension(self.visit(loop.target), items, list(map(self.visit, loop.ifs)), 0))
+        result = _call(tuple, ast.ListComp(self.visit(node.elt), loops))
+        self._loop_variables = outer
+        return result
+
+    visit_GeneratorExp = visit_ListComp
+
+
+class _ThreeValued(_Plain):
+    def visit(self, node: ast.AST) -> Any:
+        rewritten = super().visit(node)
+        may_branch = isinstance(node, ast.Call | ast.Subscript | ast.ListComp | ast.GeneratorExp | ast.BinOp) or (
+            isinstance(node, ast.Tuple) and isinstance(node.ctx, ast.Load) and any(map(_is_starred, node.elts))
+        )
+        return _call(logic.guarded, _lambda(rewritten)) if may_branch else rewritten
+
+    def _lazy(self, *nodes: ast.expr) -> list[ast.expr]:
+        return [_lambda(self.visit(node)) for node in nodes]
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
+        return _call(
+            logic.conjunction if isinstance(node.op, ast.And) else logic.disjunction, *self._lazy(*node.values)
+        )
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
+        if isinstance(node.op, ast.Not):
+            return _call(logic.negation, self.visit(node.operand))
+        return self.generic_visit(node)
+
+    def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
+        return _call(logic.choice, self.visit(node.test), *self._lazy(node.body, node.orelse))
+
+    def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        operators = ast.Tuple([ast.Constant(type(operator).__name__) for operator in node.ops], ast.Load())
+        return _call(logic.comparison, operators, *self._lazy(node.left, *node.comparators))
+
+
+def _is_starred(node: ast.expr) -> bool:
+    return isinstance(node, ast.Starred)

@@ -1,0 +1,168 @@
+"""Typed reading of a spec's plain data. A wrong value is recorded and replaced, so that one run finds every problem."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Final
+
+from opcheck.model.dtype import BITS, find_dtype
+from opcheck.model.soc import SOCS, find_soc
+from opcheck.model.words import did_you_mean, listed, quoted
+from opcheck.spec.compiler import Compiled, compile_expression
+from opcheck.spec.contract import Case, Cases, Socs
+from opcheck.spec.expression import Expression, KeyPath, Role, Template
+from opcheck.spec.problems import Problem
+from opcheck.spec.syntax import ExpressionError
+
+_PLACEHOLDER: Final = re.compile(r"(\{\{|\}\})|\{([^{}]*)\}")
+
+
+class Reading:
+    """What accumulates while one spec is read."""
+
+    def __init__(self, compiled: dict[str, Compiled]) -> None:
+        self.compiled = compiled
+        """Code by source text: filled here, or already filled from the cache."""
+        self.problems: list[Problem] = []
+        self.expressions: list[tuple[Expression, tuple[str, ...]]] = []
+        """Each expression, with the names that only it may read."""
+        self.chip_sets: set[frozenset[str]] = set()
+
+
+class Node:
+    __slots__ = ("reading", "value", "where")
+
+    def __init__(self, value: Any, where: KeyPath, reading: Reading) -> None:
+        self.value, self.where, self.reading = value, where, reading
+
+    def __bool__(self) -> bool:
+        return self.value is not None
+
+    def __contains__(self, key: str) -> bool:
+        return isinstance(self.value, dict) and key in self.value
+
+    def __getitem__(self, key: str) -> Node:
+        return Node(self.value.get(key) if isinstance(self.value, dict) else None, (*self.where, key), self.reading)
+
+    def complain(self, rule: str, message: str) -> None:
+        self.reading.problems.append(Problem(rule, message, self.where))
+
+    def _must_be(self, wanted: str, *types: type) -> bool:
+        """Whether the value is there and of one of `types`. One of another type is a problem."""
+        if self.value is None or type(self.value) in types:
+            return self.value is not None
+        label = next((key for key in reversed(self.where) if isinstance(key, str)), "the spec")
+        found = {dict: "a mapping", list: "a list"}.get(type(self.value)) or quoted(self.value)
+        advice = "; text that starts with { or [ needs quotes" if str in types and found[0] == "a" else ""
+        self.complain("wrong-type", f"{label} must be {wanted}, not {found}{advice}")
+        return False
+
+    def has_keys(self, known: tuple[str, ...], required: tuple[str, ...] = ()) -> Node:
+        given = self.value if self._must_be("a mapping", dict) else {}
+        for key in given:
+            if key not in known:
+                cut_at_comma = given[key] is None and not key.isidentifier()
+                advice = "; inside {...}, text with a comma needs quotes" if cut_at_comma else did_you_mean(key, known)
+                self[key].complain(
+                    "unknown-key", f"unknown key {quoted(key)}{advice or '; the keys are ' + listed(known)}"
+                )
+        for key in required:
+            if given.get(key) is None and (given or self.value in (None, {})):
+                self.complain("missing-key", f"{quoted(key)} is missing")
+        return self
+
+    def entries(self) -> Iterator[tuple[str, Node]]:
+        if self._must_be("a mapping", dict):
+            for key, value in self.value.items():
+                yield key, Node(value, (*self.where, key), self.reading)
+
+    def items(self) -> list[Node]:
+        """A list's members. A single value counts as a list of one."""
+        if not isinstance(self.value, list):
+            return [self] if self else []
+        return [Node(value, (*self.where, index), self.reading) for index, value in enumerate(self.value)]
+
+    def text(self) -> str:
+        return str(self.value).strip() if self._must_be("text", str, int, float) else ""
+
+    def texts(self) -> tuple[str, ...]:
+        return tuple(item.text() for item in self.items())
+
+    def flag(self, default: bool = False) -> bool:
+        return bool(self.value) if self._must_be("true or false", bool) else default
+
+    def one_of(self, kind: str, known: Iterable[str], rule: str = "unknown-name") -> str:
+        """The text if it is among `known`; otherwise nothing."""
+        word = self.text()
+        if not word or word in known:
+            return word
+        advice = did_you_mean(word, known) or (f"; it can be {listed(known, 'or')}" if 0 < len([*known]) < 12 else "")
+        self.complain(rule, f"unknown {kind} {quoted(word)}{advice}")
+        return ""
+
+    def dtype(self) -> str:
+        return find_dtype(self.text()) or self.one_of("dtype", BITS, "unknown-dtype")
+
+    def soc(self) -> str:
+        return find_soc(self.text()) or self.one_of("chip", SOCS, "unknown-soc")
+
+    def socs(self) -> Socs:
+        if not self:
+            return None
+        socs = frozenset(filter(None, (item.soc() for item in self.items())))
+        self.reading.chip_sets.add(socs)
+        return socs
+
+    def compile(self, source: str, role: Role = "value", local_names: tuple[str, ...] = ()) -> Expression:
+        compiled = self.reading.compiled
+        if source not in compiled:
+            try:
+                compiled[source] = compile_expression(source)
+            except ExpressionError as error:
+                self.complain("bad-expression", str(error))
+                return Expression("0", compile_expression("0"), role, self.where)
+        expression = Expression(source, compiled[source], role, self.where)
+        self.reading.expressions.append((expression, local_names))
+        return expression
+
+    def source(self) -> str:
+        """The value as an expression's text. A YAML list is a tuple of expressions."""
+        if isinstance(self.value, list):
+            return f"[{', '.join(item.source() for item in self.items())}]"
+        if self.value is None:
+            self.complain("missing-key", "an expression is missing")
+        return (
+            " ".join(str(self.value).splitlines()).strip()
+            if self._must_be("an expression", str, int, float, bool)
+            else "0"
+        )
+
+    def expression(self, role: Role = "value", local_names: tuple[str, ...] = ()) -> Expression:
+        return self.compile(self.source(), role, local_names)
+
+    def optional_expression(self, role: Role = "value") -> Expression | None:
+        return self.expression(role) if self else None
+
+    def template(self, local_names: tuple[str, ...] = ()) -> Template:
+        source, parts, end = self.text(), list[str | Expression](), 0
+        for found in _PLACEHOLDER.finditer(source):
+            parts.append(source[end : found.start()])
+            parts.append(found[1][0] if found[1] else self.compile(found[2].strip(), "value", local_names))
+            end = found.end()
+        return Template(source, (*parts, source[end:]))
+
+    def cases(self, read: Callable[[Node], Any], read_any: Callable[[Node], Any] | None = None) -> Cases:
+        """A case table, or a plain value as a table of one entry."""
+        is_table = isinstance(self.value, dict) or any(isinstance(item.value, dict) for item in self.items())
+        if not is_table:
+            return (Case(None, None, read(self)),) if self else ()
+        table = []
+        for entry in self.items():
+            entry.has_keys(("when", "socs", "is", "any") if read_any else ("when", "socs", "is"))
+            if bool(entry["is"]) == bool(read_any and entry["any"]):
+                entry.complain("missing-key", f"a case needs {'either `is` or `any`' if read_any else '`is`'}")
+                continue
+            value = read_any(entry["any"]) if read_any and entry["any"] else read(entry["is"])
+            table.append(Case(entry["when"].optional_expression("condition"), entry["socs"].socs(), value))
+        return tuple(table)

@@ -1,0 +1,193 @@
+"""Reads a spec's dtype table, inputs, attributes, outputs and APIs."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from typing import Any, Final
+
+from opcheck.model.attribute import ATTRIBUTE_TYPES, parse_attribute
+from opcheck.model.dtype import find_dtype
+from opcheck.model.errors import InputError
+from opcheck.model.spelling import parse_format
+from opcheck.model.tensor import ND
+from opcheck.spec.contract import Api, Attribute, Case, Cases, Contents, DTypeRow, Input, Output
+from opcheck.spec.expression import Expression
+from opcheck.spec.node import Node
+from opcheck.spec.patterns import Kind, Pattern, parse_term
+
+INPUT_KEYS: Final = (
+    *("dtype", "shape", "optional", "list", "each", "values", "unpack", "formats"),
+    *("contents", "typical", "doc", "says"),
+)
+ATTRIBUTE_KEYS: Final = ("type", "default", "choices", "words", "doc", "says")
+OUTPUT_KEYS: Final = ("dtype", "shape", "when", "list", "standard", "doc")
+CONTENTS_KEYS: Final = ("when", "socs", "range", "unused", "distinct", "ascending", "total", "per_row", "in_use")
+TYPICAL_KEYS: Final = (*CONTENTS_KEYS, "from", "with", "make")
+API_KEYS: Final = ("aliases", "order", "returns", "rename", "defaults", "params", "sets")
+STANDARDS: Final = ("mixed", "mere-mare", "close", "cosine", "exact", "quant")
+
+
+def read_dtype_table(node: Node) -> tuple[DTypeRow, ...]:
+    rows = []
+    for row in node.items():
+        allowed = {
+            name: tuple(filter(None, (item.dtype() for item in cell.items())))
+            for name, cell in row.entries()
+            if name not in ("when", "socs")
+        }
+        rows.append(DTypeRow(allowed, row["when"].optional_expression("condition"), row["socs"].socs(), row.where))
+    variables = {name: None for row in rows for name in row.allowed}
+    for row, item in zip(rows, node.items(), strict=True):
+        for name in variables:
+            if not row.allowed.get(name) and item[name].value in (None, []):
+                item.complain("missing-key", f"this row has no dtype for {name}")
+    return tuple(rows)
+
+
+def read_input(name: str, node: Node, variables: Collection[str]) -> Input:
+    node.has_keys(INPUT_KEYS)
+    variable = (
+        node["dtype"].value if isinstance(node["dtype"].value, str) and node["dtype"].value in variables else None
+    )
+    if node["each"] and not node["list"].flag():
+        node["each"].complain("unknown-key", "`each` is for an input with `list: true`")
+    return Input(
+        name=name,
+        variable=variable,
+        dtype=() if variable else node["dtype"].cases(_dtype_expression),
+        shape=node["shape"].cases(lambda one: (_pattern(one),), lambda many: tuple(map(_pattern, many.items()))),
+        optional=node["optional"].flag(),
+        is_list=node["list"].flag(),
+        each=node["each"].texts(),
+        has_values=node["values"].flag(),
+        unpack=node["unpack"].flag(),
+        formats=tuple(map(_format, node["formats"].items())) or (ND,),
+        contents=_contents(node["contents"], CONTENTS_KEYS),
+        typical=_contents(node["typical"], TYPICAL_KEYS),
+        doc=node["doc"].text(),
+        says=node["says"].texts(),
+    )
+
+
+def read_attribute(name: str, node: Node, types: tuple[str, ...] = ATTRIBUTE_TYPES) -> Attribute:
+    kind = node.has_keys(ATTRIBUTE_KEYS, required=("type",))["type"].one_of("type", types)
+    words = {word.lower(): _attribute_value(value, kind, {}) for word, value in node["words"].entries()}
+    return Attribute(
+        name=name,
+        type=kind,
+        required="default" not in node,
+        default=_attribute_value(node["default"], kind, words),
+        choices=tuple(_attribute_value(choice, kind, words) for choice in node["choices"].items()),
+        words=words,
+        doc=node["doc"].text(),
+        says=node["says"].texts(),
+    )
+
+
+def read_output(name: str, node: Node) -> Output:
+    is_list = node.has_keys(OUTPUT_KEYS)["list"].flag()
+
+    def shape(value: Node) -> Pattern | Expression:
+        if not isinstance(value.value, list):
+            return value.expression("shapes" if is_list else "shape")
+        pattern = _pattern(value)
+        if is_list or any(term.kind not in (Kind.EXACT, Kind.RUN) or not term.options for term in pattern.terms):
+            wanted = "an expression that gives a list of shapes" if is_list else "sizes and named runs only"
+            value.complain("bad-expression", f"the shape of {name} must be {wanted}")
+        return pattern
+
+    return Output(
+        name=name,
+        dtype=node["dtype"].cases(_dtype_expression),
+        shape=node["shape"].cases(shape),
+        when=node["when"].optional_expression("condition"),
+        is_list=is_list,
+        standard=node["standard"].cases(lambda standard: standard.one_of("standard", STANDARDS)),
+        doc=node["doc"].text(),
+    )
+
+
+def read_api(
+    name: str, node: Node, inputs: Collection[str], attrs: Mapping[str, Attribute], outputs: Collection[str]
+) -> Api:
+    node.has_keys(API_KEYS)
+    params = {key: read_attribute(key, value, (*ATTRIBUTE_TYPES, "tensor")) for key, value in node["params"].entries()}
+    targets = [*inputs, *attrs, *outputs, *params]
+    return Api(
+        name=name,
+        aliases=node["aliases"].texts(),
+        order=node["order"].texts(),
+        returns=node["returns"].texts(),
+        rename={alias: target.one_of("argument", targets) for alias, target in node["rename"].entries()},
+        defaults={
+            key: _attribute_value(value, attrs[key].type, attrs[key].words)
+            for key, value in node["defaults"].entries()
+            if _is_attribute(key, value, attrs)
+        },
+        params=params,
+        sets={
+            key: value.expression("value", tuple(params))
+            for key, value in node["sets"].entries()
+            if key in inputs or _is_attribute(key, value, attrs)
+        },
+    )
+
+
+def _is_attribute(name: str, node: Node, attrs: Collection[str]) -> bool:
+    return bool(Node(name, node.where, node.reading).one_of("attribute", attrs))
+
+
+def _attribute_value(node: Node, kind: str, words: Mapping[str, Any]) -> Any:
+    try:
+        return parse_attribute(kind, node.value, words) if kind in ATTRIBUTE_TYPES else None
+    except InputError as error:
+        node.complain("wrong-type", str(error))
+        return None
+
+
+def _format(node: Node) -> str:
+    try:
+        return parse_format(node.text())
+    except InputError as error:
+        node.complain("unknown-name", str(error))
+        return ND
+
+
+def _dtype_expression(node: Node) -> Expression:
+    sources = [find_dtype(source) or source for source in (item.source() for item in node.items())]
+    return node.compile(f"[{', '.join(sources)}]" if isinstance(node.value, list) else sources[0], "dtype")
+
+
+def _pattern(node: Node) -> Pattern:
+    if not isinstance(node.value, list):
+        node.complain("wrong-type", "a shape pattern is a list, such as [B, H]; for a whole shape, write [...x.shape]")
+        return Pattern((), 0)
+    terms = tuple(parse_term(item.source(), item.compile) for item in node.items())
+    return Pattern(terms, sum(term.kind is Kind.RUN for term in terms))
+
+
+def _contents(node: Node, keys: tuple[str, ...]) -> Cases:
+    return tuple(
+        Case(entry.has_keys(keys)["when"].optional_expression("condition"), entry["socs"].socs(), _one_contents(entry))
+        for entry in node.items()
+    )
+
+
+def _one_contents(node: Node) -> Contents:
+    bounds = [bound.expression() for bound in node["range"].items()]
+    if node["range"] and len(bounds) != 2:
+        node["range"].complain("wrong-type", "range must be a list of the least and the greatest value")
+    low, high = bounds if len(bounds) == 2 else (None, None)
+    return Contents(
+        low=low,
+        high=high,
+        unused=node["unused"].optional_expression(),
+        distinct=node["distinct"].flag(),
+        ascending=node["ascending"].flag(),
+        total=node["total"].optional_expression("size"),
+        per_row=node["per_row"].optional_expression("size"),
+        in_use=node["in_use"].optional_expression(),
+        origin=node["from"].text(),
+        origin_arguments=tuple((name, value.expression()) for name, value in node["with"].entries()),
+        make=node["make"].text(),
+    )

@@ -1,0 +1,154 @@
+"""Builds a `Spec` from plain data, and checks that its names hang together."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from graphlib import CycleError, TopologicalSorter
+from keyword import iskeyword
+from pathlib import Path
+from typing import Any, Final
+
+from opcheck.model.dtype import BITS
+from opcheck.model.soc import SOCS
+from opcheck.model.words import did_you_mean, quoted
+from opcheck.spec.compiler import CONSTANTS, Compiled
+from opcheck.spec.contract import ENGINE_NAMES, FORMAT_VERSION, Input, Reference, Spec
+from opcheck.spec.node import Node, Reading
+from opcheck.spec.problems import Problem
+from opcheck.spec.read_rules import RuleReader, read_examples
+from opcheck.spec.read_signature import read_api, read_attribute, read_dtype_table, read_input, read_output
+
+TOP_KEYS: Final = (
+    *("opcheck", "name", "summary", "doc", "upstream", "aliases", "socs", "coverage", "include", "sizes", "let"),
+    *("dtypes", "inputs", "attrs", "outputs", "rules", "caveats", "unchecked", "apis", "ranks", "reference"),
+    *("examples", "drift"),
+)
+MAX_LET_DEPTH: Final = 30
+
+
+def build_spec(data: Any, files: tuple[Path, ...], compiled: dict[str, Compiled]) -> tuple[Spec, list[Problem]]:
+    """The spec is fit for the checker only if there are no problems. New code is added to `compiled`."""
+    reading = Reading(compiled)
+    root = Node(data, (), reading).has_keys(TOP_KEYS, required=("opcheck", "name"))
+    if root["opcheck"] and str(root["opcheck"].value) != str(FORMAT_VERSION):
+        message = f"this opcheck reads format version {FORMAT_VERSION}, not {quoted(root['opcheck'].value)}"
+        root["opcheck"].complain("format-version", message)
+
+    dtypes = read_dtype_table(root["dtypes"])
+    variables = {name: None for row in dtypes for name in row.allowed}
+    inputs = {name: read_input(name, node, variables) for name, node in root["inputs"].entries()}
+    attrs = {name: read_attribute(name, node) for name, node in root["attrs"].entries()}
+    outputs = {name: read_output(name, node) for name, node in root["outputs"].entries()}
+    lets = {name: node.expression() for name, node in root["let"].entries()}
+    examples = read_examples(root["examples"])
+    rule_tree, unchecked = RuleReader(root, examples, [*inputs, *attrs]).read()
+    socs = root["socs"].socs()
+    spec = Spec(
+        name=root["name"].text(),
+        files=files,
+        summary=root["summary"].text(),
+        doc=root["doc"].text(),
+        upstream=root["upstream"].text(),
+        aliases=root["aliases"].texts(),
+        socs=tuple(soc for soc in SOCS if not socs or soc in socs),
+        signature_only=root["coverage"].one_of("coverage", ("full", "signature")) == "signature",
+        sizes=_read_sizes(root, inputs, {*inputs, *attrs, *lets, *variables, *ENGINE_NAMES}),
+        lets=lets,
+        dtypes=dtypes,
+        inputs=inputs,
+        attrs=attrs,
+        outputs=outputs,
+        rule_tree=rule_tree,
+        unchecked=unchecked,
+        apis={name: read_api(name, node, inputs, attrs, outputs) for name, node in root["apis"].entries()},
+        ranks={name: node.expression("size") for name, node in root["ranks"].entries()},
+        reference=_read_reference(root["reference"]),
+        examples=examples,
+        drift={name: node.text() for name, node in root["drift"].entries()},
+        expressions=tuple(expression for expression, _ in reading.expressions),
+        chip_sets=frozenset(reading.chip_sets),
+    )
+    _check_names_are_distinct(spec, root)
+    _check_names_are_defined(spec, reading)
+    _check_lets_are_acyclic(spec, root["let"])
+    _check_dtype_rows_read_no_size(spec, reading)
+    return spec, list(dict.fromkeys(reading.problems))
+
+
+def _read_sizes(root: Node, inputs: Mapping[str, Input], taken: set[str]) -> dict[str, str]:
+    bound = (name for declared in inputs.values() for pattern in declared.patterns for name in pattern.names)
+    sizes = {name: "" for name in bound if name not in taken}
+    for name, noun in root["sizes"].entries():
+        sizes |= {name: noun.text()} if name in sizes else {}  # a shared part may describe more than this spec binds
+    for name, node in root["inputs"].entries():
+        for item in node["each"].items():
+            item.one_of("size", [size for pattern in inputs[name].patterns for size in pattern.names if size in sizes])
+    return sizes
+
+
+def _read_reference(node: Node) -> Reference | None:
+    if not node:
+        return None
+    function = node
+    if isinstance(node.value, dict):
+        function = node.has_keys(("function", "widen"), required=("function",))["function"]
+    if function and ":" not in function.text():
+        function.complain("wrong-type", "a reference is FILE.py:FUNCTION or MODULE:FUNCTION")
+    return Reference(function.text(), node["widen"].flag(default=True))
+
+
+def _check_names_are_distinct(spec: Spec, root: Node) -> None:
+    # A dtype attribute is a column of the table under its own name.
+    columns = (name for name in spec.dtype_variables if name not in spec.attrs or spec.attrs[name].type != "dtype")
+    owners = dict.fromkeys(columns, "a dtype variable")
+    for section, kind, names in (
+        ("inputs", "an input", spec.inputs),
+        ("attrs", "an attribute", spec.attrs),
+        ("let", "a let", spec.lets),
+    ):
+        for name in names:
+            if name in owners:
+                root[section][name].complain("name-clash", f"{quoted(name)} is already {owners[name]}")
+            elif name in ENGINE_NAMES or (section == "let" and (name in CONSTANTS or iskeyword(name))):
+                root[section][name].complain("name-clash", f"{quoted(name)} is a word of the spec language")
+            owners[name] = kind
+
+
+def _check_names_are_defined(spec: Spec, reading: Reading) -> None:
+    defined = {*spec.arguments, *spec.lets, *spec.sizes, *spec.dtype_variables, *ENGINE_NAMES}
+    for expression, local_names in reading.expressions:
+        for name in expression.names:
+            if name not in defined and name not in local_names:
+                reading.problems.append(_undefined(name, expression.role, expression.where, [*defined, *local_names]))
+    for rule in spec.rules.values():
+        for name in defined.intersection(rule.loop.variables if rule.loop else ()):
+            reading.problems.append(Problem("name-clash", f"{quoted(name)} is already taken", (*rule.where, "for")))
+
+
+def _undefined(name: str, role: str, where: tuple[str | int, ...], defined: Iterable[str]) -> Problem:
+    if role == "dtype":
+        message = f"unknown dtype or variable {quoted(name)}{did_you_mean(name, [*BITS, *defined])}"
+        return Problem("unknown-dtype", message, where)
+    advice = did_you_mean(name, defined) or "; no argument or let has that name, and no input's shape binds it"
+    return Problem("unknown-name", f"unknown name {quoted(name)}{advice}", where)
+
+
+def _check_lets_are_acyclic(spec: Spec, node: Node) -> None:
+    needs = {name: [other for other in let.names if other in spec.lets] for name, let in spec.lets.items()}
+    depths: dict[str, int] = {}
+    try:
+        for name in TopologicalSorter(needs).static_order():
+            depths[name] = 1 + max((depths[other] for other in needs[name]), default=0)
+            if depths[name] == MAX_LET_DEPTH + 1:
+                node[name].complain("too-large", f"lets may build on one another at most {MAX_LET_DEPTH} deep")
+    except CycleError as error:
+        cycle = error.args[1]
+        node[cycle[0]].complain("cycle", f"these depend on one another: {' -> '.join(reversed(cycle))}")
+
+
+def _check_dtype_rows_read_no_size(spec: Spec, reading: Reading) -> None:
+    for when in (row.when for row in spec.dtypes if row.when):
+        for name in spec.reads(when.names):
+            if name in spec.sizes or (name in spec.dtype_variables and name not in spec.attrs):
+                message = f"the dtype table is read first, so a row's condition can't depend on {name}"
+                reading.problems.append(Problem("cycle", message, when.where))

@@ -1,0 +1,33 @@
+"""Where spec files lie."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Final
+
+MAX_FILE_BYTES: Final = 2**20
+SUFFIXES: Final = (".yaml", ".yml")
+
+_PACKAGE: Final = Path(__file__).resolve().parent.parent
+BUILT_IN: Final = _PACKAGE / "specs" if (_PACKAGE / "specs").is_dir() else _PACKAGE.parent / "specs"
+"""The catalogue: inside the package in a wheel, and beside it in a checkout."""
+
+
+def spec_files(root: Path) -> Iterator[str]:
+    """`root` if it is a file; else the YAML files below it, but for parts (`_x.yaml`) and hidden files and folders."""
+    if not root.is_dir():
+        yield str(root)
+        return
+    for folder, subfolders, names in os.walk(root):
+        subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+        for name in sorted(names):
+            if name.lower().endswith(SUFFIXES) and not name.startswith(("_", ".")):
+                yield folder + os.sep + name
+
+
+def read_file(path: Path) -> bytes:
+    """The file's content, cut just past the limit so that a huge one costs nothing."""
+    with path.open("rb") as file:
+        return file.read(MAX_FILE_BYTES + 1)
