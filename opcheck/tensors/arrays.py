@@ -113,7 +113,7 @@ def _float32_off_ties(values: Array) -> Array:
 
 
 def _saturate(values: Array, target: np.dtype[Any]) -> Array:
-    limits = ml_dtypes.iinfo(target)
+    limits = ml_dtypes.iinfo(target)  # type: ignore[no-untyped-call]
     work = np.float64 if target.itemsize > 2 or values.itemsize > 4 else np.float32
     whole: Array = np.rint(values, dtype=work, out=np.empty(values.shape, work))
     np.clip(whole, limits.min, limits.max, out=whole)

@@ -38,6 +38,8 @@ class TensorFile:
     """The precision standard that dtypes.json records for it."""
     promised_exact: bool = False
     """Whether `dtype` is dtypes.json's word, which holds only for values that need no rounding."""
+    is_stated: bool = False
+    """Whether `dtype` is the user's word, or that of a record which the header bears out."""
 
     @property
     def path(self) -> Path:
@@ -53,7 +55,7 @@ class TensorFile:
 
     def holding(self, dtype: str | None = None, shape: tuple[int, ...] | None = None) -> TensorFile:
         """The same file, said to hold `dtype` or `shape`."""
-        file = self if dtype is None else replace(self, dtype=dtype, promised_exact=False)
+        file = self if dtype is None else replace(self, dtype=dtype, promised_exact=False, is_stated=True)
         return file if shape is None else replace(file, shape=shape)
 
     def recorded_as(self, record: Record) -> TensorFile:
@@ -61,10 +63,10 @@ class TensorFile:
         if self.is_raw:
             return replace(self, dtype=record.dtype, shape=record.shape, standard=record.standard)
         if record.dtype == self.dtype:
-            return replace(self, standard=record.standard)
+            return replace(self, standard=record.standard, is_stated=True)
         recorded = replace(self, dtype=record.dtype, standard=record.standard, promised_exact=True)
         # Only a widened or typeless file can stand for another dtype.
-        if self.dtype not in (None, "float32" if is_float(str(record.dtype)) else "int8") and not recorded._is_bits:
+        if self.dtype not in (None, "float32" if is_float(str(record.dtype)) else "int8") and not recorded.is_bits:
             return self
         try:
             next(recorded.blocks(_PROBE), None)
@@ -107,7 +109,7 @@ class TensorFile:
         return self.dtype == "int4" and dtype_name(self.storage.dtype) == "int32" and bool(self.storage.shape)
 
     @property
-    def _is_bits(self) -> bool:
+    def is_bits(self) -> bool:
         """Whether the stored elements are bit patterns, as after `tensor.view(torch.int16)`."""
         stored, dtype = dtype_name(self.storage.dtype), str(self.dtype)
         width = 8 * self.storage.dtype.itemsize
@@ -119,7 +121,7 @@ class TensorFile:
             return unpack_nibbles(stored.view(np.uint8)).view(target)
         if dtype == "bool" and (self.is_raw or stored.dtype == target):
             return np.not_equal(stored.view(np.uint8), 0)
-        if self.is_raw or self._is_bits or stored.dtype == target:
+        if self.is_raw or self.is_bits or stored.dtype == target:
             return stored.view(target)
         values = round_to(stored, dtype)
         if self.promised_exact or not (is_float(dtype) or "complex" in dtype):

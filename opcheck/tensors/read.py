@@ -75,7 +75,7 @@ def _open_entries(path: Path, records: Mapping[str, Record]) -> dict[str, Tensor
     for name, storage in headers.items():
         file = TensorFile(storage, name)
         if not file.is_raw:
-            file = file.holding(dtype_name(storage.dtype))
+            file = replace(file, dtype=dtype_name(storage.dtype))
         record = records.get(path.name) if len(headers) == 1 else None
         files[name] = file.recorded_as(record) if record else file
     return files

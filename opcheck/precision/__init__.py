@@ -1,0 +1,1 @@
+"""Precision standards, and where the errors lie."""

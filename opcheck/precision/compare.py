@@ -1,0 +1,180 @@
+"""Judging outputs against expected tensors."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+
+from opcheck.model.dtype import BITS, is_float, parse_dtype
+from opcheck.model.errors import InputError
+from opcheck.model.tensor import TensorType, spell_shape
+from opcheck.model.words import did_you_mean
+from opcheck.precision.pair import Pair, Source, blocks_of, type_of
+from opcheck.precision.patterns import find_patterns
+from opcheck.precision.result import Comparison, Diagnosis, Verdict
+from opcheck.precision.settings import Settings, flag, parse_standard
+from opcheck.precision.standards import Standard, choose_standard
+from opcheck.precision.survey import Survey
+from opcheck.tensors.arrays import dtype_of, round_to, widen
+from opcheck.tensors.file import TensorFile
+from opcheck.tensors.manifest import Record
+from opcheck.tensors.read import open_collection, open_tensor, split_spelling
+
+
+def open_sides(actual: str, expected: str) -> tuple[dict[str, TensorFile], dict[str, TensorFile]]:
+    """Two files, folders or archives as named tensors. A single file finds its namesake in a collection."""
+    sides = [_open_side(actual), _open_side(expected)]
+    files = [side for side in sides if isinstance(side, TensorFile)]
+    if not files:
+        return cast(dict[str, TensorFile], sides[0]), cast(dict[str, TensorFile], sides[1])
+    name = files[0].entry or files[0].path.stem
+    named = []
+    for spelling, side in zip((actual, expected), sides, strict=True):
+        if isinstance(side, TensorFile):
+            named.append({name: side})
+        elif name in side or (len(side) == 1 and not Path(spelling).is_dir()):
+            named.append({name: side.get(name) or next(iter(side.values()))})
+        else:
+            raise InputError(f"{spelling} holds no tensor named {name}{did_you_mean(name, side)}")
+    return named[0], named[1]
+
+
+def _open_side(spelling: str) -> TensorFile | dict[str, TensorFile]:
+    path, rest = split_spelling(spelling)
+    is_archive = not rest and path.suffix.lower() in (".npz", ".safetensors", ".pt", ".pth")
+    if not (is_archive or Path(spelling).expanduser().is_dir()):
+        return open_tensor(spelling)
+    files = open_collection(spelling)
+    first = next(iter(files.values()))
+    return first if is_archive and not first.entry else files
+
+
+def compare_named(
+    actual: Mapping[str, Source],
+    expected: Mapping[str, Source],
+    settings: Settings | None = None,
+    standards: Mapping[str, str] | None = None,
+) -> Comparison:
+    """Judges each output against its namesake; a name on one side only is a failure.
+
+    The standard is that of `settings`, else of `standards`, else that recorded beside the expected file, else mixed.
+    """
+    if not actual and not expected:
+        raise InputError("there are no tensors to compare")
+    verdicts = []
+    for name in dict.fromkeys([*expected, *actual]):
+        if name in actual and name in expected:
+            verdicts.append(compare_pair(name, actual[name], expected[name], settings, (standards or {}).get(name)))
+        else:
+            side, spare = ("expected", set(expected) - set(actual))
+            if name in expected:
+                side, spare = ("actual", set(actual) - set(expected))
+            problem = f"the {side} side has no tensor of this name{did_you_mean(name, sorted(spare))}"
+            verdicts.append(Verdict(name, None, None, problem=problem))
+    return Comparison(verdicts)
+
+
+def compare_pair(
+    name: str, actual: Source, expected: Source, settings: Settings | None = None, standard: str | None = None
+) -> Verdict:
+    settings = settings or Settings()
+    actual, expected = _settle_types(actual, expected, settings.dtype and parse_dtype(settings.dtype))
+    ours, theirs = type_of(actual), type_of(expected)
+    if ours.shape != theirs.shape:
+        return Verdict(name, ours, theirs, problem=_shape_problem(ours, theirs))
+    recorded = expected.standard if isinstance(expected, TensorFile) else None
+    asked = parse_standard(settings.standard or standard or recorded or "mixed")
+    pair = Pair(actual, expected, str(ours.dtype), cast(tuple[int, ...], ours.shape))
+    judge = choose_standard(asked, (pair.dtype, str(theirs.dtype)), settings)
+    notes = [f"{flag(unused)} is no part of {judge.name}" for unused in settings.overrides.keys() - judge.thresholds]
+    if settings.standard and judge.name != asked:
+        notes.append(f"{pair.dtype} outputs are judged by {judge.name}, not {asked}")
+    verdict = Verdict(name, ours, theirs, judge.name, judge.thresholds, notes=notes)
+    if not pair.size:
+        return replace(verdict, notes=["both tensors are empty"])
+    with np.errstate(all="ignore"):
+        for blocks in pair.blocks():
+            judge.add(*blocks)
+        verdict = replace(verdict, criteria=judge.criteria())
+        if verdict.ok:
+            return verdict
+        survey = Survey(pair, judge)
+        diagnosis = Diagnosis(survey.wrong, find_patterns(survey), survey.worst, survey.histogram(), survey.heat_map())
+        return replace(verdict, diagnosis=diagnosis, notes=notes + _advice(pair, judge, diagnosis))
+
+
+def _settle_types(actual: Source, expected: Source, dtype: str | None) -> tuple[Source, Source]:
+    """Applies the user's word for the output's dtype, and fills in what a file does not say from the other side."""
+    if dtype:
+        actual = _as_output(actual, dtype)
+    if isinstance(expected, TensorFile):
+        if isinstance(actual, TensorFile) and not dtype and _is_recorded_for(expected, actual):
+            actual = actual.recorded_as(Record(expected.dtype))
+        # An int16 file is bits if the output is a 16-bit float.
+        output = actual.dtype if isinstance(actual, TensorFile) else dtype_of(actual)
+        if output and BITS[output] == 16 and not expected.is_raw and expected.holding(output).is_bits:
+            expected = expected.holding(output)
+    actual = _completed(actual, expected)
+    return actual, _completed(expected, actual)
+
+
+def _is_recorded_for(expected: TensorFile, actual: TensorFile) -> bool:
+    """Whether dtypes.json names a dtype for the expected file that the actual .npy could not have stated."""
+    return expected.promised_exact and not actual.is_raw and not actual.promised_exact and not actual.is_stated
+
+
+def _as_output(actual: Source, dtype: str) -> Source:
+    current = actual.dtype if isinstance(actual, TensorFile) else dtype_of(actual)
+    if isinstance(actual, TensorFile) and (current is None or (not actual.is_raw and actual.holding(dtype).is_bits)):
+        return actual.holding(dtype)
+    if is_float(dtype) and not is_float(str(current)):  # The indices and masks beside a float output stay exact.
+        return actual
+    if isinstance(actual, TensorFile):
+        return actual.holding(dtype)
+    rounded = round_to(actual, dtype)
+    if not is_float(dtype) and not np.array_equal(widen(rounded), widen(actual)):
+        raise InputError(f"the output holds values that are not {dtype}")
+    return rounded
+
+
+def _completed(source: Source, other: Source) -> Source:
+    if not isinstance(source, TensorFile):
+        return source
+    if source.dtype is None:
+        source = source.holding(other.dtype if isinstance(other, TensorFile) else dtype_of(other))
+    if not source.is_raw or source.shape is not None or source.dtype is None:
+        return source
+    if isinstance(other, TensorFile) and other.is_raw and other.shape is None:
+        return source.holding(shape=(8 * source.storage.size // max(BITS[source.dtype], 1),))
+    other = _completed(other, source.holding(shape=()))
+    return source.holding(shape=cast(tuple[int, ...], type_of(other).shape))
+
+
+def _shape_problem(actual: TensorType, expected: TensorType) -> str:
+    problem = f"the shape is {spell_shape(actual.shape)}, but {spell_shape(expected.shape)} is expected"
+    ours, theirs = (cast(tuple[int, ...], side.shape) for side in (actual, expected))
+    if actual.numel != expected.numel:
+        return problem
+    moved = [axis for axis, sizes in enumerate(zip(ours, theirs, strict=False)) if sizes[0] != sizes[1]]
+    if len(moved) == 2 and sorted(ours) == sorted(theirs):
+        return f"{problem}; axes {moved[0]} and {moved[1]} are swapped"
+    return f"{problem}; both have {actual.numel:,} elements"
+
+
+def _advice(pair: Pair, judge: Standard, diagnosis: Diagnosis) -> list[str]:
+    """Ways in which a right kernel comes to fail."""
+    if diagnosis.patterns or not diagnosis.worst:
+        return []
+    if judge.name == "exact" and pair.dtype in ("int8", "int4") and diagnosis.worst[0].error == 1:
+        return ["no element is off by more than 1, which --standard quant allows"]
+    if judge.name == "close" and pair.dtype == "bfloat16" and type_of(pair.expected).dtype != "bfloat16":
+        return ["bfloat16 rounds by more than close allows, so even a perfect kernel fails against unrounded values"]
+    if pair.dtype == "float32":
+        for narrow in ("bfloat16", "float16"):
+            if all(np.array_equal(widen(round_to(a, narrow)), a, equal_nan=True) for a in blocks_of(pair.actual)):
+                return [f"every value is exact in {narrow}; if the kernel's output is {narrow}, pass --dtype {narrow}"]
+    return []
