@@ -42,6 +42,6 @@ def pages_in_use(block_table: Array, sequence: int, length: int, block_size: int
         raise BadContents(
             "block_table",
             f"block_table[{sequence}, {stray[0]}] is {blocks[stray[0]]}, but the cache has {cache_blocks} blocks",
-            f"sequence {sequence} has {length} keys, so its first {len(blocks)} entries must be 0 to {cache_blocks - 1}",
+            f"sequence {sequence} has {length} keys: its first {len(blocks)} entries must be 0 to {cache_blocks - 1}",
         )
     return Pages(blocks, length)

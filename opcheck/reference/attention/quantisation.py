@@ -9,7 +9,7 @@ import numpy as np
 
 from opcheck.reference.attention.paging import Pages
 from opcheck.reference.attention.sequences import Span, covering
-from opcheck.reference.base import Array
+from opcheck.reference.base import Array, BadContents
 
 
 class Per(IntEnum):
@@ -36,14 +36,15 @@ class Antiquant:
         """One sequence's [heads, L, D] as float32."""
         real = stored.astype(np.float32)
         if self.offset is not None:
-            real += self._spread(self.offset, len(stored), span, pages).astype(np.float32)
-        real *= self._spread(self.scale, len(stored), span, pages).astype(np.float32)
+            real += self._spread(self.offset, stored, span, pages).astype(np.float32)
+        real *= self._spread(self.scale, stored, span, pages).astype(np.float32)
         return real
 
-    def _spread(self, parameter: Array, heads: int, span: Span, pages: Pages | None) -> Array:
+    def _spread(self, parameter: Array, stored: Array, span: Span, pages: Pages | None) -> Array:
         """The sequence's part of a scale or an offset, shaped to broadcast over [heads, L, D]."""
+        heads = len(stored)
         if self.mode in (Per.TENSOR_OR_CHANNEL, Per.HEAD):
-            return by_head(parameter, heads)
+            return _by_channel(parameter, self.argument, stored)
         if self.mode in (Per.TOKEN, Per.TOKEN_AND_HEAD):
             by_token = parameter.reshape(-1, 1 if self.mode == Per.TOKEN else heads, parameter.shape[-1])
             return covering(by_token[span.batch], self.argument, span.tokens)[..., None]
@@ -51,8 +52,15 @@ class Antiquant:
         return pages.of(parameter[..., None], 1 if self.mode == Per.PAGED_TOKEN else heads)
 
 
-def by_head(parameter: Array, heads: int) -> Array:
-    """One number, or some for each head whatever their shape, to broadcast over [heads, tokens, D]."""
+def _by_channel(parameter: Array, argument: str, x: Array) -> Array:
+    """One number, or one for each head or channel whatever their shape, to broadcast over x: [heads, tokens, D]."""
+    heads, _, size = x.shape
+    if parameter.size not in (1, heads, heads * size):
+        raise BadContents(
+            argument,
+            f"{argument} has {parameter.size} elements for {heads} heads of {size} channels",
+            f"pass 1 element, or {heads * size}",
+        )
     return parameter.reshape(1 if parameter.size == 1 else heads, 1, -1)
 
 
@@ -71,5 +79,5 @@ def round_to_int8(x: Array) -> Array:
 
 def quantise_output(out: Array, scale: Array, offset: Array | None) -> Array:
     """round(out · scale + offset) for [heads, rows, D]: here the offset comes after the scale."""
-    heads = len(out)
-    return round_to_int8(out * by_head(scale, heads) + (0 if offset is None else by_head(offset, heads)))
+    scaled = out * _by_channel(scale, "quant_scale2", out)
+    return round_to_int8(scaled if offset is None else scaled + _by_channel(offset, "quant_offset2", out))

@@ -60,4 +60,4 @@ def covering(x: Array, argument: str, *ranges: slice) -> Array:
             f"{argument} ends in sizes {list(x.shape[-len(ranges) :])}, but a sequence reads up to {needed}",
             f"make {argument} cover every token of the sequence, a shared prefix included",
         )
-    return x[(..., *ranges)]
+    return x[(slice(None),) * (x.ndim - len(ranges)) + ranges]

@@ -1,0 +1,190 @@
+opcheck: 1
+name: FusedInferAttentionScore
+summary: Attention for inference, on whole prompts and token by token, with paged and quantised caches.
+doc: |
+  attention_out = softmax(scale · Q·Kᵀ + pse, over the keys that each row sees) · V, for each sequence and head.
+
+  The call decides which of five routes runs, and each has its own rules. The first that fits applies:
+    mla      rope inputs, and a head size of 512
+    packed   a layout whose sequences lie end to end: TND, NTD_TND
+    nz       an int8 cache of rank 5, and at most 16 query tokens
+    decode   one query token
+    prefill  the rest, and NSD at any length
+  Upstream's messages say PFA for prefill and packed, and IFA for decode and nz.
+upstream: ops-transformer c29bc10 (CANN 8.5.0.alpha001), attention/fused_infer_attention_score
+socs: [ascend910b, ascend910_93, ascend950, ascend310p]
+
+include:
+  - inference/_heads.yaml
+  - inference/_lengths.yaml
+  - inference/_masks.yaml
+  - inference/_paged_cache.yaml
+  - inference/_shared_prefix.yaml
+  - inference/_mla.yaml
+  - inference/_int8_query_and_output.yaml
+  - inference/_quantised_cache.yaml
+  - inference/_fused_infer_apis.yaml
+  - inference/_fused_infer_examples.yaml
+
+caveats:
+  later: CANN 8.5.0.alpha001 refuses this; later releases accept it, or no longer check it.
+  docs: Only upstream's documentation asks for this; its code does not check it.
+
+let:
+  route: >-
+    'mla' if roped and D == 512 and input_layout in mla_layouts
+    else 'packed' if packed
+    else 'prefill' if reads == 'NSD'
+    else 'nz' if key.rank == 5 and not is_float(TKV) and S <= 16
+    else 'decode' if S == 1
+    else 'prefill'
+  on_route: >-
+    'in MLA decoding' if route == 'mla'
+    else 'in a packed layout' if route == 'packed'
+    else 'with an int8 NZ cache' if route == 'nz'
+    else 'in decoding' if route == 'decode'
+    else 'in prefill'
+
+dtypes:
+  - {TQ: float16, TKV: [float16, int8, int4]}
+  - {TQ: bfloat16, TKV: [bfloat16, int8, int4]}
+  - {TQ: int8, TKV: int8}
+
+drift:
+  dtypes: The def file fills in its optional inputs loosely; their dtypes here are those that tiling accepts.
+  socs: Releases after this one add ascend950 and ascend310p.
+
+inputs:
+  query: {}
+  key: {}
+  value: {}
+  pse_shift: {}
+  atten_mask: {}
+  actual_seq_lengths: {}
+  actual_seq_lengths_kv: {}
+  dequant_scale1: {}
+  quant_scale1: {}
+  dequant_scale2: {}
+  quant_scale2: {}
+  quant_offset2: {}
+  antiquant_scale: {}
+  antiquant_offset: {}
+  block_table: {}
+  query_padding_size: {}
+  kv_padding_size: {}
+  key_antiquant_scale: {}
+  key_antiquant_offset: {}
+  value_antiquant_scale: {}
+  value_antiquant_offset: {}
+  key_shared_prefix: {}
+  value_shared_prefix: {}
+  actual_shared_prefix_len: {}
+  query_rope: {}
+  key_rope: {}
+  key_rope_antiquant_scale: {optional: true, doc: Reserved.}
+  dequant_scale_query: {}
+  learnable_sink:
+    doc: One more logit for each head's softmax, with a value of zero. It is not multiplied by scale.
+    optional: true
+    dtype: bfloat16
+    shape: [N]
+    says: [sinkN shape]
+  q_start_idx: {dtype: int64, optional: true, values: true, doc: For ascend950 only.}
+  kv_start_idx: {dtype: int64, optional: true, values: true, doc: For ascend950 only.}
+
+attrs:
+  num_heads: {}
+  scale: {type: float, default: 1.0, doc: "Multiplies Q·Kᵀ. Models pass 1/√D, which is not the default."}
+  pre_tokens: {}
+  next_tokens: {}
+  input_layout: {}
+  num_key_value_heads: {}
+  sparse_mode: {}
+  inner_precise:
+    doc: Bit 0 trades precision for speed; in prefill, bit 1 makes a wholly masked row give 0.
+    type: int
+    default: 1
+  block_size: {}
+  antiquant_mode: {}
+  softmax_lse_flag: {type: bool, default: false, doc: Whether to give softmax_lse.}
+  key_antiquant_mode: {}
+  value_antiquant_mode: {}
+  query_quant_mode: {}
+  pse_type: {type: int, default: 0, doc: For ascend950 only.}
+  out_dtype: {type: int, default: 0, doc: For ascend950 only.}
+
+outputs:
+  attention_out:
+    dtype:
+      - {when: present(quant_scale2), is: int8}
+      - {when: TQ != int8, is: TQ}
+      - {when: present(query_rope), is: bfloat16}
+      - is: float16
+    shape:
+      - {when: not known(query.rank), is: query.shape}
+      - {when: not known(value.rank), is: value.shape}
+      - {when: input_layout == 'BSH', is: ["query.shape[0]", S, N * Dv]}
+      - {when: "input_layout in ['BSND', 'BNSD_BSND']", is: ["query.shape[0]", S, N, Dv]}
+      - {when: "input_layout in ['BNSD', 'BSH_BNSD', 'BSND_BNSD']", is: ["query.shape[0]", N, S, Dv]}
+      - {when: "input_layout in ['BSH_NBSD', 'BSND_NBSD', 'BNSD_NBSD']", is: [N, "query.shape[0]", S, Dv]}
+      - {when: input_layout == 'NSD', is: [N, S, Dv]}
+      - {when: "input_layout in ['TND', 'NTD_TND']", is: [T, N, Dv]}
+      - {when: "input_layout in ['NTD', 'TND_NTD']", is: [N, T, Dv]}
+    standard:
+      - {when: present(quant_scale2), is: quant}
+  softmax_lse:
+    doc: The natural logarithm of the sum of exp(score) in each row; +∞ for a row that sees no key.
+    when: softmax_lse_flag
+    dtype: float32
+    shape:
+      - {when: not known(query.rank), is: query.shape}
+      - {when: not known(value.rank), is: value.shape}
+      - {when: packed, is: [T, N, 1]}
+      - {when: reads == 'NSD', is: [1, N, S, 1]}
+      - is: ["query.shape[0]", N, S, 1]
+
+rules:
+  precision:
+    doc: The values of inner_precise.
+    rules:
+      inner-precise-range:
+        require: 0 <= inner_precise <= 3 or (inner_precise > 4 and route in ['prefill', 'packed'])
+        message: "inner_precise is {inner_precise}, but must be 0 to 3"
+        suggest: {inner_precise: 1}
+        says: [not support APPROXIMATE_COMPUTATION]
+        fails: {inner_precise: 4}
+      inner-precise-in-decoding:
+        when: route in ['decode', 'mla']
+        require: inner_precise not in [2, 3]
+        caveat: later
+        message: "inner_precise is {inner_precise}, but must be 0 or 1 {on_route}"
+        suggest: {inner_precise: inner_precise - 2}
+        says: [precision mode]
+        fails: {example: decode, with: {inner_precise: 2}}
+
+  sinks:
+    doc: Attention sinks, as gpt-oss has them.
+    when: present(learnable_sink)
+    rules:
+      sink-needs-packed-layout:
+        require: route == 'packed' and D in [64, 128]
+        caveat: later
+        message: "learnable_sink needs TND or NTD_TND and a head size of 64 or 128, not {input_layout} and {D}"
+        says: [supported learnable_sink]
+        fails: {learnable_sink: "bf16[4]"}
+
+unchecked:
+  - socs: [ascend950, ascend310p]
+    message: later releases add this chip with rules of its own, which are not recorded
+    waives: all
+  - when: inner_precise > 4 and route in ['prefill', 'packed']
+    message: with inner_precise above 4, tiling logs an error and goes on with its low two bits
+  - when: inner_precise == 2 and paged and TKV == int8 and has_query_lengths
+    message: inner_precise 2 with a paged int8 cache and actual_seq_lengths takes a private path that skips most checks
+    waives: all
+  - when: present(q_start_idx) or present(kv_start_idx) or pse_type != 0 or out_dtype != 0
+    message: no aclnn entry for these chips passes q_start_idx, kv_start_idx, pse_type or out_dtype
+  - when: present(key_rope_antiquant_scale)
+    message: key_rope_antiquant_scale is reserved; this release refuses it in decoding, but for MLA with an int8 query
+
+reference: opcheck.reference.attention.fused_infer:fused_infer_attention_score

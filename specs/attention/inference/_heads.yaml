@@ -1,0 +1,301 @@
+# Query, key and value: their layouts, heads and head sizes, and lists of keys and values.
+
+sizes:
+  B: sequences
+  S: query tokens
+  T: query tokens
+  Skv: key tokens
+  Tkv: key tokens
+  member_lengths: key tokens
+  N: heads
+  Nkv: key/value heads
+  D: channels a head
+  Dv: channels a head
+  blocks: blocks
+  page: tokens a block
+
+let:
+  N: num_heads
+  Nkv: num_key_value_heads or num_heads
+  reads: >-
+    'BSH' if input_layout in ['BSH', 'BSH_NBSD', 'BSH_BNSD']
+    else 'BSND' if input_layout in ['BSND', 'BSND_NBSD', 'BSND_BNSD']
+    else 'BNSD' if input_layout in ['BNSD', 'BNSD_BSND', 'BNSD_NBSD']
+    else 'TND' if input_layout in ['TND', 'TND_NTD']
+    else 'NTD' if input_layout in ['NTD', 'NTD_TND']
+    else 'NSD'
+  packed: reads in ['TND', 'NTD']
+  listed: len(key) > 1 or len(value) > 1
+  batch: len(actual_seq_lengths.values) if packed else 1 if reads == 'NSD' else B
+  # The most keys that a sequence could have, a shared prefix apart.
+  key_slots: paged_slots if paged else max(member_lengths) if listed else Skv
+  nz_tile: 32 if TKV == int8 else 16
+
+inputs:
+  query:
+    dtype: TQ
+    shape:
+      - {when: reads == 'BSH', is: [B, S, N * D]}
+      - {when: reads == 'BSND', is: [B, S, N, D]}
+      - {when: reads == 'BNSD', is: [B, N, S, D]}
+      - {when: reads == 'NSD', is: [N, S, D]}
+      - {when: reads == 'TND', is: [T, N, D]}
+      - {when: reads == 'NTD', is: [N, T, D]}
+    typical: [{when: TQ == int8, range: [-32, 32]}]
+    says: [must be 3!, must be 4!, in query shape must be equal to numHeads]
+  key:
+    doc: One tensor for the batch, a tensor for each sequence, or with block_table a paged cache.
+    list: true
+    each: [member_lengths]
+    unpack: true
+    dtype: TKV
+    shape:
+      - when: paged
+        any:
+          - [blocks, page, Nkv * D]
+          - [blocks, Nkv, page, D]
+          - [blocks, Nkv, D / nz_tile, page, nz_tile]
+      - {when: len(key) > 1 and reads == 'BSH', is: [1, member_lengths, Nkv * D]}
+      - {when: len(key) > 1 and reads == 'BSND', is: [1, member_lengths, Nkv, D]}
+      - {when: len(key) > 1 and reads == 'BNSD', is: [1, Nkv, member_lengths, D]}
+      - {when: len(key) > 1 and reads == 'TND', is: [member_lengths, Nkv, D]}
+      - {when: len(key) > 1, is: [Nkv, member_lengths, D]}
+      - {when: reads == 'BSH', is: [B, Skv, Nkv * D]}
+      - {when: reads == 'BSND', is: [B, Skv, Nkv, D]}
+      - {when: reads == 'BNSD', is: [B, Nkv, Skv, D]}
+      - {when: reads == 'NSD', is: [Nkv, Skv, D]}
+      - {when: reads == 'TND', is: [Tkv, Nkv, D]}
+      - {when: reads == 'NTD', is: [Nkv, Tkv, D]}
+    says:
+      - do not match numKeyValueHeads
+      - queryD keyD valueD must be equal
+      - query batch must be equal to key/value batch
+      - should be 1 under tensorlist mode
+      - the dim of key
+  value:
+    doc: Laid out like key, with a head size Dv of its own.
+    list: true
+    each: [member_lengths]
+    unpack: true
+    dtype: TKV
+    shape:
+      - {when: paged and key.rank == 3, is: [blocks, page, Nkv * Dv]}
+      - {when: paged and key.rank == 4, is: [blocks, Nkv, page, Dv]}
+      - {when: paged, is: [blocks, Nkv, Dv / nz_tile, page, nz_tile]}
+      - {when: len(value) > 1 and reads == 'BSH', is: [1, member_lengths, Nkv * Dv]}
+      - {when: len(value) > 1 and reads == 'BSND', is: [1, member_lengths, Nkv, Dv]}
+      - {when: len(value) > 1 and reads == 'BNSD', is: [1, Nkv, member_lengths, Dv]}
+      - {when: len(value) > 1 and reads == 'TND', is: [member_lengths, Nkv, Dv]}
+      - {when: len(value) > 1, is: [Nkv, member_lengths, Dv]}
+      - {when: reads == 'BSH', is: [B, Skv, Nkv * Dv]}
+      - {when: reads == 'BSND', is: [B, Skv, Nkv, Dv]}
+      - {when: reads == 'BNSD', is: [B, Nkv, Skv, Dv]}
+      - {when: reads == 'NSD', is: [Nkv, Skv, Dv]}
+      - {when: reads == 'TND', is: [Tkv, Nkv, Dv]}
+      - {when: reads == 'NTD', is: [Nkv, Tkv, Dv]}
+    says: [k v shape shoud be same, S from Key and Value]
+
+attrs:
+  num_heads: {type: int, doc: The query's heads.}
+  num_key_value_heads:
+    doc: The heads of key and value, each shared by neighbouring query heads; 0 means num_heads.
+    type: int
+    default: 0
+  input_layout:
+    doc: The order of the axes. H is N·D, T is all sequences end to end, and X_Y reads X and writes Y.
+    type: string
+    default: BSH
+    choices:
+      [BSH, BSND, BNSD, NSD, TND, BNSD_BSND, NTD_TND, BSH_NBSD, BSND_NBSD, BNSD_NBSD, TND_NTD, NTD, BSH_BNSD, BSND_BNSD]
+    says: [Invalid input layout, SH layout is not supported]
+
+rules:
+  layouts:
+    doc: Which layouts go with which calls, and how large a call may be.
+    rules:
+      newer-layout:
+        require: input_layout not in ['NTD', 'BSH_BNSD', 'BSND_BNSD']
+        caveat: later
+        message: "the layout {input_layout} is a recent addition"
+        says: [Invalid input layout]
+        fails: {query: "f16[2,8,128]", key: "f16[2,24,64]", value: "f16[2,24,64]", input_layout: BSH_BNSD}
+      layout-is-for-mla:
+        when: input_layout in ['BSH_NBSD', 'BSND_NBSD', 'BNSD_NBSD', 'TND_NTD']
+        require: route == 'mla'
+        message: "{input_layout} is only for MLA decoding, with query_rope, key_rope and a head size of 512"
+        suggest: {input_layout: reads}
+        says: [when D != 512 only support layout]
+        fails: {input_layout: BNSD_NBSD}
+      transposed-output-needs-tokens:
+        when: input_layout == 'BNSD_BSND'
+        require: S != 1
+        caveat: later
+        message: BNSD_BSND needs more than one query token
+        hint: pass BNSD and reshape the output, which for one token moves nothing
+        says: [BNSD_BSND layout is not supported when S is 1]
+        fails: {example: decode, with: {input_layout: BNSD_BSND}}
+      batch-limit:
+        require: batch <= 65536
+        message: "{batch} sequences are more than 65536"
+        fails: {query: "f16[65537,4,8,32]", key: "f16[65537,2,24,32]", value: "f16[65537,2,24,32]"}
+      length-limit:
+        when: not packed
+        require: S <= 20971520 and key_slots <= 20971520
+        caveat: docs
+        message: "a sequence has room for {max(S, key_slots)} tokens, which is more than 20971520"
+        fails: {query: "f16[2,4,20971521,32]"}
+      empty-key:
+        doc: With float dtypes, prefill and decoding take an empty key and value, and give zeros.
+        when: route in ['mla', 'nz'] or (route == 'prefill' and not is_float(TKV))
+        require: any(member.numel > 0 for member in key)
+        message: "key is empty, which a key of {TKV} may not be {on_route}"
+        hint: pass at least one token, and give the true length in actual_seq_lengths_kv
+        says: ["when input or output is empty tensor, input datatype should not be int8"]
+        fails: {example: joint-prefill, with: {key: "i8[2,2,0,32]", value: "i8[2,2,0,32]"}}
+
+  heads:
+    doc: The numbers of query heads and of key/value heads.
+    rules:
+      heads-positive:
+        require: num_heads >= 1
+        message: "num_heads is {num_heads}, but must be at least 1"
+        suggest: {num_heads: "query.shape[0 if reads in ['NSD', 'NTD'] else 2 if reads == 'BSND' else 1]"}
+        says: [numHeads can not be 0]
+        fails: {num_heads: 0}
+      kv-heads-not-negative:
+        require: num_key_value_heads >= 0
+        message: "num_key_value_heads is {num_key_value_heads}; it is a count, or 0 for as many as num_heads"
+        fails: {num_key_value_heads: -1}
+      heads-share-equally:
+        require: N % Nkv == 0
+        message: "{N} query heads can't share {Nkv} key/value heads equally"
+        says: [must be divisible by numKeyValueHeads]
+        fails: {key: "f16[2,3,24,32]", value: "f16[2,3,24,32]", num_key_value_heads: 3}
+      quantised-head-limits:
+        when: not is_float(TKV)
+        example: joint-decode
+        rules:
+          quantised-group-limit:
+            when: route != 'mla'
+            require: N <= 64 * Nkv
+            message: "{N // Nkv} query heads share each key/value head, but a key of {TKV} allows 64"
+            says: [cannot be greater than 64]
+            fails: {query: "f16[2,130,1,32]", num_heads: 130}
+          quantised-head-limit:
+            when: route in ['prefill', 'packed']
+            require: N <= 256
+            message: "there are {N} query heads, but a key of {TKV} allows 256 {on_route}"
+            says: [cannot be greater than 256]
+            fails: {query: "f16[2,264,8,32]", key: "i8[2,8,24,32]", value: "i8[2,8,24,32]", num_heads: 264, num_key_value_heads: 8}
+          quantised-kv-head-limit:
+            when: route in ['decode', 'nz']
+            require: Nkv <= 256
+            message: "there are {Nkv} key/value heads, but a key of {TKV} allows 256 {on_route}"
+            says: [cannot be greater than 256]
+            fails: {query: "f16[2,257,1,32]", key: "i8[2,257,24,32]", value: "i8[2,257,24,32]", num_heads: 257, num_key_value_heads: 0}
+      float-head-limits:
+        when: is_float(TKV)
+        caveat: later
+        rules:
+          group-limit:
+            when: route != 'mla'
+            require: N <= 64 * Nkv
+            message: "{N // Nkv} query heads share each key/value head, which is more than 64"
+            says: [cannot be greater than 64]
+            fails: {query: "f16[2,130,8,32]", num_heads: 130}
+          head-limit:
+            when: route in ['prefill', 'packed']
+            require: N <= 256
+            message: "{N} query heads are more than 256"
+            says: [cannot be greater than 256]
+            fails: {query: "f16[2,264,8,32]", key: "f16[2,8,24,32]", value: "f16[2,8,24,32]", num_heads: 264, num_key_value_heads: 8}
+          kv-head-limit:
+            when: route == 'decode'
+            require: Nkv <= 256
+            message: "{Nkv} key/value heads are more than 256"
+            says: [cannot be greater than 256]
+            fails: {query: "f16[2,257,1,32]", key: "f16[2,257,24,32]", value: "f16[2,257,24,32]", num_heads: 257, num_key_value_heads: 0}
+
+  head-sizes:
+    doc: The head size D of query and key, and Dv of value. Packed layouts and MLA add rules of their own.
+    rules:
+      head-size-limit:
+        require: D <= 512
+        message: "the head size is {D}, which is more than 512"
+        says: [D should be less than or equal to 512]
+        fails: {query: "f16[2,4,8,528]", key: "f16[2,2,24,528]", value: "f16[2,2,24,528]"}
+      head-size-aligned:
+        doc: Decoding takes any head size.
+        when: route in ['prefill', 'packed']
+        after: [head-size-limit, packed-head-sizes]
+        require: D % (32 if TKV == int8 or present(quant_scale2) else 16) == 0
+        message: >-
+          the head size is {D}, but {on_route} it must be a multiple of
+          {'32 where int8 is involved' if TKV == int8 or present(quant_scale2) else 16}
+        hint: pad the head size of query, key and value with zeros, and keep scale as it is
+        says: [D should be 16 elements aligned, D should be 32 elements aligned]
+        fails: {query: "f16[2,4,8,72]", key: "f16[2,2,24,72]", value: "f16[2,2,24,72]"}
+      unequal-head-sizes:
+        doc: Decoding in BSH from a float cache of rank 3 takes any Dv. Later releases keep only 192 with 128 there.
+        when: >-
+          Dv != D and route != 'packed' and not (route == 'decode' and input_layout == 'BSH' and paged
+          and key.rank == 3 and is_float(TKV) and pre_tokens > 0 and not prefixed)
+        rules:
+          value-head-size:
+            require: D == 192 and Dv == 128
+            message: "value has a head size of {Dv}, but query and key have {D}"
+            says: [queryD keyD valueD must be equal]
+            fails: {value: "f16[2,2,24,16]"}
+          narrow-value-needs-packed-layout:
+            require: not (D == 192 and Dv == 128)
+            caveat: later
+            message: "a head size of 192 with a value of 128 needs TND or NTD_TND, not {input_layout}"
+            says: [queryD keyD valueD must be equal]
+            fails: {query: "f16[2,4,8,192]", key: "f16[2,2,24,192]", value: "f16[2,2,24,128]"}
+
+  lists:
+    doc: Key and value as lists, with a tensor of batch 1 and of its own length for each sequence.
+    when: listed
+    example: lists
+    rules:
+      list-route:
+        require: route in ['prefill', 'decode']
+        message: "key and value can't be lists {on_route}"
+        hint: pass one tensor for key and one for value
+        says: ["when layout is TND, tensorlist is not supported"]
+        fails: {example: packed, with: {key: ["bf16[9,2,64]", "bf16[11,2,64]"], value: ["bf16[9,2,64]", "bf16[11,2,64]"]}}
+      list-is-not-paged:
+        after: [list-route]
+        require: not paged
+        message: key and value are lists, but block_table indexes a single cache
+        hint: pass one cache for key and one for value
+        fails: {example: paged-decode, with: {key: ["f16[8,16,64]", "f16[8,16,64]"], value: ["f16[8,16,64]", "f16[8,16,64]"]}}
+      list-has-every-sequence:
+        after: [list-route, list-is-not-paged]
+        require: len(key) == len(value) == batch
+        message: "query has {batch} sequences, but key lists {len(key)} and value {len(value)}"
+        hint: list one tensor for each sequence, in key and in value
+        says: ["Batch of Query, Key and Value do NOT equal"]
+        fails: {query: "f16[3,4,8,32]"}
+      list-members-all-empty-or-none:
+        when: route == 'prefill' and not paged
+        require: min(member_lengths) > 0 or max(member_lengths) == 0
+        message: "key's members have {member_lengths} tokens, but in prefill all are empty or none is"
+        hint: give the empty sequence a token, and a length of 0 in actual_seq_lengths_kv
+        says: [Got empty tensor in key and value which is not continuous]
+        fails: {key: ["f16[1,2,0,32]", "f16[1,2,24,32]"], value: ["f16[1,2,0,32]", "f16[1,2,24,32]"]}
+      list-length-limit:
+        require: batch <= 256
+        caveat: docs
+        message: "{batch} sequences are more than the 256 that a list may hold"
+        fails: {query: "f16[257,4,8,32]"}
+
+unchecked:
+  - when: 0 in query.shape
+    message: the query is empty, which the documentation allows and decoding refuses
+    waives: all
+  - when: (route == 'packed' or route == 'decode' and not is_float(TKV)) and all(0 in member.shape for member in key)
+    message: an empty key is known to work only in prefill and decoding, with float dtypes
+  - when: reads == 'NSD' and (listed or prefixed or paged)
+    message: the sources don't settle NSD with a list, a shared prefix or a paged cache
+    waives: [lists, shared-prefix, paged-cache]

@@ -1,0 +1,278 @@
+# Each sequence's own lengths: in a batch, in a packed layout, and with left padding.
+
+let:
+  has_query_lengths: present(actual_seq_lengths) and actual_seq_lengths.numel > 0
+  has_key_lengths: present(actual_seq_lengths_kv) and actual_seq_lengths_kv.numel > 0
+  # Each of these two has a length for every sequence, or one for all.
+  query_lengths: >-
+    diff(actual_seq_lengths.values) if packed
+    else actual_seq_lengths.values[:batch] if has_query_lengths
+    else [S]
+  key_lengths: >-
+    diff(actual_seq_lengths_kv.values) if packed and not paged
+    else actual_seq_lengths_kv.values if packed
+    else actual_seq_lengths_kv.values[:batch] if has_key_lengths
+    else member_lengths if listed
+    else [Skv]
+  # Each sequence's number, rows and keys, the shared prefix among the keys.
+  sequences: >-
+    [(i, query_lengths[i % len(query_lengths)], prefix_length + key_lengths[i % len(key_lengths)])
+    for i in range(max(len(query_lengths), len(key_lengths)))]
+  longest_key: min(max(key_lengths), key_slots)
+  left_padded: present(query_padding_size) or present(kv_padding_size)
+
+inputs:
+  actual_seq_lengths:
+    doc: Each sequence's query tokens, or one length for all; in a packed layout, running totals. Decoding ignores it.
+    optional: true
+    values: true
+    dtype: int64
+  actual_seq_lengths_kv:
+    doc: Each sequence's keys, or one length for all; in a packed layout, running totals unless the cache is paged.
+    optional: true
+    values: true
+    dtype: int64
+  query_padding_size:
+    doc: The unused slots to the right of every sequence's query tokens, which are right-aligned against them.
+    optional: true
+    values: true
+    dtype: int64
+    shape: [{when: route == 'prefill', is: [1]}]
+    typical: {range: [0, S - max(query_lengths)]}
+    says: [PaddingSize input is invalid]
+  kv_padding_size:
+    doc: The same for key and value.
+    optional: true
+    values: true
+    dtype: int64
+    shape: [{when: route == 'prefill', is: [1]}]
+    typical: {range: [0, key_slots - longest_key]}
+    says: [PaddingSize input is invalid]
+
+rules:
+  lengths:
+    doc: Sequences that don't fill their entry of the batch. An empty list of lengths counts as none.
+    example: lengths
+    rules:
+      query-lengths:
+        when: has_query_lengths and route in ['prefill', 'mla'] and not packed
+        rules:
+          query-length-count:
+            require: actual_seq_lengths.numel == 1 or actual_seq_lengths.numel >= batch
+            message: "actual_seq_lengths has {actual_seq_lengths.numel} values, but there are {batch} sequences"
+            hint: give one length for each sequence, or a single one for all
+            says: [must equal to 1 or greater than or equal to batch size]
+            fails: {query: "f16[3,4,8,32]", key: "f16[3,2,24,32]", value: "f16[3,2,24,32]", actual_seq_lengths_kv: null}
+          query-length-range:
+            for: i, length in enumerate(query_lengths)
+            require: 0 <= length <= S
+            message: "actual_seq_lengths[{i}] is {length}, but query has room for 0 to {S} tokens"
+            hint: give each sequence's own length; only the packed layouts take running totals
+            says: ["must be in range[0"]
+            fails: {actual_seq_lengths: [8, 16]}
+      key-lengths:
+        when: has_key_lengths and (paged or not packed)
+        rules:
+          key-length-count:
+            when: not packed
+            require: actual_seq_lengths_kv.numel == 1 or actual_seq_lengths_kv.numel >= batch
+            message: "actual_seq_lengths_kv has {actual_seq_lengths_kv.numel} values, but there are {batch} sequences"
+            hint: give one length for each sequence, or a single one for all
+            says: [must equal to 1 or greater than or equal to batch size]
+            fails: {query: "f16[3,4,8,32]", key: "f16[3,2,24,32]", value: "f16[3,2,24,32]", actual_seq_lengths: null}
+          key-length-not-negative:
+            for: i, length in enumerate(key_lengths)
+            require: length >= 0
+            message: "actual_seq_lengths_kv[{i}] is {length}, which is negative"
+            hint: an empty sequence has the length 0
+            says: ["must be in range[0"]
+            fails: {actual_seq_lengths_kv: [24, -3]}
+          key-length-range:
+            when: not paged and not listed
+            for: i, length in enumerate(key_lengths)
+            require: length <= Skv
+            message: "actual_seq_lengths_kv[{i}] is {length}, but key has room for {Skv} tokens"
+            hint: give each sequence's own length, without any shared prefix; only the packed layouts take running totals
+            says: ["must be in range[0"]
+            fails: {actual_seq_lengths_kv: [24, 25]}
+          key-length-in-member:
+            when: not paged and listed
+            after: [key-length-count, list-has-every-sequence]
+            for: i, room in enumerate(member_lengths)
+            require: key_lengths[i % len(key_lengths)] <= room
+            message: "actual_seq_lengths_kv gives sequence {i} {key_lengths[i % len(key_lengths)]} keys, but key[{i}] has {room}"
+            hint: give each sequence at most the length of its own member of the list
+            says: ["must be in range[0"]
+            fails: {example: lists, with: {actual_seq_lengths_kv: [11, 24]}}
+
+  packed-layouts:
+    doc: TND, NTD_TND and TND_NTD lay the sequences end to end, and the lengths say where each ends.
+    when: packed
+    example: packed
+    rules:
+      packed-needs-lengths:
+        require: has_query_lengths and has_key_lengths
+        message: >-
+          {input_layout} needs {'actual_seq_lengths_kv' if has_query_lengths else 'actual_seq_lengths'
+          if has_key_lengths else 'actual_seq_lengths and actual_seq_lengths_kv'} to tell the sequences apart
+        hint: give running totals, such as [3, 8] for lengths of 3 and 5; a paged cache takes plain key lengths
+        says: [actualSequenceLengthQ is required, actualSequenceLengthKV is required]
+        fails: {actual_seq_lengths: null}
+      totals:
+        when: has_query_lengths and has_key_lengths
+        rules:
+          packed-length-counts:
+            require: actual_seq_lengths.numel == actual_seq_lengths_kv.numel
+            message: >-
+              actual_seq_lengths has {actual_seq_lengths.numel} values, but actual_seq_lengths_kv has
+              {actual_seq_lengths_kv.numel}
+            hint: give each list one value for each sequence
+            fails: {actual_seq_lengths_kv: [9, 15, 20]}
+          query-totals-ascend:
+            for: i, length in enumerate(query_lengths)
+            require: length >= 0
+            message: >-
+              actual_seq_lengths holds running totals, but falls from {actual_seq_lengths.values[i] - length}
+              to {actual_seq_lengths.values[i]} at position {i}
+            hint: pass the cumulative sum of the lengths
+            says: [must be not decreasing]
+            fails: {actual_seq_lengths: [13, 12]}
+          query-totals-end:
+            after: [query-totals-ascend]
+            require: actual_seq_lengths.values[-1] == T
+            message: "query has {T} tokens, but the running totals in actual_seq_lengths end at {actual_seq_lengths.values[-1]}"
+            hint: >-
+              {'pass the cumulative sum of the lengths' if sum(actual_seq_lengths.values) == T
+              else 'cut the padding off query, or give it a last sequence of its own in both lists'
+              if actual_seq_lengths.values[-1] < T else 'the last total counts all the tokens of query'}
+            says: [must be equal to the last element of actualSequenceLengthQ, must be equal to the last element of]
+            fails: {actual_seq_lengths: [5, 7]}
+          key-totals-ascend:
+            when: not paged
+            for: i, length in enumerate(key_lengths)
+            require: length >= 0
+            message: >-
+              actual_seq_lengths_kv holds running totals, but falls from {actual_seq_lengths_kv.values[i] - length}
+              to {actual_seq_lengths_kv.values[i]} at position {i}
+            hint: pass the cumulative sum of the lengths; only a paged cache takes plain lengths
+            says: [must be not decreasing]
+            fails: {actual_seq_lengths_kv: [21, 20]}
+          key-totals-end:
+            when: not paged
+            after: [key-totals-ascend]
+            require: actual_seq_lengths_kv.values[-1] == Tkv
+            message: "key has {Tkv} tokens, but the running totals in actual_seq_lengths_kv end at {actual_seq_lengths_kv.values[-1]}"
+            hint: pass the cumulative sum of the lengths; only a paged cache takes plain lengths
+            says: [must be equal to the last element of actualSequenceLengthKV]
+            fails: {actual_seq_lengths_kv: [9, 11]}
+      packed-route:
+        when: route == 'packed'
+        after: [layout-is-for-mla]
+        rules:
+          packed-head-sizes:
+            after: [head-size-limit, rope-head-size]
+            require: Dv == D <= 256 or (D == 192 and Dv == 128)
+            message: >-
+              the head sizes of query and value are {D} and {Dv}, but {input_layout} takes 64 with 64, 128 with 128,
+              or 192 with 128 or 192
+            says: [must be same equal 192/128/64]
+            fails: {value: "bf16[20,2,128]"}
+          packed-mask-needs-mode:
+            when: sparse_mode == 0
+            require: not masked
+            message: "with sparse_mode 0, {input_layout} takes no atten_mask"
+            suggest: {sparse_mode: 3}
+            says: [sparseMode = 0 not support attentionMask]
+            fails: {sparse_mode: 0}
+          packed-limits:
+            caveat: later
+            rules:
+              packed-is-bfloat16:
+                require: TQ != float16
+                message: "{input_layout} needs bfloat16, not float16"
+                says: [inputDataType should be bf16]
+                fails: {query: "f16[12,4,64]", key: "f16[20,2,64]", value: "f16[20,2,64]"}
+              packed-size-limit:
+                require: batch <= 4096 and T <= 1048576 and (paged or Tkv <= 1048576)
+                message: >-
+                  {input_layout} takes at most 4096 sequences and 1048576 tokens, but there are {batch} and
+                  {T if paged else max(T, Tkv)}
+                fails: {key: "bf16[1048577,2,64]", value: "bf16[1048577,2,64]", actual_seq_lengths_kv: [9, 1048577]}
+              packed-usual-head-size:
+                when: Dv == D <= 256
+                after: [head-size-aligned, rope-head-size]
+                require: D in [64, 128, 192]
+                message: "the head size is {D}, but {input_layout} takes 64, 128 or 192"
+                says: [must be same equal 192/128/64]
+                fails: {query: "bf16[12,4,96]", key: "bf16[20,2,96]", value: "bf16[20,2,96]"}
+              packed-wide-value:
+                when: Dv == D == 192
+                require: input_layout == 'TND' and N == Nkv and sparse_mode != 4
+                message: a value head size of 192 needs TND, no grouped heads, and a sparse_mode other than 4
+                fails: {query: "bf16[12,4,192]", key: "bf16[20,2,192]", value: "bf16[20,2,192]"}
+              packed-sparse-mode:
+                require: sparse_mode not in [1, 2]
+                message: "sparse_mode is {sparse_mode}, but {input_layout} takes 0, 3 or 4"
+                says: ["sparseMode only support 0,3 or 4"]
+                fails: {sparse_mode: 2}
+              packed-causal-has-keys:
+                when: sparse_mode == 3 and has_query_lengths and has_key_lengths
+                after: [totals, key-lengths]
+                for: i, rows, keys in sequences
+                require: rows <= keys
+                message: "sequence {i} has {rows} query tokens but only {keys} keys, with sparse_mode 3"
+                hint: count the new tokens among the keys too
+                says: [need s1]
+                fails: {actual_seq_lengths_kv: [4, 20]}
+
+  left-padding:
+    doc: Sequences that are right-aligned in their entries of the batch.
+    when: left_padded
+    example: left-padded
+    rules:
+      padding-route:
+        require: route in ['prefill', 'decode']
+        message: "{'query_padding_size' if present(query_padding_size) else 'kv_padding_size'} is not supported {on_route}"
+        says: [left padding is not supported]
+        fails: {example: packed, with: {kv_padding_size: "i64[1]"}}
+      padding-in-prefill:
+        when: route == 'prefill'
+        rules:
+          query-padding-needs-lengths:
+            when: present(query_padding_size)
+            require: has_query_lengths
+            message: query_padding_size needs actual_seq_lengths, to tell where each sequence starts
+            says: [has leftpadding]
+            fails: {actual_seq_lengths: null}
+          key-padding-needs-lengths:
+            when: present(kv_padding_size) and not paged
+            require: has_key_lengths
+            message: kv_padding_size needs actual_seq_lengths_kv, to tell where each sequence starts
+            says: [has leftpadding]
+            fails: {actual_seq_lengths_kv: null}
+          padding-needs-one-tensor:
+            require: not listed and not paged
+            message: "prefill can't combine left padding with {'a paged cache' if paged else 'lists of keys and values'}"
+            says: [when page attention is used]
+            fails: {example: paged-prefill, with: {kv_padding_size: "i64[1]"}}
+      padding-in-decoding:
+        when: route == 'decode'
+        severity: warning
+        example: decode
+        rules:
+          query-padding-ignored:
+            require: not present(query_padding_size)
+            message: decoding ignores query_padding_size
+            fails: {query_padding_size: "i64[1]"}
+          key-padding-ignored:
+            when: present(kv_padding_size)
+            require: has_key_lengths and not listed and not paged
+            message: >-
+              decoding ignores kv_padding_size
+              {'with a paged cache' if paged else 'with lists' if listed else 'without actual_seq_lengths_kv'}
+            fails: {kv_padding_size: "i64[1]"}
+
+unchecked:
+  - when: input_layout == 'TND' and not roped and D == 512
+    message: TND with a head size of 512 and no rope inputs is refused by this release, and not settled for others
+    waives: [packed-head-sizes]
