@@ -6,15 +6,44 @@ from typing import Annotated
 
 import typer
 
-from opcheck.cli.options import Format, FormatOption
+from opcheck.cli.options import Format
+from opcheck.model.errors import InputError
 
 
-def import_specs(paths: Annotated[list[Path], typer.Argument()], format: FormatOption = Format.text) -> None:
+def import_specs(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="PATH...", help="OpDef or REG_OP sources, msOpGen's JSON, or folders to search."),
+    ],
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", metavar="DIR", help="Write a spec for each operator here. Without it, they are printed."),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite specs that exist.")] = False,
+    format: Annotated[
+        Format, typer.Option("--format", help="json prints what each registration declares, one a line.")
+    ] = Format.text,
+) -> None:
     """Turn CANN's C++ registrations into specs."""
+    from opcheck.report.console import open_console
+    from opcheck.report.findings_import import print_import_notes, print_written
+    from opcheck.sources.cann.importer import choose, write_specs
     from opcheck.sources.cann.scan import read_registrations
+    from opcheck.sources.cann.writer import doubts, spec_text
 
-    registrations = [op for path in paths for op in read_registrations(path)]
-    for op in registrations:
-        print(json.dumps(op.to_json()))
-    if any(op.unread for op in registrations):
+    if force and not out:
+        raise InputError("--force needs --out DIR")
+    registrations = read_registrations(paths)
+    choice = choose(registrations)
+    written = write_specs(choice.chosen, out, force=force) if out and choice.chosen else []
+    if format is Format.json:
+        print("\n".join(json.dumps(op.to_json()) for op in registrations))
+        raise typer.Exit(int(any(op.unread for op in registrations)))
+    incomplete = [op for op in (*choice.chosen, *(op for op in registrations if not op.op)) if doubts(op)]
+    print_import_notes(open_console(stderr=True), incomplete, choice.passed_over)
+    if out:
+        print_written(open_console(), written, incomplete)
+    else:
+        print("---\n".join(map(spec_text, choice.chosen)), end="")
+    if incomplete:
         raise typer.Exit(1)

@@ -25,11 +25,19 @@ _UTF16_MARKS: Final = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SIDE_COPY: Final = re.compile(r"(^|/)(tests?|examples?|stubs?|docs|build|build_out|scripts)/")
 
 
-def read_registrations(path: Path) -> list[Registration]:
-    """The registrations in a file, or in all the sources under a folder."""
-    if not path.is_dir():
-        return _read_file(path, path.name, named=True)
-    return [op for file in _sources(path) for op in _read_file(file, file.relative_to(path).as_posix(), named=False)]
+def read_registrations(paths: Iterable[Path]) -> list[Registration]:
+    """The registrations in files, and in all the sources under folders. A path that has none is an error."""
+    registrations = []
+    for path in paths:
+        if path.is_dir():
+            named = ((file, file.relative_to(path).as_posix()) for file in _sources(path))
+            found = [op for file, name in named for op in _read_file(file, name, named=False)]
+        else:
+            found = _read_file(path, path.name, named=True)
+        if not found:
+            raise InputError(f"no registration in {path}: looked for OP_ADD, REG_OP and msOpGen's JSON")
+        registrations += found
+    return registrations
 
 
 def by_operator(registrations: Iterable[Registration]) -> dict[str, list[Registration]]:
@@ -43,7 +51,7 @@ def by_operator(registrations: Iterable[Registration]) -> dict[str, list[Registr
     for op in sorted(registrations, key=rank):
         if op.op:
             grouped.setdefault(op.op, []).append(op)
-    return dict(sorted(grouped.items()))
+    return grouped
 
 
 def _sources(folder: Path) -> Iterator[Path]:

@@ -1,0 +1,59 @@
+"""`opcheck lint`: checks spec files."""
+
+import json
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from opcheck.cli.options import Strict
+
+
+class LintFormat(str, Enum):
+    text = "text"
+    json = "json"
+    github = "github"
+    sarif = "sarif"
+
+
+def _print_schema(asked: bool) -> None:
+    if asked:
+        from opcheck.lint.schema import spec_schema
+
+        print(json.dumps(spec_schema(), indent=1))
+        raise typer.Exit
+
+
+def lint(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[PATH]...", help="Spec files or folders. The built-in catalogue, if none."),
+    ] = None,
+    against: Annotated[
+        list[Path] | None,
+        typer.Option("--against", metavar="DIR", help="Also compare with the C++ registrations here. Repeatable."),
+    ] = None,
+    execute: Annotated[
+        bool, typer.Option("--exec", help="Also run each reference on generated inputs. This runs the specs' Python.")
+    ] = False,
+    strict: Strict = False,
+    format: Annotated[LintFormat, typer.Option("--format", help="Print for people or for CI.")] = LintFormat.text,
+    schema: Annotated[
+        bool, typer.Option("--schema", help="Print the JSON Schema for editors.", callback=_print_schema, is_eager=True)
+    ] = False,
+) -> None:
+    """Check spec files, and prove their examples and rules."""
+    from opcheck.lint.run import lint_paths
+    from opcheck.report import findings
+    from opcheck.report.console import open_console
+
+    outcome = lint_paths(paths or (), against=against or (), execute=execute, strict=strict)
+    if format is LintFormat.text:
+        findings.print_findings(open_console(), outcome)
+    else:
+        render = {"json": findings.findings_json, "github": findings.findings_github, "sarif": findings.findings_sarif}
+        if text := render[format.value](outcome):
+            print(text)
+    if not outcome.ok:
+        raise typer.Exit(1)

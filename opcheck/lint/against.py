@@ -1,0 +1,45 @@
+"""`lint --against`: specs held to the registrations in a source tree, and the faults of those registrations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from opcheck.lint.drift import find_drift
+from opcheck.lint.findings import Finding, finding
+from opcheck.sources.cann.faults import find_faults
+from opcheck.sources.cann.records import Registration
+from opcheck.sources.cann.scan import by_operator, read_registrations
+from opcheck.sources.cann.writer import doubts
+from opcheck.spec.contract import Spec, operator_key
+from opcheck.spec.problems import Position, Problem
+
+
+class SourceTree:
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self._registrations = read_registrations(paths)
+        best_last = reversed(by_operator(self._registrations).items())
+        self._by_key = {operator_key(name): ops[0] for name, ops in best_last}
+        self._compared: list[Registration] = []
+
+    def compare(self, spec: Spec) -> Iterator[Problem]:
+        op = self._by_key.get(operator_key(spec.name))
+        if op is None:
+            yield Problem("no-registration", f"{spec.name} was not compared: no source registers it", ("name",))
+            return
+        self._compared.append(op)
+        if not doubts(op):  # `findings` reports those, and drift from half a registration would mislead
+            yield from find_drift(spec, op)
+
+    def findings(self) -> Iterator[Finding]:
+        """Errors in any registration; warnings only for those that a spec was compared with."""
+        compared = set(map(id, self._compared))
+        for op in self._registrations:
+            for fault in find_faults(op):
+                if fault.severity == "error" or id(op) in compared:
+                    yield Finding(
+                        Position(op.path, fault.line, 1), fault.severity, fault.rule, fault.message, fault.hint
+                    )
+            for line, reason in op.unread if id(op) in compared or not op.op else ():
+                message = f"{op.op or 'this file'} can't be compared with its spec: {reason}"
+                yield finding(Problem("cpp-unread", message, Position(op.path, line, 1)))

@@ -1,0 +1,106 @@
+"""Declarations that are legal, and yet can't be what the author meant."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from opcheck.model.attribute import spell_value
+from opcheck.model.words import did_you_mean, listed, quoted
+from opcheck.spec.contract import DTypeRow, Spec
+from opcheck.spec.expression import KeyPath
+from opcheck.spec.patterns import Kind, Term, degree
+from opcheck.spec.problems import Problem
+
+
+def check_declarations(spec: Spec) -> Iterator[Problem]:
+    yield from _unbound_sizes(spec)
+    yield from _repeated_rows(spec)
+    yield from _defaults(spec)
+    yield from _api_names(spec)
+
+
+def unused_names(spec: Spec, used_by_python: Collection[str]) -> Iterator[Problem]:
+    mentions = Counter(name for expression in spec.expressions for name in expression.names)
+    mentions.update(declared.variable for declared in spec.inputs.values() if declared.variable)
+    kept = {*used_by_python, *spec.attrs, *(name for declared in spec.inputs.values() for name in declared.each)}
+    for term in _terms(spec):
+        if (name := term.name) in spec.sizes and name and mentions[name] == 1 and not spec.sizes[name]:
+            advice = did_you_mean(name, [size for size in spec.sizes if size != name]) if len(name) > 1 else ""
+            if name not in kept:
+                yield Problem("unused-size", f"nothing else uses the size {name}{advice}", term.options[0].where)
+    places: dict[str, KeyPath] = {name: ("let", name) for name in spec.lets}
+    places |= {name: (*row.where, name) for row in reversed(spec.dtypes) for name in row.allowed}
+    for name, where in places.items():
+        if not mentions[name] and name not in kept:
+            yield Problem("unused-name", f"nothing uses {name}", where)
+
+
+def _terms(spec: Spec) -> list[Term]:
+    return [term for declared in spec.inputs.values() for pattern in declared.patterns for term in pattern.terms]
+
+
+def _unbound_sizes(spec: Spec) -> Iterator[Problem]:
+    unbound, terms = set(spec.sizes), _terms(spec)
+    while solved := {name for term in terms if (name := _solves(term, unbound))}:
+        unbound -= solved
+    for option in (option for term in terms for option in term.options):
+        if names := [name for name in option.names if name in unbound]:
+            yield Problem(
+                "unbound-size", f"nothing binds {listed(names)}: {option.source} can't be solved", option.where
+            )
+            unbound -= set(names)
+
+
+def _solves(term: Term, unbound: set[str]) -> str | None:
+    for option in term.options if term.kind is not Kind.AT_LEAST else ():
+        missing = [name for name in option.names if name in unbound]
+        if len(missing) == 1 and (option.source == missing[0] or degree(option.source, missing[0])):
+            return missing[0]
+    return None
+
+
+def _repeated_rows(spec: Spec) -> Iterator[Problem]:
+    for index, row in enumerate(spec.dtypes):
+        for name, dtypes in row.allowed.items():
+            if repeats := [dtype for dtype, count in Counter(dtypes).items() if count > 1]:
+                yield Problem("repeated-dtypes", f"{name} lists {listed(repeats)} twice", (*row.where, name))
+        earlier = (number for number in range(index) if _covers(spec.dtypes[number], row))
+        if all(row.allowed.values()) and (number := next(earlier, None)) is not None:
+            yield Problem("repeated-dtypes", f"row {number + 1} already allows all that this row does", row.where)
+
+
+def _covers(first: DTypeRow, second: DTypeRow) -> bool:
+    return (
+        all(set(dtypes).issubset(first.allowed.get(name, ())) for name, dtypes in second.allowed.items())
+        and (first.socs is None or (second.socs is not None and second.socs <= first.socs))
+        and (first.when is None or (second.when is not None and second.when.source == first.when.source))
+    )
+
+
+def _defaults(spec: Spec) -> Iterator[Problem]:
+    defaults: list[tuple[str, object, KeyPath]] = [
+        *((name, attr.default, ("attrs", name, "default")) for name, attr in spec.attrs.items()),
+        *(
+            (name, value, ("apis", api.name, "defaults", name))
+            for api in spec.apis.values()
+            for name, value in api.defaults.items()
+        ),
+    ]
+    for name, value, where in defaults:
+        choices = spec.attrs[name].choices
+        if choices and value is not None and value not in choices:
+            allowed = listed(map(spell_value, choices), "or")
+            yield Problem(
+                "bad-default", f"the default of {name} is {spell_value(value)}, but it must be {allowed}", where
+            )
+
+
+def _api_names(spec: Spec) -> Iterator[Problem]:
+    for api in spec.apis.values():
+        for index, name in enumerate(api.order):
+            if name in api.order[:index] and spec.find_argument(name, api):
+                yield Problem("name-clash", f"{quoted(name)} is listed twice", ("apis", api.name, "order", index))
+    for index, alias in enumerate(spec.aliases):
+        if alias in spec.aliases[:index]:
+            yield Problem("name-clash", f"{quoted(alias)} is listed twice", ("aliases", index))

@@ -1,0 +1,134 @@
+"""Lints spec files: every check, in one pass."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Final
+
+from opcheck.lint.examples import check_examples
+from opcheck.lint.expression_types import check_types
+from opcheck.lint.findings import RULES, Finding, Outcome, finding
+from opcheck.lint.names import check_declarations, unused_names
+from opcheck.lint.references import check_functions
+from opcheck.model.encoding import decode
+from opcheck.model.errors import InputError
+from opcheck.model.words import quoted
+from opcheck.spec.contract import FRAMEWORKS, Spec, operator_key
+from opcheck.spec.document import Document
+from opcheck.spec.expression import KeyPath
+from opcheck.spec.problems import Position, Problem, SpecError
+from opcheck.spec.read_spec import build_spec
+from opcheck.spec.roots import BUILT_IN, read_file, spec_files
+
+if TYPE_CHECKING:
+    from opcheck.lint.against import SourceTree
+
+_LOOKS_LIKE_A_SPEC: Final = re.compile(r"""^\s*\{?["']?opcheck["']?\s*:|^(attrs|dtypes|socs):""", re.MULTILINE)
+_ABOUT_THE_KEY: Final = ("unknown-key", "name-clash", "unused-name", "untested-rule", "drift-argument")
+
+
+def lint_paths(
+    paths: Sequence[Path] = (), *, against: Sequence[Path] = (), execute: bool = False, strict: bool = False
+) -> Outcome:
+    """Lints the specs in files and folders, or else the built-in ones. Only `execute` runs any of their code."""
+    files = dict.fromkeys(file.resolve() for path in paths or [BUILT_IN] for file in _specs_in(path))
+    linter = _Linter(execute)
+    if against:
+        from opcheck.lint.against import SourceTree  # tree-sitter is slow to import
+
+        linter.sources = SourceTree(against)
+    findings = [each for file in files for each in linter.lint(file)]
+    findings += linter.sources.findings() if linter.sources else []
+    # A fault in a shared part is found once for each spec that includes it.
+    return Outcome(tuple(sorted(set(findings))), len(files), strict)
+
+
+def _specs_in(path: Path) -> list[Path]:
+    if not path.exists():
+        raise InputError(f"no specs at {path}: there is no such file or folder")
+    if path.is_dir():
+        files = [Path(file) for file in spec_files(path) if _looks_like_a_spec(Path(file))]
+    elif path.name.startswith("_"):
+        # A part means something only within the specs that include it.
+        neighbours = map(Path, spec_files(path.parent))
+        files = [file for file in neighbours if path.resolve() in _parts_of(file)] or _specs_in(path.parent)
+    else:
+        files = [path]
+    if not files:
+        raise InputError(f"no specs in {path}: a spec is a .yaml file that starts with `opcheck: 1`")
+    return files
+
+
+def _looks_like_a_spec(file: Path) -> bool:
+    try:
+        text = decode(read_file(file)).replace("\r", "\n")
+    except OSError:
+        return True  # so that it is reported
+    is_github_action = re.search(r"^runs:", text, re.MULTILINE)
+    return bool(
+        _LOOKS_LIKE_A_SPEC.search(text) or (re.search(r"^inputs:", text, re.MULTILINE) and not is_github_action)
+    )
+
+
+def _parts_of(file: Path) -> list[Path]:
+    try:
+        return list(Document(file).contents)
+    except SpecError as error:
+        return [problem.where.file for problem in error.problems if isinstance(problem.where, Position)]
+
+
+class _Linter:
+    def __init__(self, execute: bool) -> None:
+        self.sources: SourceTree | None = None
+        self._execute = execute
+        self._owners: dict[str, Path] = {}
+
+    def lint(self, file: Path) -> Iterator[Finding]:
+        try:
+            document = Document(file)
+        except SpecError as error:
+            yield from map(finding, error.problems)
+            return
+        for problem in (*document.problems, *self._problems(document)):
+            where = problem.where
+            if not isinstance(where, Position):
+                where = document.position(where, of_key=problem.rule in _ABOUT_THE_KEY)
+            # A part may define more than one spec needs.
+            if where.file == file or not problem.rule.startswith("unused-"):
+                yield finding(problem._replace(where=where))
+
+    def _problems(self, document: Document) -> list[Problem]:
+        spec, loading = build_spec(document.data, tuple(document.contents), {})
+        if too_new := [problem for problem in loading if problem.rule == "format-version"]:
+            return too_new
+        function_problems, taken_by_functions = check_functions(spec)
+        problems = [*loading, *check_types(spec), *check_declarations(spec)]
+        errors = [
+            problem for problem in problems if problem.rule not in RULES or RULES[problem.rule].severity == "error"
+        ]
+        if not any(problem.rule in ("bad-expression", "missing-reference") for problem in loading + function_problems):
+            problems += unused_names(spec, taken_by_functions)  # else their uses can't all be seen
+        example_problems = list(check_examples(spec, errors))
+        if self._execute and not (errors or function_problems):
+            from opcheck.lint.execution import check_execution  # imports NumPy
+
+            problems += check_execution(spec, example_problems)
+        if self.sources and not any(_spoils_the_signature(problem) for problem in loading):
+            problems += self.sources.compare(spec)
+        return [*problems, *function_problems, *example_problems, *self._clashes(spec)]
+
+    def _clashes(self, spec: Spec) -> Iterator[Problem]:
+        names: list[tuple[str, KeyPath]] = [(spec.name, ("name",))]
+        names += [(alias, ("aliases", index)) for index, alias in enumerate(spec.aliases)]
+        for api in spec.apis.values():
+            names += [] if api.name in FRAMEWORKS else [(api.name, ("apis", api.name))]
+            names += [(alias, ("apis", api.name, "aliases", index)) for index, alias in enumerate(api.aliases)]
+        for name, where in names:
+            if name and (owner := self._owners.setdefault(operator_key(name), spec.files[0])) != spec.files[0]:
+                yield Problem("name-clash", f"{quoted(name)} is also a name of {owner.parent.name}/{owner.name}", where)
+
+
+def _spoils_the_signature(problem: Problem) -> bool:
+    return problem.where[:1] in (("dtypes",), ("inputs",), ("attrs",), ("outputs",), ("socs",), ("name",), ())

@@ -1,0 +1,134 @@
+"""Lint's findings for people, for programs, for GitHub's annotations and for code scanning."""
+
+from __future__ import annotations
+
+import json
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Final
+from urllib.parse import quote
+
+from rich.cells import cell_len
+from rich.console import Console
+from rich.text import Text
+
+from opcheck.lint.findings import RULES, Finding, Outcome
+from opcheck.model.encoding import decode
+from opcheck.model.report import Severity
+from opcheck.model.words import counted
+from opcheck.report.console import printable, verdict_mark
+from opcheck.spec.roots import read_file
+from opcheck.version import __version__
+
+_STYLES: Final[dict[Severity, str]] = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
+_MARGIN: Final = 12
+
+
+def print_findings(console: Console, outcome: Outcome) -> None:
+    for finding in outcome.findings:
+        _print_finding(console, finding)
+    counts = [counted(count, severity) for severity in _STYLES if (count := outcome.count(severity))]
+    summary = f" {counted(outcome.specs, 'spec')}: {', '.join(counts) or 'no findings'}"
+    console.print(Text.assemble((verdict_mark(console, outcome.ok), "green" if outcome.ok else "red"), summary))
+
+
+def _print_finding(console: Console, finding: Finding) -> None:
+    _, line, column = finding.position
+    style, gutter = _STYLES[finding.severity], " " * len(str(line))
+    console.print(Text.assemble((f"{finding.severity}[{finding.rule}]", style), f": {printable(finding.message)}"))
+    console.print(Text(f"{gutter}--> {printable(_shown(finding.position.file))}:{line}:{column}"), soft_wrap=True)
+    if source := _source_line(finding):
+        before, after = (printable(part).replace("\t", " ") for part in (source[: column - 1], source[column - 1 :]))
+        room = max(console.width - _MARGIN, 40)
+        if len(before + after) > room:
+            before = before if len(before) < room // 2 else "..." + before[-room // 2 :]
+            after = after if len(before + after) <= room else after[: room - len(before)] + "..."
+        console.print(Text.assemble((f"{line} | ", "dim"), before + after), soft_wrap=True)
+        console.print(Text.assemble((f"{gutter} | ", "dim"), " " * cell_len(before), ("^", style)), soft_wrap=True)
+    console.print(Text.assemble(("  hint", "bold"), f": {printable(finding.hint)}\n"))
+
+
+def findings_json(outcome: Outcome) -> str:
+    diagnostics = [
+        {
+            "file": _shown(finding.position.file),
+            "line": finding.position.line,
+            "column": finding.position.column,
+            "severity": finding.severity,
+            "rule": finding.rule,
+            "message": finding.message,
+            "hint": finding.hint,
+            "source": _source_line(finding)[:500],
+        }
+        for finding in outcome.findings
+    ]
+    return json.dumps({"ok": outcome.ok, "specs": outcome.specs, "diagnostics": diagnostics})
+
+
+def findings_github(outcome: Outcome) -> str:
+    """Workflow commands, which GitHub Actions shows on the lines of a pull request."""
+
+    def escaped(text: str, also: str = "") -> str:
+        for character in "%\r\n" + also:
+            text = text.replace(character, f"%{ord(character):02X}")
+        return printable(text)
+
+    return "\n".join(
+        f"::{severity.replace('note', 'notice')} file={escaped(_shown(file), ':,')},line={line},col={column},"
+        f"title={rule}::{escaped(message)}%0Ahint: {escaped(hint)}"
+        for (file, line, column), severity, rule, message, hint in outcome.findings
+    )
+
+
+def findings_sarif(outcome: Outcome) -> str:
+    rules = [
+        {
+            "id": name,
+            "shortDescription": {"text": rule.summary},
+            "help": {"text": rule.fix},
+            "defaultConfiguration": {"level": rule.severity},
+        }
+        for name, rule in RULES.items()
+    ]
+    run = {
+        "tool": {"driver": {"name": "opcheck", "version": __version__, "rules": rules}},
+        "columnKind": "unicodeCodePoints",
+        "results": [_sarif_result(finding) for finding in outcome.findings],
+    }
+    return json.dumps({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
+
+
+def _sarif_result(finding: Finding) -> dict[str, Any]:
+    file, line, column = finding.position
+    shown = _shown(file)
+    location = {
+        "artifactLocation": {"uri": Path(shown).as_uri() if os.path.isabs(shown) else quote(os.fsencode(shown))},
+        "region": {"startLine": line, "startColumn": column},
+    }
+    return {
+        "ruleId": finding.rule,
+        "level": finding.severity,
+        "message": {"text": f"{finding.message}\nhint: {finding.hint}"},
+        "locations": [{"physicalLocation": location}],
+    }
+
+
+def _shown(file: Path) -> str:
+    """Relative to the working folder where it lies within, since CI services match files by that path."""
+    file, here = Path(os.path.abspath(file)), Path.cwd()
+    return (file.relative_to(here) if file.is_relative_to(here) else file).as_posix()
+
+
+def _source_line(finding: Finding) -> str:
+    file, line, _ = finding.position
+    try:
+        lines = _lines(read_file(file))
+    except OSError:
+        return ""
+    return lines[line - 1] if line <= len(lines) else ""
+
+
+@lru_cache(maxsize=2)
+def _lines(content: bytes) -> list[str]:
+    return decode(content).replace("\r\n", "\n").replace("\r", "\n").split("\n")

@@ -1,0 +1,57 @@
+"""Faults in a registration that was understood."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from opcheck.model.attribute import spell_value
+from opcheck.model.words import counted
+from opcheck.sources.cann.merged import is_column, signatures
+from opcheck.sources.cann.records import Argument, Fault, Registration
+
+
+def find_faults(op: Registration) -> list[Fault]:
+    faults = [*op.faults, *_default_faults(op)]
+    for _, tensors in signatures(op) if op.has_columns else ():
+        faults += _list_faults(op, list(tensors.values()))
+    return sorted(set(faults))
+
+
+def _list_faults(op: Registration, arguments: list[Argument]) -> Iterator[Fault]:
+    lists = [(each, "dtype", each.dtypes) for each in arguments if is_column(op, each)]
+    lists += [(each, "format", each.formats) for each in arguments if _has_format_column(each)]
+    if not lists:
+        return
+    usual = Counter(len(entries) for _, _, entries in lists).most_common(1)[0][0]
+    uneven = [(each, kind, entries) for each, kind, entries in lists if len(entries) != usual]
+    for each, kind, entries in uneven:
+        message = f"{each.name} of {op.op} has {counted(len(entries), kind)}, but the other lists have {usual}"
+        hint = "make every dtype and format list equally long; until then CANN drops every combination"
+        yield Fault(each.line, "cpp-unequal-lists", message, hint, "error")
+    if uneven or op.unread:
+        return
+    for each in arguments:
+        if _has_format_column(each) and len(each.unknown_shape_formats) not in (0, usual):
+            message = f"UnknownShapeFormat of {each.name} has {len(each.unknown_shape_formats)} of {usual} entries"
+            yield Fault(each.line, "cpp-unequal-lists", message, "give it an entry for each entry of Format")
+    first_at: dict[tuple[str, ...], int] = {}
+    for number, combination in enumerate(zip(*(entries for _, _, entries in lists), strict=True), 1):
+        if (first := first_at.setdefault(combination, number)) != number:
+            message = f"combination {number} of {op.op} repeats combination {first}"
+            yield Fault(lists[0][0].line, "cpp-repeated-combination", message, f"remove entry {number} of every list")
+
+
+def _has_format_column(argument: Argument) -> bool:
+    exempt = argument.format_set or argument.value_depend or argument.scalar
+    return bool(argument.formats) and not exempt and (argument.follow or {}).get("what") not in ("all", "format")
+
+
+def _default_faults(op: Registration) -> Iterator[Fault]:
+    for attr in op.attrs.values() if op.kind == "def" and not op.unread else ():
+        if attr.required and attr.value:
+            message = f"{attr.name} is required, so {spell_value(attr.value)} is never its default"
+            yield Fault(attr.line, "cpp-default", message, "add AttrType(OPTIONAL), or remove the value")
+        elif not attr.required and attr.value is None and attr.type in ("int", "float"):
+            message = f"{attr.name} is optional and has no value, so its default is 0"
+            yield Fault(attr.line, "cpp-default", message, "write the default")
