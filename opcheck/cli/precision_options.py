@@ -1,4 +1,4 @@
-"""The options of a comparison, which `compare` and `exec --compare` share. They fill a `precision.settings.Settings`."""
+"""The options that `compare` and `exec --compare` share. They fill a `precision.settings.Settings`."""
 
 from pathlib import Path
 from typing import Annotated

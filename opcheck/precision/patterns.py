@@ -50,7 +50,7 @@ def _place_patterns(survey: Survey) -> list[Pattern]:
 
 
 def _tail_words(start: int, size: int) -> str:
-    return f"from index {start:,} of {size:,}, past a multiple of {start & -start:,}; check the last tile"
+    return f"from index {start:,} of {size:,}, past a multiple of {start & -start:,}"
 
 
 def _tail_start(survey: Survey, profile: Profile) -> int:

@@ -105,7 +105,9 @@ class Survey:
                 bars[f"under 1e{exponent + 1}"] = int(self._decades[: decade + 1].sum())
             else:
                 bars[f"1e{exponent} to 1e{exponent + 1}"] = int(self._decades[decade])
-        return bars | ({"NaN or infinite": self._unbounded} if self._unbounded else {})
+        return {label: count for label, count in bars.items() if count} | (
+            {"NaN or infinite": self._unbounded} if self._unbounded else {}
+        )
 
     def heat_map(self) -> HeatMap:
         heights, widths = (
