@@ -109,7 +109,7 @@ def compare_pair(
 
 def _settle_types(actual: Source, expected: Source, dtype: str | None) -> tuple[Source, Source]:
     """Applies the user's word for the output's dtype, and fills in what a file does not say from the other side."""
-    if dtype:
+    if dtype and not (is_float(dtype) and _is_untyped_integer(actual, expected, dtype)):
         actual = _as_output(actual, dtype)
     if isinstance(expected, TensorFile):
         if isinstance(actual, TensorFile) and not dtype and _is_recorded_for(expected, actual):
@@ -120,6 +120,14 @@ def _settle_types(actual: Source, expected: Source, dtype: str | None) -> tuple[
             expected = expected.holding(output)
     actual = _completed(actual, expected)
     return actual, _completed(expected, actual)
+
+
+def _is_untyped_integer(actual: Source, expected: Source, dtype: str) -> bool:
+    """Whether `actual` is a bare file of indices or a mask, to go by what is expected of it."""
+    if not isinstance(actual, TensorFile) or actual.dtype is not None:
+        return False
+    theirs = expected.dtype if isinstance(expected, TensorFile) else dtype_of(expected)
+    return theirs is not None and not is_float(theirs) and BITS[theirs] != BITS[dtype]
 
 
 def _is_recorded_for(expected: TensorFile, actual: TensorFile) -> bool:

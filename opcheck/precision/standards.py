@@ -284,12 +284,12 @@ _STANDARDS: Final[dict[str, type[Standard]]] = {
 def choose_standard(asked: str, dtypes: tuple[str, str], settings: Settings) -> Standard:
     """The standard that stands in for `asked`, given the dtypes of the output and of the expected tensor."""
     dtype = dtypes[0]
-    if asked == "quant" and (dtype in ("int8", "int4") or (dtype in DEFAULTS and BITS[dtype] == 8)):
+    if asked == "quant" and dtype in ("int8", "int4"):
         name = "quant"
     elif asked == "exact" or dtype not in DEFAULTS:
         name = "exact"
     elif any("complex" in side for side in dtypes):
         name = "close"
     else:
-        name = "mixed" if asked == "quant" else asked
+        name = "mixed" if asked == "quant" and BITS[dtype] > 8 else asked
     return _STANDARDS[name](dtype, settings)

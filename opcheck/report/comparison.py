@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, Final
@@ -35,14 +36,21 @@ def _marked(console: Console, ok: bool, text: str) -> Text:
     return Text.assemble(mark, " ", (printable(text).replace("\n", "\\n"), "bold"))
 
 
+def _labelled(console: Console, label: str, style: str, message: str) -> Text:
+    line = f"  {label}: {message}"
+    text = Text(line if console.soft_wrap else textwrap.fill(line, max(console.width, 20), subsequent_indent="    "))
+    text.stylize(style, 0, len(label) + 3)
+    return text
+
+
 def _verdict_lines(console: Console, verdict: Verdict) -> Iterator[Text]:
     yield _marked(console, verdict.ok, words.headline(verdict))
     for criterion, row in zip(verdict.criteria, _aligned([*map(words.criterion_row, verdict.criteria)]), strict=True):
-        yield Text(row, "dim" if criterion.ok else "red")
+        yield Text(row, "dim") if criterion.ok else Text(f"  ! {row.lstrip()}", "red")
     if not verdict.ok and (thresholds := words.thresholds(verdict)):
         yield Text(f"    with {thresholds}", "dim")
     for note in verdict.notes:
-        yield Text.assemble(("  note: ", "cyan"), note)
+        yield _labelled(console, "note", "cyan", note)
     if verdict.diagnosis:
         yield from _diagnosis_lines(console, verdict.diagnosis)
 
@@ -52,7 +60,7 @@ def _diagnosis_lines(console: Console, diagnosis: Diagnosis) -> Iterator[Text]:
     if diagnosis.patterns:
         yield Text()
     for pattern in diagnosis.patterns:
-        yield Text.assemble((f"  pattern[{pattern.kind}]: ", "bold yellow"), pattern.message)
+        yield _labelled(console, f"pattern[{pattern.kind}]", "bold yellow", pattern.message)
     if diagnosis.worst:
         yield Text("\n  Worst elements", "bold")
         yield from map(Text, _aligned([words.WORST_HEADINGS, *words.worst_rows(diagnosis)]))

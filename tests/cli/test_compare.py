@@ -30,6 +30,7 @@ def kernel_output(tmp_path, monkeypatch):
     ("words", "status", "said"),
     [
         ("out expected", 0, "2 of 2 tensors passed"),
+        ("out expected --dtype bf16", 0, "int8[8] passes quant"),
         ("all.npz expected", 0, "2 of 2 tensors passed"),
         ("out expected --standard exact", 1, "--standard quant allows"),
         ("half expected", 1, "q: the actual side has no tensor of this name"),
