@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from opcheck.testing import assert_close
+from opcheck import assert_close
 
 TILE = 64
 EPSILON = 1e-6
