@@ -12,6 +12,12 @@ class Format(str, Enum):
     json = "json"
 
 
+class FileFormat(str, Enum):
+    npy = "npy"
+    bin = "bin"
+    safetensors = "safetensors"
+
+
 def _complete_operator(incomplete: str) -> list[str]:
     from opcheck.spec.catalogue import open_catalogue
 
@@ -31,6 +37,7 @@ OpName = Annotated[
     ),
 ]
 FormatOption = Annotated[Format, typer.Option("--format", help="Print for people or for programs.")]
+FileFormatOption = Annotated[FileFormat, typer.Option("--out-format", help="The kind of tensor file to write.")]
 Soc = Annotated[
     str | None,
     typer.Option(

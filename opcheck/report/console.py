@@ -6,6 +6,7 @@ import re
 import sys
 
 from rich.console import Console
+from rich.text import Text
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _PLAIN_MARKS = {"✓": "ok:", "✗": "FAIL:"}
@@ -26,3 +27,12 @@ def printable(text: str) -> str:
 def verdict_mark(console: Console, ok: bool) -> str:
     mark = "✓" if ok else "✗"
     return _PLAIN_MARKS[mark] if console.options.ascii_only else mark
+
+
+def print_wrapped(console: Console, text: Text, *, indent: int = 0, hang: int = 0) -> None:
+    """Prints `text` from column `indent`. On a terminal, lines after the first are indented by `hang` more."""
+    width = max(console.width - indent - hang, 20)
+    fits = console.soft_wrap or text.cell_len <= console.width - indent
+    for number, line in enumerate([text] if fits else text.wrap(console, width)):
+        line.rstrip()
+        console.print(Text(" " * (indent + (hang if number else 0))) + line, soft_wrap=True)

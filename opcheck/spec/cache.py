@@ -52,7 +52,7 @@ def _checksum(content: bytes) -> bytes:
 
 
 @cache
-def _code_stamp() -> tuple[object, ...]:
+def _code_stamp() -> tuple[str, int, int]:
     """Changes with the code that wrote an entry, even between releases."""
     package = Path(__file__).parent.parent
     sources = (entry for part in ("model", "spec") for entry in os.scandir(package / part) if entry.is_file())

@@ -21,12 +21,19 @@ Compiled: TypeAlias = tuple[tuple[str, ...], CodeType]
 CONSTANTS: Final[dict[str, Any]] = {name: name for name in BITS} | {"true": True, "false": False}
 
 _SCOPE: Final = "scope"
-_ARITHMETIC: Final = {ast.Mult: functions.multiply, ast.Mod: functions.remainder, ast.Pow: functions.power}
+_ARITHMETIC: Final = {
+    ast.Mult: functions.multiply,
+    ast.Div: functions.divide,
+    ast.Mod: functions.remainder,
+    ast.Pow: functions.power,
+}
 _HELPERS: Final[tuple[Callable[..., Any], ...]] = (
     *_ARITHMETIC.values(),
     *(tuple, logic.guarded, logic.negation, logic.conjunction, logic.disjunction, logic.choice, logic.comparison),
 )
-_GLOBALS: Final = {"__builtins__": {}} | functions.FUNCTIONS | {helper.__name__: helper for helper in _HELPERS}
+_GLOBALS: Final[dict[str, Any]] = (
+    {"__builtins__": {}} | functions.FUNCTIONS | {helper.__name__: helper for helper in _HELPERS}
+)
 
 
 def compile_expression(source: str, *, three_valued: bool = False) -> Compiled:

@@ -14,7 +14,7 @@ from opcheck.spec.expression import Expression, KeyPath, Template
 from opcheck.spec.patterns import Pattern
 
 FORMAT_VERSION: Final = 1
-ENGINE_RULES: Final = ("soc", "missing", "choice", "dtype", "shape", "unchecked")
+ENGINE_RULES: Final = ("soc", "missing", "choice", "dtype", "shape", "contents", "unchecked")
 ENGINE_NAMES: Final = ("soc", "api")
 FRAMEWORKS: Final = ("mindspore", "mindspeed", "torch_npu", "aclnn")
 """Keys of `apis` that hold argument names only, and are not names of the operator."""

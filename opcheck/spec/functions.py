@@ -41,6 +41,11 @@ def multiply(left: Any, right: Any) -> Any:
     return left * right
 
 
+def divide(left: Any, right: Any) -> Any:
+    """An exact quotient of integers stays an integer, so that it can be a size."""
+    return left // right if type(left) is int and type(right) is int and left % right == 0 else left / right
+
+
 def remainder(left: Any, right: Any) -> Any:
     if type(left) is str:
         raise TypeError("% does not format text")

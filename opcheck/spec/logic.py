@@ -10,7 +10,7 @@ from opcheck.model.unknown import Undecided, Unknown
 
 Lazy: TypeAlias = Callable[[], Any]
 
-EVALUATION_ERRORS: Final = (ArithmeticError, LookupError, TypeError, ValueError, AttributeError)
+EVALUATION_ERRORS: Final = (ArithmeticError, LookupError, TypeError, ValueError, AttributeError, RecursionError)
 """What an expression raises on values that its author did not foresee, such as a division by zero."""
 
 

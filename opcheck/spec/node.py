@@ -53,7 +53,7 @@ class Node:
         if self.value is None or type(self.value) in types:
             return self.value is not None
         label = next((key for key in reversed(self.where) if isinstance(key, str)), "the spec")
-        found = {dict: "a mapping", list: "a list"}.get(type(self.value)) or quoted(self.value)
+        found = {"dict": "a mapping", "list": "a list"}.get(type(self.value).__name__) or quoted(self.value)
         advice = "; text that starts with { or [ needs quotes" if str in types and found[0] == "a" else ""
         self.complain("wrong-type", f"{label} must be {wanted}, not {found}{advice}")
         return False

@@ -75,6 +75,8 @@ def degree(source: str, name: str) -> int | None:
             return None
         if isinstance(node.op, ast.Mult):
             return left + right
+        if isinstance(node.op, ast.Div):
+            return left if left == 1 and not right else None
         return (
             max(left, right) if isinstance(node.op, ast.Add) or (isinstance(node.op, ast.Sub) and not right) else None
         )

@@ -37,9 +37,9 @@ def read_dtype_table(node: Node) -> tuple[DTypeRow, ...]:
         }
         rows.append(DTypeRow(allowed, row["when"].optional_expression("condition"), row["socs"].socs(), row.where))
     variables = {name: None for row in rows for name in row.allowed}
-    for row, item in zip(rows, node.items(), strict=True):
+    for item in node.items():
         for name in variables:
-            if not row.allowed.get(name) and item[name].value in (None, []):
+            if item[name].value in (None, []):
                 item.complain("missing-key", f"this row has no dtype for {name}")
     return tuple(rows)
 

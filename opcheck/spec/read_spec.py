@@ -81,8 +81,9 @@ def _read_sizes(root: Node, inputs: Mapping[str, Input], taken: set[str]) -> dic
     for name, noun in root["sizes"].entries():
         sizes |= {name: noun.text()} if name in sizes else {}  # a shared part may describe more than this spec binds
     for name, node in root["inputs"].entries():
+        alone = [term.name for pattern in inputs[name].patterns for term in pattern.terms if term.name in sizes]
         for item in node["each"].items():
-            item.one_of("size", [size for pattern in inputs[name].patterns for size in pattern.names if size in sizes])
+            item.one_of("size that stands alone on an axis", list(map(str, alone)))
     return sizes
 
 

@@ -1,0 +1,207 @@
+"""Makes a `Call` from arguments as users give them: under any API's names, as text, JSON values or tensors."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, Final
+
+from opcheck.check.scope import Scope, is_open
+from opcheck.model.attribute import MAX_ITEMS, parse_attribute
+from opcheck.model.call import Call
+from opcheck.model.dtype import BITS, parse_dtype
+from opcheck.model.errors import InputError, unknown_name
+from opcheck.model.soc import parse_soc
+from opcheck.model.spelling import parse_shape, parse_tensor
+from opcheck.model.tensor import PerRank, TensorList, TensorType
+from opcheck.model.unknown import UNKNOWN, Unknown
+from opcheck.model.words import listed, quoted
+from opcheck.spec.contract import Api, Attribute, Example, Input, Spec
+from opcheck.spec.logic import ABSENT
+
+_INTEGERS: Final = re.compile(r"\s*[\[(]?[-+\d,\s]*[\])]?\s*")
+_NOTHING: Final = ("None", "null")
+_NOT_RECORDED: Final = "?"
+
+
+def make_call(
+    spec: Spec, arguments: Mapping[str, Any], *, name: str = "", soc: str | None = None, partial: bool = False
+) -> Call:
+    """`name` is what the caller called the operator, which picks the API. Raises `InputError`."""
+    api = spec.find_api(name) if name and name != spec.name else None
+    given: dict[str, Any] = {}
+    params: dict[str, Any] = {}
+    for key, raw in arguments.items():
+        own = argument_name(spec, key, api)
+        declared = spec.arguments.get(own)
+        if own in given or own in params:
+            raise InputError(f"{own} is given twice")
+        try:
+            value = _read(declared or spec.api_params[own], raw)
+        except InputError as error:
+            raise InputError(f"{key}: {error}") from None
+        if value is not None:
+            (given if declared else params)[own] = value
+    if api or params:
+        given = _apply_apis(spec, api, given, params)
+    return Call(spec.name, given, None if soc is None else parse_soc(soc), api.name if api else "", partial)
+
+
+def example_call(spec: Spec, example: Example) -> Call:
+    return make_call(spec, example.arguments, name=example.api, soc=example.soc)
+
+
+def gather(spec: Spec, pairs: Iterable[tuple[str, Any]], name: str = "") -> dict[str, Any]:
+    """Arguments by name, from pairs in which a repeated name makes a tensor list."""
+    api = spec.find_api(name)
+    gathered: dict[str, Any] = {}
+    for key, value in pairs:
+        declared = spec.inputs.get(argument_name(spec, key, api))
+        if declared and declared.is_list:
+            gathered.setdefault(key, []).append(value)
+        elif key in gathered:
+            raise InputError(f"{key} is given twice, and is not a tensor list")
+        else:
+            gathered[key] = value
+    return gathered
+
+
+def argument_name(spec: Spec, key: str, api: Api | None = None) -> str:
+    """The def-file name for any spelling of an argument's name."""
+    if api is None and key in spec.arguments:
+        return key
+    memo_key = ("argument", key, api and api.name)
+    if memo_key not in spec.memo:
+        if (found := spec.find_argument(str(key), api)) is None:
+            if output := spec.find_output(str(key), api):
+                raise InputError(f"{output} is an output of {spec.name}; a call gives only inputs and attributes")
+            raise unknown_name("argument", str(key), spec.arguments, f"{spec.name} takes {listed(spec.arguments)}")
+        spec.memo[memo_key] = found
+    return str(spec.memo[memo_key])
+
+
+def tensor_type_of(value: Any) -> TensorType:
+    """The type of a spelling, of a shape, or of anything with `.shape` and `.dtype`."""
+    if isinstance(value, str):
+        return parse_tensor(value)
+    if isinstance(value, TensorType):
+        return value
+    if isinstance(value, Mapping) and "shape" in value:  # as a JSON report gives an output
+        dtype, shape = value.get("dtype"), value["shape"]
+    elif hasattr(value, "shape") and hasattr(value, "dtype"):
+        dtype, shape = value.dtype, value.shape
+    elif isinstance(value, list | tuple) and all(isinstance(size, int) for size in value):
+        dtype, shape = None, value
+    else:
+        raise InputError(f"{quoted(value)} is not a tensor; write one as f16[2,32]")
+    if shape is not None and (isinstance(shape, str) or not isinstance(shape, Iterable)):
+        raise InputError(f"{quoted(shape)} is not a list of sizes")
+    return TensorType(
+        UNKNOWN if dtype is None else parse_dtype(str(getattr(dtype, "name", dtype))),
+        UNKNOWN if shape is None else parse_shape(f"[{','.join(map(str, shape))}]"),
+    )
+
+
+def _read(declared: Input | Attribute, raw: Any) -> Any:
+    """The argument's value in a `Call`, or None if it is absent."""
+    if isinstance(declared, Input):
+        return _read_input(declared, raw)
+    if declared.type == "tensor":
+        return tensor_type_of(raw) if _is_something(raw) else _absent_or_unknown(raw)
+    return (
+        UNKNOWN
+        if isinstance(raw, str) and raw == _NOT_RECORDED
+        else parse_attribute(declared.type, raw, declared.words)
+    )
+
+
+def _is_something(raw: Any) -> bool:
+    return raw not in (*_NOTHING, _NOT_RECORDED) if isinstance(raw, str) else not isinstance(raw, Unknown | None)
+
+
+def _absent_or_unknown(raw: Any) -> Unknown | None:
+    return UNKNOWN if isinstance(raw, Unknown) or raw == _NOT_RECORDED else None
+
+
+def _read_input(declared: Input, raw: Any) -> Any:
+    if isinstance(raw, PerRank):
+        return _same_on_every_rank([_read_input(declared, value) for value in raw])
+    is_sequence = isinstance(raw, TensorList) or (isinstance(raw, list | tuple) and not hasattr(raw, "shape"))
+    if not is_sequence or (declared.has_values and not declared.is_list) or (raw and isinstance(raw[0], int)):
+        tensor = _read_tensor(declared, raw)
+        return TensorList([tensor]) if declared.is_list and isinstance(tensor, TensorType) else tensor
+    members = [_read_tensor(declared, member) for member in raw]
+    if not declared.is_list and len(members) > 1:
+        raise InputError(f"it takes one tensor, not a list of {len(members)}")
+    if not members:
+        return None if declared.is_list else TensorType(UNKNOWN, ())
+    if all(isinstance(member, TensorType) for member in members):
+        return TensorList(members) if declared.is_list else members[0]
+    if len(members) > 1:
+        raise InputError("every member of a list must be a tensor")
+    return members[0]
+
+
+def _read_tensor(declared: Input, raw: Any) -> Any:
+    if not _is_something(raw):
+        return _absent_or_unknown(raw)
+    if isinstance(raw, str):
+        is_literal = declared.has_values and bool(_INTEGERS.fullmatch(raw))
+    else:
+        is_literal = declared.has_values and isinstance(raw, int | list | tuple | range) and not hasattr(raw, "shape")
+    if is_literal:
+        values = parse_attribute("list_int", raw)
+        is_scalar = isinstance(raw, int) or (isinstance(raw, str) and raw.strip().lstrip("+-").isdigit())
+        return TensorType(_literal_dtype(declared), () if is_scalar else (len(values),), values=values)
+    tensor = tensor_type_of(raw)
+    if declared.has_values and hasattr(raw, "tolist") and not getattr(raw, "is_meta", False):
+        if tensor.numel > MAX_ITEMS:
+            raise InputError(f"its values decide the verdict, so it may have at most {MAX_ITEMS:,}")
+        tensor = TensorType(tensor.dtype, tensor.shape, values=tuple(raw.reshape(-1).tolist()))
+    return _unpacked(tensor) if declared.unpack and tensor.dtype is not UNKNOWN and tensor.dtype == "int32" else tensor
+
+
+def _literal_dtype(declared: Input) -> str:
+    """A plain list has no dtype of its own, so it takes the one that the spec asks for."""
+    allowed = [word for case in declared.dtype[:1] for word in re.findall(r"\w+", case.value.source) if word in BITS]
+    return allowed[0] if allowed and "int64" not in allowed else "int64"
+
+
+def _unpacked(tensor: TensorType) -> TensorType:
+    if isinstance(tensor.shape, Unknown) or not tensor.shape:
+        return TensorType("int4", tensor.shape, tensor.format)
+    *leading, last = tensor.shape
+    return TensorType("int4", (*leading, f"8*({last})" if isinstance(last, str) else last * 8), tensor.format)
+
+
+def _same_on_every_rank(types: list[Any]) -> Any:
+    if not types:
+        raise InputError("there is nothing for rank 0")
+    for rank, other in enumerate(types):
+        if str(other) != str(types[0]):
+            has = f"has {other}" if other is not None else "has nothing"
+            raise InputError(
+                f"rank {rank} {has}, but rank 0 has {types[0]}; every rank passes the same shape and dtype"
+            )
+    return types[0]
+
+
+def _apply_apis(spec: Spec, own: Api | None, given: dict[str, Any], params: dict[str, Any]) -> dict[str, Any]:
+    """Adds what an API fills in: its defaults, and the arguments that it derives from others."""
+    filled = {**own.defaults, **given} if own else dict(given)
+    for api in spec.apis.values():
+        if not api.sets or not (
+            api is own or params.keys() & api.params.keys() - (own.params.keys() if own else set())
+        ):
+            continue
+        scope = Scope.of(spec, Call(spec.name, filled, api=api.name), spec.socs[0])
+        scope.exact = False
+        for key, param in api.params.items():
+            scope[key] = params.get(key, ABSENT if param.default is None else param.default)
+        for name in api.sets.keys() - given.keys():
+            value = scope.value(api.sets[name])
+            if scope.failures:
+                raise InputError(f"{name} can't be taken from {api.sets[name].source}: {scope.failures[0][1]}")
+            if value is not None and value is not ABSENT:
+                filled[name] = UNKNOWN if is_open(value) else _read(spec.arguments[name], value)
+    return {name: value for name, value in filled.items() if value is not None}

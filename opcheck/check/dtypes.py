@@ -1,0 +1,131 @@
+"""Holds a call to the dtype table, and binds the table's variables."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, Final, TypeAlias
+
+from opcheck.check.faults import Fault, WrongCombination
+from opcheck.check.scope import Scope, members_of
+from opcheck.model.unknown import BLAMED, UNKNOWN, Unknown
+from opcheck.spec.contract import Spec
+from opcheck.spec.logic import ABSENT
+
+Row: TypeAlias = Mapping[str, tuple[str, ...]]
+Carried: TypeAlias = list[tuple[str, str, Any]]
+"""For each tensor or attribute that carries a variable: its argument, the variable, and its dtype."""
+
+_MAX_REMEMBERED: Final = 4096
+
+
+def carriers(spec: Spec) -> list[tuple[str, str]]:
+    """Each argument that carries a variable of the table, with that variable."""
+    if "carriers" not in spec.memo:
+        inputs = [(name, declared.variable) for name, declared in spec.inputs.items() if declared.variable]
+        spec.memo["carriers"] = inputs + [(name, name) for name in spec.attrs if name in spec.dtype_variables]
+    result: list[tuple[str, str]] = spec.memo["carriers"]
+    return result
+
+
+def carried_dtypes(scope: Scope) -> Carried:
+    carried: Carried = []
+    for name, variable in carriers(scope.spec):
+        value = scope[name]
+        if value is not ABSENT:
+            carried += [(name, variable, tensor.dtype) for tensor in members_of(value)] or [(name, variable, value)]
+    return carried
+
+
+def bind_dtype_table(scope: Scope, faults: list[Fault], assumes: list[str]) -> None:
+    spec, soc = scope.spec, scope["soc"]
+    if not spec.dtypes:
+        return
+    applies = [(row.socs is None or soc in row.socs) and scope.holds(row.when) for row in spec.dtypes]
+    carried = carried_dtypes(scope)
+    # Calls differ in their sizes far more than in their dtypes, so the search of the table is worth remembering.
+    tables = spec.memo.setdefault("dtype searches", {})
+    key = (*applies, *carried) if scope.exact and not any(isinstance(each, Unknown) for each in applies) else None
+    if key is None or key not in tables:
+        found = _search(spec, applies, carried)
+        if key is not None and len(tables) < _MAX_REMEMBERED:
+            tables[key] = found
+    else:
+        found = tables[key]
+    bindings, wrong, is_certain = found
+    scope.update(bindings)
+    if wrong:
+        faults.append(Fault("dtype", "", wrong))
+    elif not is_certain:
+        assumes.append("the dtypes are an allowed combination")
+    scope.exact = scope.exact and is_certain and not wrong
+
+
+def _search(spec: Spec, applies: list[Any], carried: Carried) -> tuple[dict[str, Any], WrongCombination | None, bool]:
+    """The variables' values, what is wrong if anything, and whether the verdict rests on nothing unknown."""
+    rows = [row.allowed for row, verdict in zip(spec.dtypes, applies, strict=True) if verdict is not False]
+    known = [(name, variable, dtype) for name, variable, dtype in carried if isinstance(dtype, str)]
+    variables = [name for name in spec.dtype_variables if name not in spec.attrs]
+    if not rows:
+        return dict.fromkeys(variables, BLAMED), WrongCombination({}, ()), True
+    attempts = [_nearest(row, known) for row in rows]
+    if all(changes for changes, _ in attempts):
+        # Of equally small changes, prefer that which keeps the earlier arguments.
+        changes, _ = min(attempts, key=lambda attempt: (len(attempt[0]), [name in attempt[0] for name, _, _ in known]))
+        kept = {variable: dtype for name, variable, dtype in known if name not in changes}
+        return {name: kept.get(name, BLAMED) for name in variables}, WrongCombination(changes, tuple(rows)), True
+
+    fitting = [row for changes, row in attempts if not changes]
+    surely_fits = any(
+        verdict is True and not _nearest(row.allowed, known)[0]
+        for row, verdict in zip(spec.dtypes, applies, strict=True)
+    )
+    doubts = [value for value in (*applies, *(dtype for _, _, dtype in carried)) if isinstance(value, Unknown)]
+    bindings = {}
+    for name in variables:
+        options = list(dict.fromkeys(dtype for row in fitting for dtype in row[name]))
+        bindings[name] = options[0] if len(options) == 1 or not doubts else UNKNOWN.absorb(doubts[0])
+    return bindings, None, surely_fits and len(known) == len(carried)
+
+
+def _nearest(row: Row, known: Carried) -> tuple[dict[str, str], Row]:
+    """The fewest changes that make the call fit `row`, and the row narrowed to what the call then carries."""
+    changes: dict[str, str] = {}
+    narrowed = dict(row)
+    for variable, allowed in row.items():
+        given = [(name, dtype) for name, carried_variable, dtype in known if carried_variable == variable]
+        if given:
+            dtypes = [dtype for _, dtype in given]
+            best = max([dtype for dtype in dtypes if dtype in allowed] or allowed, key=dtypes.count)
+            narrowed[variable] = (best,)
+            changes |= {name: best for name, dtype in given if dtype != best}
+    return changes, narrowed
+
+
+def check_own_dtypes(scope: Scope, names: list[str], faults: list[Fault], assumes: list[str]) -> None:
+    """Checks the inputs whose dtype is stated on the input, and not in the table."""
+    for name in names:
+        cases = scope.spec.inputs[name].dtype
+        if not cases:
+            continue
+        allowed = allowed_dtypes(scope, name)
+        for tensor in members_of(scope[name]) if allowed is not None else ():
+            if isinstance(allowed, Unknown) or isinstance(tensor.dtype, Unknown):
+                if allowed is not BLAMED:
+                    assumes.append(f"{name} has an allowed dtype")
+            elif tensor.dtype not in allowed:
+                faults.append(Fault("dtype", name, allowed))
+                break
+
+
+def allowed_dtypes(scope: Scope, name: str) -> Any:
+    """The dtypes that an input may have: a tuple, an `Unknown`, or None for any."""
+    declared = scope.spec.inputs[name]
+    if declared.variable:
+        value = scope[declared.variable]
+    else:
+        chosen = scope.select(declared.dtype)
+        value = chosen if chosen is None or isinstance(chosen, Unknown) else scope.value(chosen)
+    if value is None or value is ABSENT:
+        return None
+    allowed = value if isinstance(value, tuple) else (value,)
+    return next((dtype for dtype in allowed if isinstance(dtype, Unknown)), allowed)

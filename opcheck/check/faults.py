@@ -1,0 +1,73 @@
+"""What the checker finds, before it is put into words. Messages and hints are built from these only on demand."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from opcheck.model.report import Severity
+from opcheck.model.tensor import TensorType
+from opcheck.spec.patterns import Pattern, Term
+
+
+class Fault(NamedTuple):
+    rule: str
+    subject: str
+    """The argument, for the engine's rules, which can fail once for each; otherwise empty."""
+    detail: Any = None
+    """For `shape`, a `WrongRank` or `WrongSize`. For `dtype`, a `WrongCombination`, or the allowed dtypes. For one of
+    the spec's rules, the values of its loop's variables. For `unchecked`, the message."""
+    severity: Severity = "error"
+    waived: bool = False
+    """Whether it would be an error, had the spec not said that it can't be trusted here."""
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.rule, self.subject
+
+
+class Placed(NamedTuple):
+    """A term of a pattern, and the axes of a tensor that it stands for."""
+
+    term: Term
+    axes: range
+    size: Any
+    """One size, or for a run a tuple of them."""
+
+
+class Fit(NamedTuple):
+    """A tensor, and the pattern that it is held to."""
+
+    name: str
+    member: int
+    tensor: TensorType
+    pattern: Pattern
+    placed: list[Placed] | None
+    """None for a pattern without runs, whose terms are simply the axes."""
+
+    def terms(self) -> list[Placed]:
+        if self.placed is not None:
+            return self.placed
+        sizes: Any = self.tensor.shape
+        return [Placed(term, range(axis, axis + 1), sizes[axis]) for axis, term in enumerate(self.pattern.terms)]
+
+
+class WrongRank(NamedTuple):
+    member: int
+    tensor: TensorType
+    patterns: tuple[Pattern, ...]
+
+
+class WrongSize(NamedTuple):
+    fit: Fit
+    at: Placed
+    expected: tuple[Any, ...]
+    """The values that would do. Empty if the term had to be solved for `unsolved`, and no whole number does."""
+    unsolved: str = ""
+
+
+class WrongCombination(NamedTuple):
+    changes: Mapping[str, str]
+    """The fewest changes of dtype, by argument, that reach a row of the table."""
+    rows: tuple[Mapping[str, tuple[str, ...]], ...]
+    """The rows that apply to the call."""

@@ -1,0 +1,107 @@
+"""Works out types from a scope: the outputs', and those that inputs would have to have."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from opcheck.check.dtypes import allowed_dtypes
+from opcheck.check.faults import Fit, Placed
+from opcheck.check.scope import Scope
+from opcheck.model.dtype import BITS
+from opcheck.model.report import InferredType, Output
+from opcheck.model.tensor import TensorType
+from opcheck.model.unknown import DYNAMIC, UNKNOWN, Unknown
+from opcheck.spec import contract
+from opcheck.spec.logic import equal, truth
+from opcheck.spec.patterns import Kind, Pattern, Term
+
+
+def infer_outputs(scope: Scope) -> dict[str, Output]:
+    return {name: _infer_output(scope, output) for name, output in scope.spec.outputs.items()}
+
+
+def _infer_output(scope: Scope, output: contract.Output) -> Output:
+    exists = scope.holds(output.when)
+    if exists is not True:
+        return None if exists is False else InferredType(None, None)
+    dtype = scope.select(output.dtype)
+    dtype = dtype if dtype is None or isinstance(dtype, Unknown) else scope.value(dtype)
+    dtype = dtype[0] if isinstance(dtype, tuple) and len(dtype) == 1 else dtype
+    dtype = dtype if isinstance(dtype, str) and dtype in BITS else None
+    shape = scope.select(output.shape)
+    if isinstance(shape, Pattern):
+        shape = _evaluate_pattern(scope, shape)
+    elif shape is not None and not isinstance(shape, Unknown):
+        shape = scope.value(shape)
+    if output.is_list and isinstance(shape, tuple):
+        return [InferredType(dtype, plain_shape(member)) for member in shape]
+    return InferredType(dtype, plain_shape(shape))
+
+
+def _evaluate_pattern(scope: Scope, pattern: Pattern) -> Any:
+    sizes: list[Any] = []
+    for term in pattern.terms:
+        value = scope.value(term.options[0])
+        if term.kind is not Kind.RUN:
+            sizes.append(value)
+        elif isinstance(value, tuple):
+            sizes += value
+        else:
+            return None
+    return tuple(sizes)
+
+
+def plain_shape(shape: Any) -> tuple[int | str, ...] | None:
+    return (
+        tuple([size if type(size) is int and size >= 0 else plain_size(size) for size in shape])
+        if isinstance(shape, tuple)
+        else None
+    )
+
+
+def plain_size(size: Any) -> Any:
+    """A size as reports hold it: a number, -1, or a formula's text. A run gives a tuple of those."""
+    if isinstance(size, tuple):
+        return tuple(map(plain_size, size))
+    if isinstance(size, int | float):
+        return int(size) if 0 <= size < float("inf") else -1
+    return str(size) if hasattr(size, "expression") else -1
+
+
+def expected_input(scope: Scope, name: str) -> TensorType:
+    """What an input would have to be. A size that the call leaves free keeps the spec's name for it."""
+    dtypes = allowed_dtypes(scope, name)
+    patterns = scope.select(scope.spec.inputs[name].shape)
+    shape = expected_shape(scope, patterns[0]) if isinstance(patterns, tuple) and patterns else UNKNOWN
+    return TensorType(dtypes[0] if isinstance(dtypes, tuple) and dtypes else UNKNOWN, shape)
+
+
+def expected_shape(scope: Scope, pattern: Pattern, fit: Fit | None = None) -> Any:
+    """The shape that a pattern asks for, keeping as much as it can of the tensor in `fit`, if there is one."""
+    sizes: list[Any] = []
+    given: list[Placed | None] = [*fit.terms()] if fit and fit.terms() else [None] * len(pattern.terms)
+    for term, at in zip(pattern.terms, given, strict=True):
+        size = _expected_size(scope, term, at)
+        if term.kind is Kind.RUN and not isinstance(size, tuple):
+            return UNKNOWN
+        sizes += size if term.kind is Kind.RUN else [size]
+    return tuple(
+        DYNAMIC if isinstance(size, Unknown) else size if isinstance(size, int | str) else str(size) for size in sizes
+    )
+
+
+def _expected_size(scope: Scope, term: Term, given: Placed | None) -> Any:
+    values = [value for value in map(scope.value, term.options) if value is not None]
+    usable = [
+        value
+        for value in values
+        if not isinstance(value, Unknown) and (term.kind is Kind.RUN) == isinstance(value, tuple)
+    ]
+    if given is None:
+        if usable:
+            return usable[-1]
+        return term.name if term.name and not any(value is DYNAMIC for value in values) else DYNAMIC
+    if term.kind is Kind.AT_LEAST and usable:
+        return usable[0] if truth(given.size < usable[0]) is True else given.size
+    fits = not usable or any(equal(given.size, value) is not False for value in usable)
+    return given.size if fits else usable[-1]

@@ -1,0 +1,226 @@
+"""Judges one call on one chip: every fault, and none that merely follows from another."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any, Final
+
+from opcheck.check.dtypes import bind_dtype_table, check_own_dtypes
+from opcheck.check.faults import Fault, Fit, WrongCombination, WrongRank, WrongSize
+from opcheck.check.rules import apply_rules
+from opcheck.check.scope import Scope, members_of, with_each_tensor
+from opcheck.check.shapes import Matcher
+from opcheck.model.call import Call
+from opcheck.model.tensor import TensorType
+from opcheck.model.unknown import BLAMED, UNKNOWN, Unknown
+from opcheck.spec.contract import Spec
+
+_MAX_REORDERINGS: Final = 16
+
+
+@dataclass(slots=True)
+class Judgement:
+    call: Call
+    soc: str
+    scope: Scope
+    """The call as it was given, with its sizes bound."""
+    fits: list[Fit]
+    faults: list[Fault]
+    assumes: list[str]
+    has_a_say: bool = True
+    """False if the spec leaves this chip unchecked."""
+
+    @property
+    def errors(self) -> list[Fault]:
+        return [fault for fault in self.faults if fault.severity == "error"]
+
+
+def judge(spec: Spec, call: Call, soc: str, ignore: Collection[str] = ()) -> Judgement:
+    given = [name for name in spec.inputs if name in call.arguments or not spec.inputs[name].optional]
+    best = _judge_in_order(spec, call, soc, ignore, given, {})
+    if best.faults:
+        best, given = _blame_the_odd_one_out(best, ignore, given)
+        if culprits := _attributes_at_fault(spec, best.faults):
+            # Judge again without those attributes, so that what only followed from them goes away.
+            first, best = best, _judge_in_order(spec, call, soc, ignore, given, culprits)
+            best.faults[:0] = [fault for faults in culprits.values() for fault in faults]
+            best.scope = first.scope
+        _drop_explained(spec, best)
+    _note_what_is_unchecked(spec, best, ignore)
+    return best
+
+
+def _judge_in_order(
+    spec: Spec, call: Call, soc: str, ignore: Collection[str], order: list[str], at_fault: Collection[str]
+) -> Judgement:
+    """`order` is that in which the inputs bind sizes. The attributes `at_fault` are treated as already in error."""
+    scope = Scope.of(spec, call, soc)
+    faults: list[Fault] = []
+    assumes: list[str] = []
+    _check_arguments(scope, call, ignore, faults, assumes)
+    if at_fault:
+        scope.update(dict.fromkeys(at_fault, BLAMED))
+        scope.exact = False
+    bind_dtype_table(scope, faults, assumes)
+    matcher = Matcher(scope)
+    matcher.match(order)
+    if not scope.exact:  # a let may have been worked out from a size that is now better known
+        failures, scope = scope.failures, scope.fork()
+        scope.failures = failures
+    faults += matcher.faults
+    assumes += matcher.assumes
+    check_own_dtypes(scope, order, faults, assumes)
+    if len(faults) > 1:
+        _drop_copies_of_wrong_inputs(scope, faults)
+    if ignore:
+        faults = [fault for fault in faults if fault.rule not in ignore]
+    rule_scope = _with_faults_blamed(scope, faults) if faults else scope
+    apply_rules(spec.rule_tree, rule_scope, ignore, faults, assumes)
+    if rule_scope is not scope:
+        scope.failures += rule_scope.failures
+    return Judgement(call, soc, scope, matcher.fits, faults, assumes)
+
+
+def _check_arguments(
+    scope: Scope, call: Call, ignore: Collection[str], faults: list[Fault], assumes: list[str]
+) -> None:
+    spec = scope.spec
+    if not scope.exact:
+        for name in spec.arguments:
+            if scope[name] is BLAMED:
+                faults.append(Fault("missing", name))
+            elif scope[name] is UNKNOWN and name in spec.inputs:
+                assumes.append(f"{name} is as it should be")
+    for name, value in call.arguments.items():
+        declared = spec.attrs.get(name)
+        if declared is None or not declared.choices:
+            continue
+        if isinstance(value, Unknown):
+            assumes.append(f"{name} is one of its choices")
+        elif value not in declared.choices and "choice" not in ignore:
+            faults.append(Fault("choice", name))
+            scope[name], scope.exact = BLAMED, False
+
+
+def _drop_copies_of_wrong_inputs(scope: Scope, faults: list[Fault]) -> None:
+    """An input that must have another's shape or dtype is not at fault for differing from a wrong one."""
+    for fault in list(faults):
+        detail = fault.detail
+        if isinstance(detail, WrongSize):
+            models = [name for option in detail.at.term.options for name in option.names]
+        elif isinstance(detail, WrongRank):
+            models = [name for pattern in detail.patterns for name in pattern.names]
+        elif fault.rule == "dtype" and fault.subject:
+            models = list(scope.select(scope.spec.inputs[fault.subject].dtype).names)
+        else:
+            continue
+        if any(other.rule == fault.rule and fault.subject != other.subject in models for other in faults):
+            faults[:] = [other for other in faults if other is not fault]
+
+
+def _with_faults_blamed(scope: Scope, faults: list[Fault]) -> Scope:
+    """The scope that the rules see: each dtype, shape or axis that is already in error reads as `BLAMED`."""
+    blamed = scope.fork()
+    blamed.exact = False
+    for fault in faults:
+        detail = fault.detail
+        for name in detail.changes if isinstance(detail, WrongCombination) else [fault.subject]:
+            if members_of(blamed.get(name)):
+                blamed[name] = with_each_tensor(blamed[name], lambda *tensor, at=fault: _blame_tensor(at, *tensor))
+            elif name in blamed:
+                blamed[name] = BLAMED
+    return blamed
+
+
+def _blame_tensor(fault: Fault, member: int, tensor: TensorType) -> dict[str, Any]:
+    detail = fault.detail
+    if isinstance(detail, WrongRank):
+        return {"shape": BLAMED, "values": BLAMED} if member == detail.member else {}
+    if isinstance(detail, WrongSize):
+        if member != detail.fit.member or isinstance(tensor.shape, Unknown):
+            return {}
+        if isinstance(detail.at.size, tuple):
+            return {"shape": BLAMED, "values": BLAMED}
+        shape = tuple(BLAMED if axis in detail.at.axes else size for axis, size in enumerate(tensor.shape))
+        return {"shape": shape, "values": BLAMED}
+    return {"dtype": BLAMED}
+
+
+def _blame_the_odd_one_out(best: Judgement, ignore: Collection[str], order: list[str]) -> tuple[Judgement, list[str]]:
+    """The first input to bind a size may be the wrong one. Let each accused input go first, and keep what helps."""
+
+    def cost(judgement: Judgement) -> tuple[int, int]:
+        return sum(fault.rule == "shape" for fault in judgement.faults), len(judgement.errors)
+
+    tried: set[str] = set()
+    while len(tried) < _MAX_REORDERINGS:
+        accused = (fault.subject for fault in best.faults if isinstance(fault.detail, WrongSize))
+        if (name := next((name for name in accused if name not in tried), None)) is None:
+            break
+        tried.add(name)
+        reordered = [name, *(other for other in order if other != name)]
+        candidate = _judge_in_order(best.scope.spec, best.call, best.soc, ignore, reordered, {})
+        # The order may move the blame, but must never acquit the call.
+        if cost(candidate)[0] and cost(candidate) < cost(best):
+            best, order = candidate, reordered
+    return best, order
+
+
+def _attributes_at_fault(spec: Spec, faults: list[Fault]) -> dict[str, list[Fault]]:
+    """The attributes that broke a rule about them alone, each with those faults."""
+    culprits: dict[str, list[Fault]] = {}
+    for fault in faults:
+        if fault.severity == "error" and (rule := spec.rules.get(fault.rule)) and not rule.loop:
+            read = [name for name in spec.reads(rule.require.names) if name not in spec.lets and name != "soc"]
+            if len(read) == 1 and read[0] in spec.attrs:
+                culprits.setdefault(read[0], []).append(fault)
+    return culprits
+
+
+def _drop_explained(spec: Spec, judgement: Judgement) -> None:
+    """Drops each fault whose rule comes `after` another that failed. A warning never explains away an error."""
+    faults = judgement.faults
+    for fault in list(faults):
+        if (rule := spec.rules.get(fault.rule)) and rule.after:
+            causes = (other for other in faults if other is not fault and other.severity in ("error", fault.severity))
+            if any(_names_of(spec, other) & set(rule.after) for other in causes):
+                faults.remove(fault)
+
+
+def _names_of(spec: Spec, fault: Fault) -> set[str]:
+    """The fault's rule, and the blocks around it."""
+    rule = spec.rules.get(fault.rule)
+    return {fault.rule, *(rule.blocks if rule else ())}
+
+
+def _note_what_is_unchecked(spec: Spec, judgement: Judgement, ignore: Collection[str]) -> None:
+    scope, notes = judgement.scope, []
+    for entry in spec.unchecked:
+        if entry.socs is not None and judgement.soc not in entry.socs:
+            continue
+        applies = scope.holds(entry.when)
+        if applies is True:
+            notes.append(Fault("unchecked", "", scope.fill(entry.message), "warning"))
+            judgement.has_a_say = judgement.has_a_say and entry.socs is None
+        elif applies is not False and applies is not BLAMED:
+            judgement.assumes.append(f"not a case where {scope.fill(entry.message)}")
+        # What a source did not record may well be the unchecked mode; a size of -1 is no reason to think so.
+        if entry.waives and (applies is True or applies is UNKNOWN):
+            judgement.faults = [_waive(spec, fault, entry.waives) for fault in judgement.faults]
+    for name, value in judgement.call.arguments.items():
+        for tensor in members_of(value):
+            if tensor.format not in spec.inputs[name].formats:
+                message = f"the rules for {name} in the format {tensor.format} are not recorded"
+                notes.append(Fault("unchecked", name, message, "warning"))
+                break
+    if scope.failures and not judgement.errors:
+        expression, error = scope.failures[0]
+        message = f"the spec's `{expression.source}` can't be evaluated for this call ({error})"
+        notes.append(Fault("unchecked", "", message, "warning"))
+    judgement.faults += notes
+
+
+def _waive(spec: Spec, fault: Fault, waives: frozenset[str]) -> Fault:
+    is_waived = bool(waives & _names_of(spec, fault)) or ("all" in waives and fault.rule != "missing")
+    return fault._replace(severity="warning", waived=True) if is_waived and fault.severity == "error" else fault

@@ -1,0 +1,66 @@
+"""Applies a spec's rules to a scope."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from opcheck.check.faults import Fault
+from opcheck.check.scope import Scope
+from opcheck.model.unknown import BLAMED, Unknown
+from opcheck.spec.contract import Block, Rule
+from opcheck.spec.logic import truth
+
+
+def apply_rules(
+    entries: Iterable[Any],
+    scope: Scope,
+    ignore: Collection[str],
+    faults: list[Fault],
+    assumes: list[str],
+    *,
+    surely_applies: bool = True,
+) -> None:
+    soc = scope["soc"]
+    for entry in entries:
+        if (entry.socs is not None and soc not in entry.socs) or entry.name in ignore:
+            continue
+        applies = entry.when is None or scope.holds(entry.when)
+        if applies is False or applies is BLAMED:
+            continue
+        is_sure = surely_applies and applies is True
+        if type(entry) is Block:
+            apply_rules(entry.members, scope, ignore, faults, assumes, surely_applies=is_sure)
+            continue
+        failures_before = len(scope.failures)
+        verdict, loop_values = evaluate_rule(entry, scope)
+        if not is_sure:
+            del scope.failures[failures_before:]  # it may not apply at all
+        if verdict is False and is_sure:
+            faults.append(Fault(entry.name, "", loop_values, entry.severity))
+        elif verdict is not True and verdict is not BLAMED:
+            assumes.append(f"{entry.name}: {entry.require.source}{'' if is_sure else ', if the rule applies'}")
+
+
+def evaluate_rule(rule: Rule, scope: Scope) -> tuple[bool | Unknown, dict[str, Any]]:
+    """Whether the requirement holds, and for a loop that fails, its variables at the first failure."""
+    if rule.loop is None:
+        return _requirement(rule, scope), {}
+    rows = scope.value(rule.loop.rows)
+    if rows is None or isinstance(rows, Unknown):
+        return True if rows is None else rows, {}
+    outcome: bool | Unknown = True
+    for row in rows:
+        values = dict(zip(rule.loop.variables, row, strict=True))
+        scope.update(values)
+        verdict = _requirement(rule, scope)
+        if verdict is False:
+            return False, values
+        if isinstance(verdict, Unknown):
+            outcome = verdict.absorb(outcome)
+    return outcome, {}
+
+
+def _requirement(rule: Rule, scope: Scope) -> bool | Unknown:
+    value = scope.value(rule.require)
+    return True if value is True or value is None else truth(value)

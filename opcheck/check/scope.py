@@ -1,0 +1,158 @@
+"""The values of a spec's names for one call on one chip."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, Final
+
+from opcheck.model.call import Call
+from opcheck.model.tensor import TensorList, TensorType
+from opcheck.model.unknown import BLAMED, UNKNOWN, Undecided, Unknown
+from opcheck.spec.contract import Cases, Spec
+from opcheck.spec.expression import Expression, Template
+from opcheck.spec.functions import bounded
+from opcheck.spec.logic import ABSENT, EVALUATION_ERRORS, Skip, Unbound, truth
+
+MAX_TURNS: Final = 3_000_000
+"""How many items the comprehensions of one call may visit."""
+
+
+class Scope(dict[str, Any]):
+    """Arguments are entered at the start, sizes as patterns bind them, and each `let` when it is first read."""
+
+    __slots__ = ("awaited", "exact", "failures", "spec", "turns")
+
+    spec: Spec
+    exact: bool
+    awaited: frozenset[str]
+    """The sizes that may yet be bound. Reading one raises `Unbound`, so that the reader can be tried again later."""
+    failures: list[tuple[Expression, Exception]]
+    turns: int
+
+    @classmethod
+    def of(cls, spec: Spec, call: Call, soc: str) -> Scope:
+        if "defaults" not in spec.memo:
+            spec.memo["defaults"] = _defaults(spec)
+        scope = cls(spec.memo["defaults"])
+        scope.update(call.arguments, soc=soc, api=call.api)
+        scope.spec, scope.awaited, scope.failures, scope.turns = spec, frozenset(), [], 0
+        scope.exact = spec.memo["required"] <= call.arguments.keys() and all(map(_is_exact, call.arguments.values()))
+        if not scope.exact:
+            scope._open_up(call)
+        return scope
+
+    def _open_up(self, call: Call) -> None:
+        missing = self.spec.memo["required"] - call.arguments.keys()
+        self.update(dict.fromkeys(missing, UNKNOWN if call.partial else BLAMED))
+        if named := [name for name, value in call.arguments.items() if _has_named_size(value)]:
+            from opcheck.check.symbolic import symbol, with_symbols
+
+            self.update({name: with_symbols(self[name]) for name in named})
+            # A partial call with named sizes is asking for formulas, so its missing numbers get names too.
+            numbers = (name for name in missing & self.spec.attrs.keys() if self.spec.attrs[name].type == "int")
+            self.update({name: symbol(name) for name in numbers if call.partial})
+
+    def __missing__(self, name: str) -> Any:
+        let = self.spec.lets.get(name)
+        if let is None:
+            raise Unbound(name) if name in self.awaited else Skip
+        value = self[name] = bounded(let(self))
+        return value
+
+    def spend(self, items: Any) -> Any:
+        self.turns += len(items)
+        if self.turns > MAX_TURNS:
+            raise OverflowError(f"more than {MAX_TURNS:,} turns of a loop")
+        return items
+
+    def fork(self, changes: Mapping[str, Any] | None = None) -> Scope:
+        """A copy with some names changed, and every `let` to be worked out again."""
+        lets = self.spec.lets
+        copy = Scope({name: value for name, value in self.items() if name not in lets})
+        copy.spec, copy.exact, copy.awaited, copy.failures, copy.turns = self.spec, self.exact, self.awaited, [], 0
+        copy.update(changes or ())
+        return copy
+
+    def value(self, expression: Expression) -> Any:
+        """None if the expression reads something absent. One that raises is recorded, and gives `BLAMED`."""
+        try:
+            return expression(self)
+        except Unbound:
+            raise
+        except Skip:
+            return None
+        except Undecided as undecided:
+            return undecided.value
+        except EVALUATION_ERRORS as error:
+            self.failures.append((expression, error))
+            self.exact = False
+            return BLAMED
+
+    def holds(self, condition: Expression | None) -> bool | Unknown:
+        """Whether something applies: it does with no condition, and does not if the condition reads what is absent."""
+        if condition is None:
+            return True
+        value = self.value(condition)
+        return value if value is True or value is False else truth(value)
+
+    def select(self, cases: Cases) -> Any:
+        """The value of the first case that applies; None if none does; an `Unknown` if that can't be decided."""
+        for when, socs, value in cases:
+            if socs is None or self["soc"] in socs:
+                applies = when is None or self.holds(when)
+                if applies is not False:
+                    return value if applies is True else applies
+        return None
+
+    def fill(self, template: Template) -> str:
+        return "".join(part if isinstance(part, str) else describe(self.value(part)) for part in template.parts)
+
+
+def describe(value: Any) -> str:
+    """A value as messages show it."""
+    if isinstance(value, tuple):
+        shown = [*map(describe, value)] if len(value) <= 12 else [*map(describe, value[:8]), "...", describe(value[-1])]
+        return f"[{', '.join(shown)}]"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "?" if value is None else str(value)
+
+
+def is_open(value: Any) -> bool:
+    """Whether a value is, or holds, something unknown or a named size."""
+    if isinstance(value, tuple) and not isinstance(value, TensorList):
+        return any(map(is_open, value))
+    return not isinstance(value, int | float | str | TensorType | TensorList)
+
+
+def with_each_tensor(value: Any, change: Any) -> Any:
+    """A tensor, or each member of a list, with the fields replaced that `change(position, tensor)` gives."""
+    if isinstance(value, TensorList):
+        return TensorList(replace(tensor, **change(position, tensor)) for position, tensor in enumerate(value))
+    return replace(value, **change(0, value))
+
+
+def members_of(value: Any) -> tuple[TensorType, ...]:
+    """The tensors that an input holds: none if it is absent or not recorded."""
+    return (value,) if type(value) is TensorType else value if type(value) is TensorList else ()
+
+
+def _defaults(spec: Spec) -> dict[str, Any]:
+    spec.memo["required"] = frozenset(
+        [name for name, declared in spec.inputs.items() if not declared.optional]
+        + [name for name, declared in spec.attrs.items() if declared.required]
+    )
+    defaults = {name: declared.default for name, declared in spec.attrs.items() if declared.default is not None}
+    return dict.fromkeys(spec.arguments, ABSENT) | defaults
+
+
+def _is_exact(value: Any) -> bool:
+    if type(value) is TensorType:
+        return value.is_concrete
+    return all(map(_is_exact, value)) if isinstance(value, tuple) else type(value) is not Unknown
+
+
+def _has_named_size(value: Any) -> bool:
+    shapes = (tensor.shape for tensor in members_of(value) if isinstance(tensor.shape, tuple))
+    return any(isinstance(size, str) for shape in shapes for size in shape)

@@ -1,0 +1,111 @@
+"""`opcheck exec`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from opcheck.cli import precision_options as precision
+from opcheck.cli.call_words import Arguments, finish, read_words
+from opcheck.cli.options import FileFormat, FileFormatOption, Format, FormatOption, Ignore, OpName, Soc, Specs, Strict
+
+if TYPE_CHECKING:
+    from opcheck.model.report import Report
+    from opcheck.precision.result import Comparison
+
+
+def execute(
+    op: OpName,
+    arguments: Arguments = None,
+    inputs: Annotated[
+        Path | None,
+        typer.Option("--inputs", metavar="PATH", help="A folder or archive with tensors named after the inputs."),
+    ] = None,
+    out: Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Write each output here.")] = None,
+    file_format: FileFormatOption = FileFormat.npy,
+    compare: Annotated[
+        list[str] | None,
+        typer.Option("--compare", metavar="NAME=FILE|DIR", help="Judge a kernel's outputs against the result."),
+    ] = None,
+    soc: Soc = None,
+    ignore: Ignore = None,
+    strict: Strict = False,
+    specs: Specs = None,
+    standard: precision.StandardOption = None,
+    rtol: precision.Rtol = None,
+    atol: precision.Atol = None,
+    max_miss: precision.MaxMiss = None,
+    cap: precision.Cap = None,
+    limit: precision.Limit = None,
+    floor: precision.Floor = None,
+    min_cosine: precision.MinCosine = None,
+    html: precision.HtmlFile = None,
+    format: FormatOption = Format.text,
+) -> None:
+    """Judge a call from tensor files, and compute its reference result.
+
+    A tensor is x.npy, x.npy:bfloat16, x.bin:2x32:f16 or in.npz:x. In a multi-rank call, {rank} in a path stands for
+    each rank.
+
+    \b
+    opcheck exec RmsNorm x=x.npy gamma=gamma.npy --out golden
+    """
+    from opcheck.check.verdict import require_known_rules
+    from opcheck.model.errors import InputError
+    from opcheck.model.report import InvalidCall
+    from opcheck.precision.kernel import KernelOutputs
+    from opcheck.precision.settings import Settings
+    from opcheck.reference.blocks import progress_listener
+    from opcheck.reference.run import by_file_name, run_reference, standards_by_file_name
+    from opcheck.report.comparison_html import comparison_html
+    from opcheck.report.progress import progress_bar
+    from opcheck.spec.catalogue import open_catalogue
+    from opcheck.tensors.atomic import check_writable, write_text
+    from opcheck.tensors.supply import Supply, with_arguments_from
+    from opcheck.tensors.write import write_tensors
+
+    spec = open_catalogue(specs).find(op)
+    require_known_rules(spec, ignore or ())
+    settings = Settings(standard, None, rtol, atol, max_miss, cap, limit, floor, min_cosine)
+    if not compare and (html or settings != Settings()):
+        raise InputError("--standard, the thresholds and --html go with --compare")
+    for folder in filter(None, (out, html and html.parent)):
+        check_writable(folder)
+    given = read_words(spec, op, arguments)
+    supply = Supply(spec, with_arguments_from(inputs, spec, given, op) if inputs else given, op, soc)
+    kernel = KernelOutputs(spec, compare) if compare else None
+    try:
+        with progress_bar(spec.name) as advance, progress_listener(advance):
+            execution = run_reference(spec, supply, ignore=ignore or (), strict=strict)
+    except InvalidCall as invalid:
+        return finish(invalid.report, format)
+
+    arrays, standards = by_file_name(execution.outputs), standards_by_file_name(execution)
+    comparison = kernel.compare(arrays, settings, standards) if kernel else None
+    protect = [*supply.paths, *(kernel.paths if kernel else ())]
+    written = write_tensors(out, arrays, file_format.value, protect, standards) if out else []
+    if html and comparison:
+        write_text(html, comparison_html(comparison), protect)
+    return _show(execution.report, written, comparison, format)
+
+
+def _show(report: "Report", written: list[Path], comparison: "Comparison | None", format: Format) -> None:
+    from opcheck.report.as_json import report_data, to_json
+    from opcheck.report.as_text import print_report, print_written
+    from opcheck.report.comparison import comparison_json, print_comparison
+    from opcheck.report.console import open_console
+
+    is_ok = comparison is None or comparison.ok
+    if format is Format.json:
+        compared = {"comparison": comparison_json(comparison)} if comparison else {}
+        print(to_json(report_data(report) | {"ok": is_ok, "files": list(map(str, written))} | compared))
+    else:
+        console = open_console()
+        print_report(console, report)
+        if written or not comparison:
+            print_written(console, written)
+        if comparison:
+            console.print()
+            print_comparison(console, comparison)
+    if not is_ok:
+        raise typer.Exit(1)

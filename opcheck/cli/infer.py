@@ -1,0 +1,37 @@
+"""`opcheck infer`."""
+
+from typing import Annotated
+
+import typer
+
+from opcheck.cli.call_words import Arguments, finish, read_words
+from opcheck.cli.options import Format, FormatOption, Ignore, OpName, Soc, Specs, Strict
+
+
+def infer(
+    op: OpName,
+    arguments: Arguments = None,
+    soc: Soc = None,
+    partial: Annotated[
+        bool, typer.Option("--partial", help="Allow required arguments to be left out, and say what they must be.")
+    ] = False,
+    ignore: Ignore = None,
+    strict: Strict = False,
+    specs: Specs = None,
+    format: FormatOption = Format.text,
+) -> None:
+    """Judge one call from its shapes, and infer its outputs.
+
+    A tensor is written 2x32:f16 or f16[2,32], or is a tensor file. A size is a number, -1 or a name.
+
+    \b
+    opcheck infer RmsNorm x=4x4096:bf16 gamma=4096:bf16 --soc A2
+    """
+    from opcheck.api import judge_arguments
+    from opcheck.check.verdict import require_known_rules
+    from opcheck.spec.catalogue import open_catalogue
+
+    spec = open_catalogue(specs).find(op)
+    require_known_rules(spec, ignore or ())
+    given = read_words(spec, op, arguments)
+    finish(judge_arguments(spec, given, name=op, soc=soc, partial=partial, ignore=ignore or (), strict=strict), format)

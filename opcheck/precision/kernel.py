@@ -1,0 +1,72 @@
+"""A kernel's output files, to be judged against a reference that is about to be computed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from opcheck.model.errors import InputError, unknown_name
+from opcheck.model.words import listed
+from opcheck.precision.compare import compare_named
+from opcheck.precision.result import Comparison
+from opcheck.precision.settings import Settings
+from opcheck.spec.contract import Spec
+from opcheck.tensors.arrays import Array, dtype_of
+from opcheck.tensors.file import TensorFile
+from opcheck.tensors.manifest import Record
+from opcheck.tensors.read import open_collection, open_tensor
+from opcheck.tensors.supply import RANK
+
+
+class KernelOutputs:
+    """From `NAME=FILE` words, which pick outputs, or from a folder or archive, which must hold them all."""
+
+    def __init__(self, spec: Spec, words: Iterable[str]) -> None:
+        self._files: dict[str, TensorFile] = {}
+        self._ranked: dict[str, str] = {}
+        self._is_complete = False
+        members: dict[str, int] = {}
+        for word in words:
+            key, equals, spelling = word.partition("=")
+            if not equals or Path(word).exists():
+                self._is_complete = True
+                self._files |= {_renamed(spec, stem): file for stem, file in open_collection(word).items()}
+                continue
+            name = _renamed(spec, key)
+            if name.partition(".")[0] not in spec.outputs:
+                raise unknown_name("output", key, spec.outputs, f"{spec.name} gives {listed(spec.outputs)}")
+            if name in spec.outputs and spec.outputs[name].is_list:
+                members[name] = members.get(name, -1) + 1
+                name = f"{name}.{members[name]}"
+            if name in self._files:
+                raise InputError(f"--compare names {name} twice")
+            if RANK in spelling:
+                self._ranked[name] = spelling
+            else:
+                self._files[name] = open_tensor(spelling)
+
+    @property
+    def paths(self) -> list[Path]:
+        return [file.path for file in self._files.values()]
+
+    def compare(self, expected: Mapping[str, Array], settings: Settings, standards: Mapping[str, str]) -> Comparison:
+        for name in expected:
+            output, _, rank = name.rpartition(".rank")
+            if output in self._ranked:
+                self._files[name] = open_tensor(self._ranked[output].replace(RANK, rank))
+        actual = {
+            # The call says what the output's dtype is, where a file can only hold it widened or as bits.
+            name: file.recorded_as(Record(dtype_of(expected[name]), expected[name].shape))
+            if name in expected and not file.is_stated and not file.promised_exact and file.shape is None
+            else file
+            for name, file in self._files.items()
+        }
+        wanted = {name: array for name, array in expected.items() if self._is_complete or name in actual}
+        return compare_named(actual, wanted, settings, standards)
+
+
+def _renamed(spec: Spec, stem: str) -> str:
+    """`dxOut.rank0` as `dx.rank0`."""
+    name = re.sub(r"(\.\d+)?(\.rank\d+)?$", "", stem, count=1)
+    return (spec.find_output(name) or name) + stem[len(name) :]

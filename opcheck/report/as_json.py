@@ -1,0 +1,61 @@
+"""A report as strict JSON."""
+
+from __future__ import annotations
+
+import json
+import math
+from typing import Any
+
+from opcheck.model.call import to_plain
+from opcheck.model.report import Diagnostic, Output, Report
+
+
+def report_data(report: Report) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "op": report.op,
+        "soc": report.soc,
+        "ok": report.ok,
+        "coverage": report.coverage,
+        "outputs": {name: _output(output) for name, output in report.outputs.items()},
+        "dims": report.dims,
+        "assumes": report.assumes,
+        "diagnostics": [_diagnostic(diagnostic) for diagnostic in report.diagnostics],
+    }
+    if report.expected:
+        data["expected"] = {name: to_plain(value) for name, value in report.expected.items()}
+    if report.ignored:
+        data["ignored"] = report.ignored
+    return data
+
+
+def to_json(data: Any) -> str:
+    """One line. NaN and the infinities, which JSON lacks, become strings."""
+    try:
+        return json.dumps(data, allow_nan=False)
+    except ValueError:
+        return json.dumps(_finite(data))
+
+
+def _finite(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _finite(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return [_finite(item) for item in data]
+    return str(data) if isinstance(data, float) and not math.isfinite(data) else data
+
+
+def _output(output: Output) -> Any:
+    if isinstance(output, list):
+        return [_output(member) for member in output]
+    return None if output is None else {"dtype": output.dtype, "shape": output.shape}
+
+
+def _diagnostic(diagnostic: Diagnostic) -> dict[str, Any]:
+    return {
+        "severity": diagnostic.severity,
+        "rule": diagnostic.rule,
+        "args": diagnostic.args,
+        "message": diagnostic.message,
+        "hint": diagnostic.hint,
+        "fixes": [{name: to_plain(value) for name, value in fix.items()} for fix in diagnostic.fixes],
+    }

@@ -1,0 +1,19 @@
+"""Telling a tensor file from a tensor type, without loading NumPy."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import Any, Final
+
+_TENSOR_FILE: Final = re.compile(r"\.(npy|npz|safetensors|bin|pth?)($|[:@])", re.IGNORECASE)
+
+
+def names_a_file(value: Any) -> bool:
+    """Whether an argument is a path, or a list that holds one."""
+    if isinstance(value, list | tuple):
+        return any(map(names_a_file, value))
+    if not isinstance(value, str):
+        return isinstance(value, os.PathLike)
+    path = value.partition(":")[0]
+    return bool(_TENSOR_FILE.search(value)) or (("." in path or os.sep in path) and os.path.isfile(path))

@@ -1,0 +1,102 @@
+opcheck: 1
+name: GroupNormSwishGrad
+summary: The gradient of GroupNormSwish, from the saved mean and rstd.
+doc: >
+  When one of its checks fails, upstream's tiling prints a line and reports success, with no cores assigned.
+  Nothing is computed, so these are errors here.
+aliases: [aclnnGroupNormSwishGrad]
+include: [_group_norm_swish.yaml]
+
+dtypes:
+  - {T: [float32, float16, bfloat16]}
+
+inputs:
+  dy:
+    dtype: T
+    shape: [N, C, ...spatial]
+    says: [dy shape should be same with x shape, Input dtypeBytes is not same]
+  mean:
+    dtype: T
+    shape: [N, num_groups]
+    typical: {from: GroupNormSwish.mean}
+    says: ["group_num shuold be same with mean.shape[1]", "mean.shape[0] should be same with N"]
+  rstd:
+    dtype: T
+    shape: [N, num_groups]
+    typical: {from: GroupNormSwish.rstd}
+    says: [Shape of mean and rstd not same, Dim of mean and rstd should be 2]
+  x: {dtype: T, shape: [N, C, ...spatial]}
+  gamma: {dtype: T, shape: [C], says: ["Shape of gamma should be (C,)"]}
+  beta: {dtype: T, shape: [C], says: ["Shape of beta should be (C,)"]}
+
+attrs:
+  num_groups: {}
+  data_format: {}
+  swish_scale: {}
+  dgamma_is_require: {type: bool, default: true, doc: "If false, dgamma keeps its shape and holds nothing."}
+  dbeta_is_require: {type: bool, default: true, doc: "If false, dbeta keeps its shape and holds nothing."}
+
+outputs:
+  dx: {dtype: T, shape: dy.shape}
+  dgamma: {dtype: T, shape: gamma.shape}
+  dbeta: {dtype: T, shape: gamma.shape}
+
+rules:
+  documented-rank:
+    fails: {dy: "f16[2,32,1,1,1,1,1,8,8]", x: "f16[2,32,1,1,1,1,1,8,8]"}
+
+  not-empty:
+    require: N > 0 and C > 0 and all(size > 0 for size in spatial)
+    message: "x is empty: {x.shape}"
+    hint: skip the call when there is nothing to normalise
+    says: [N x G should not be 0, HxW should not be 0]
+    fails: {dy: "f16[2,32,8,0]", x: "f16[2,32,8,0]"}
+
+  group-size:
+    after: groups-divide-channels
+    rules:
+      group-fits-buffer:
+        require: C // num_groups <= 4000
+        message: "each group has {C // num_groups} channels, and the limit is 4000"
+        says: [over the operator's current carrying capacity]
+        fails: {example: wide-group, with: {dy: "f16[1,4001]", x: "f16[1,4001]", gamma: "f16[4001]", beta: "f16[4001]"}}
+
+      group-nearly-too-wide:
+        severity: warning
+        doc: The docs allow up to 4000, but with 192 KiB of on-chip buffer, tiling finds no room for most image sizes.
+        socs: [ascend910b, ascend910_93]
+        when: T != float32
+        require: not 3936 < C // num_groups <= 4000
+        message: "each group has {C // num_groups} channels; above 3936, tiling mostly fails for {T}"
+        says: [mode2UbCapacityEle should not be zero]
+        fails: {example: wide-group, with: {dy: "f16[1,4000]", x: "f16[1,4000]", gamma: "f16[4000]", beta: "f16[4000]"}}
+
+apis:
+  aclnnGroupNormSwishGrad:
+    order: [dy, mean, rstd, x, gamma, beta, numGroups, dataFormatOptional, swishScale, dgammaIsRequire, dbetaIsRequire]
+    returns: [dx, dgamma, dbeta]
+    rename: {group: num_groups}
+  npu_group_norm_swish_grad:
+    order: [grad, input, num_groups, weight, bias, mean, rstd, grad_input_mask, swish_scale]
+    returns: [grad_x, grad_weight, grad_bias]
+    rename: {grad: dy, input: x, weight: gamma, bias: beta, grad_x: dx, grad_weight: dgamma, grad_bias: dbeta}
+    params: {grad_input_mask: {type: list_bool}}
+    sets: {dgamma_is_require: "grad_input_mask[1]", dbeta_is_require: "grad_input_mask[2]"}
+
+reference: opcheck.reference.group_norm:group_norm_swish_grad
+
+examples:
+  basic:
+    call:
+      dy: "f16[2,32,8,8]"
+      mean: "f16[2,8]"
+      rstd: "f16[2,8]"
+      x: "f16[2,32,8,8]"
+      gamma: "f16[32]"
+      beta: "f16[32]"
+      num_groups: 8
+    gives: {dx: "f16[2,32,8,8]", dgamma: "f16[32]", dbeta: "f16[32]"}
+  wide-group:
+    doc: One group, and no axes after C.
+    call: {dy: "f16[1,96]", mean: "f16[1,1]", rstd: "f16[1,1]", x: "f16[1,96]", gamma: "f16[96]", beta: "f16[96]", num_groups: 1}
+    gives: {dx: "f16[1,96]"}
