@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+from opcheck.check.completion import implied_values
 from opcheck.check.dtypes import carried_dtypes
 from opcheck.check.explain_shapes import ShapeExplainer, group_shape_faults
 from opcheck.check.faults import Fault, WrongCombination
 from opcheck.check.fixes import Fixer, Offer
-from opcheck.check.inference import expected_input
 from opcheck.check.judgement import Judgement
 from opcheck.check.scope import describe, members_of
 from opcheck.model.report import Diagnostic
@@ -138,24 +138,6 @@ class Explainer:
                 elif name in spec.dtype_variables:
                     found += [other for other in spec.inputs if spec.inputs[other].variable == name and other in given]
         return found
-
-
-def implied_values(judgement: Judgement, attribute: str) -> list[int]:
-    """The sizes that inputs have on the axes which their patterns give to an attribute."""
-    sizes = (at.size for fit in judgement.fits for at in fit.terms() if at.term.name == attribute)
-    return list(dict.fromkeys(size for size in sizes if type(size) is int))
-
-
-def expected_arguments(judgement: Judgement) -> dict[str, object]:
-    """What each required argument that a partial call leaves out would have to be; None where nothing says."""
-    scope, spec = judgement.scope, judgement.scope.spec
-    left_out = [
-        name for name in spec.arguments if name in spec.memo["required"] and name not in judgement.call.arguments
-    ]
-    return {
-        name: expected_input(scope, name) if name in spec.inputs else next(iter(implied_values(judgement, name)), None)
-        for name in left_out
-    }
 
 
 def _carries(terms: tuple[Term, ...], name: str) -> bool:

@@ -37,13 +37,13 @@ class Scope(dict[str, Any]):
         scope = cls(spec.memo["defaults"])
         scope.update(call.arguments, soc=soc, api=call.api)
         scope.spec, scope.awaited, scope.failures, scope.turns = spec, frozenset(), [], 0
-        scope.exact = spec.memo["required"] <= call.arguments.keys() and all(map(_is_exact, call.arguments.values()))
+        scope.exact = required_arguments(spec) <= call.arguments.keys() and all(map(_is_exact, call.arguments.values()))
         if not scope.exact:
             scope._open_up(call)
         return scope
 
     def _open_up(self, call: Call) -> None:
-        missing = self.spec.memo["required"] - call.arguments.keys()
+        missing = required_arguments(self.spec) - call.arguments.keys()
         self.update(dict.fromkeys(missing, UNKNOWN if call.partial else BLAMED))
         if named := [name for name, value in call.arguments.items() if _has_named_size(value)]:
             from opcheck.check.symbolic import symbol, with_symbols
@@ -138,11 +138,15 @@ def members_of(value: Any) -> tuple[TensorType, ...]:
     return (value,) if type(value) is TensorType else value if type(value) is TensorList else ()
 
 
+def required_arguments(spec: Spec) -> frozenset[str]:
+    if "required" not in spec.memo:
+        inputs = [name for name, declared in spec.inputs.items() if not declared.optional]
+        spec.memo["required"] = frozenset(inputs + [name for name, declared in spec.attrs.items() if declared.required])
+    required: frozenset[str] = spec.memo["required"]
+    return required
+
+
 def _defaults(spec: Spec) -> dict[str, Any]:
-    spec.memo["required"] = frozenset(
-        [name for name, declared in spec.inputs.items() if not declared.optional]
-        + [name for name, declared in spec.attrs.items() if declared.required]
-    )
     defaults = {name: declared.default for name, declared in spec.attrs.items() if declared.default is not None}
     return dict.fromkeys(spec.arguments, ABSENT) | defaults
 

@@ -37,7 +37,7 @@ def examine(spec: Spec, call: Call, *, ignore: Collection[str] = (), strict: boo
     scope = chosen.scope
     expected = {}
     if call.partial:
-        from opcheck.check.explain import expected_arguments
+        from opcheck.check.completion import expected_arguments
 
         expected = expected_arguments(chosen)
     coverage: Coverage = (

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Final
 
@@ -27,16 +28,36 @@ RANK: Final = "{rank}"
 _FILE_STEM: Final = re.compile(r"(?P<name>.+?)(\.(?P<member>\d+))?(\.rank(?P<rank>\d+))?")
 
 
+@dataclass(frozen=True)
+class Labelled:
+    """An array that stands for a tensor in a storage format other than ND. Its shape is the logical one."""
+
+    array: Array
+    format: str
+
+    @property
+    def type(self) -> TensorType:
+        return TensorType(dtype_of(self.array), self.array.shape, self.format)
+
+
 class Supply:
     """Made with rank 0's tensors. Once the checker has passed that call, `spread` opens those of the other ranks."""
 
     def __init__(
-        self, spec: Spec, arguments: Mapping[str, Any], name: str = "", soc: str | None = None, *, partial: bool = False
+        self,
+        spec: Spec,
+        arguments: Mapping[str, Any],
+        name: str = "",
+        soc: str | None = None,
+        *,
+        partial: bool = False,
+        api: str = "",
     ) -> None:
+        """`api` is for arguments that are already under their def-file names, with that API's defaults filled in."""
         self._spec, self._arguments = spec, arguments
-        self._name, self._soc, self._partial = name, soc, partial
-        api = spec.find_api(name)
-        self._keys = {own: key for key in arguments if (own := argument_name(spec, key, api)) in spec.inputs}
+        self._name, self._soc, self._partial, self._api = name, soc, partial, api
+        named_api = spec.find_api(name)
+        self._keys = {own: key for key in arguments if (own := argument_name(spec, key, named_api)) in spec.inputs}
         self._ranks = [self._open_rank(0)]
         self.call = self._call()
 
@@ -100,7 +121,8 @@ class Supply:
             declared = self._spec.inputs[own]
             by_rank = ([_for_checker(declared, source) for source in opened[own]] for opened in self._ranks)
             arguments[key] = PerRank(members[0] if len(members) == 1 else members for members in by_rank)
-        return make_call(self._spec, arguments, name=self._name, soc=self._soc, partial=self._partial)
+        call = make_call(self._spec, arguments, name=self._name, soc=self._soc, partial=self._partial)
+        return replace(call, api=self._api) if self._api else call
 
 
 def with_arguments_from(source: Path, spec: Spec, given: Mapping[str, Any], name: str = "") -> dict[str, Any]:
@@ -158,7 +180,7 @@ def _open(given: Any, rank: int) -> Any:
 
 def _for_checker(declared: Input, source: Any) -> Any:
     if not isinstance(source, TensorFile):
-        return source
+        return source.type if isinstance(source, Labelled) else source
     return source.load() if declared.has_values and source.type.numel <= MAX_ITEMS else source.type
 
 
@@ -166,5 +188,6 @@ def _load(source: Any, tensor: TensorType) -> Array:
     if isinstance(tensor.values, tuple):
         shape: Any = tensor.shape
         return np.array(tensor.values, numpy_dtype(str(tensor.dtype))).reshape(shape)
+    source = source.array if isinstance(source, Labelled) else source
     array = source.load() if isinstance(source, TensorFile) else to_numpy(source)
     return unpack_int4(array) if tensor.dtype == "int4" and dtype_of(array) == "int32" else array

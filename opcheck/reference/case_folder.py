@@ -1,0 +1,63 @@
+"""A generated test case on disk: `inputs/`, `expected/` and `call.json`."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+from pathlib import Path
+from typing import Any, Final
+
+from opcheck.model.call import Call, to_plain
+from opcheck.model.errors import InputError
+from opcheck.reference.generate import Generated, Recipe
+from opcheck.reference.run import by_file_name, standards_by_file_name
+from opcheck.spec.contract import Spec
+from opcheck.tensors.atomic import staged
+from opcheck.tensors.manifest import MANIFEST, read_manifest
+from opcheck.tensors.write import write_tensors
+
+CALL_FILE: Final = "call.json"
+CALL_FILE_VERSION: Final = 1
+_FOLDERS: Final = ("inputs", "expected")
+
+
+def call_record(spec: Spec, call: Call) -> dict[str, Any]:
+    """The call as a call file holds it."""
+    plain = {name: to_plain(call.arguments[name]) for name in spec.arguments if name in call.arguments}
+    return {
+        "op": call.api or call.op,
+        **({"soc": call.soc} if call.soc else {}),
+        "inputs": {name: value for name, value in plain.items() if name in spec.inputs},
+        "attrs": {name: value for name, value in plain.items() if name in spec.attrs},
+    }
+
+
+def require_replaceable(folder: Path) -> None:
+    """An earlier case may be replaced whole. Anything else in its place is the user's, and is not touched."""
+    for part in (folder / name for name in _FOLDERS if os.path.lexists(folder / name)):
+        ours = {MANIFEST, *read_manifest(part)} if part.is_dir() and (folder / CALL_FILE).is_file() else set()
+        if not part.is_dir() or part.is_symlink() or any(file.name not in ours for file in part.iterdir()):
+            raise InputError(f"won't replace {part}: it holds files that `opcheck gen` did not write")
+
+
+def write_case(folder: Path, spec: Spec, generated: Generated, recipe: Recipe, file_format: str) -> list[Path]:
+    require_replaceable(folder)
+    execution = generated.execution
+    record = {"version": CALL_FILE_VERSION, **call_record(spec, generated.call), "seed": recipe.seed}
+    record |= {key: value for key, value in (("ranges", recipe.ranges), ("plants", recipe.plants)) if value}
+    with staged(folder, [CALL_FILE]) as scratch:
+        written = write_tensors(scratch / "inputs", by_file_name(generated.inputs), file_format)
+        written += write_tensors(
+            scratch / "expected",
+            by_file_name(execution.outputs),
+            file_format,
+            standards=standards_by_file_name(execution),
+        )
+        (scratch / CALL_FILE).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
+        for name in _FOLDERS:
+            # Whole folders, so that no file of an earlier call is left to be taken for one of this call's.
+            if (folder / name).exists():
+                shutil.rmtree(folder / name)
+            (scratch / name).replace(folder / name)
+    return [*(folder / path.relative_to(scratch) for path in written), folder / CALL_FILE]
