@@ -84,6 +84,8 @@ def _search(spec: Spec, applies: list[Any], carried: Carried) -> tuple[dict[str,
     for name in variables:
         options = list(dict.fromkeys(dtype for row in fitting for dtype in row[name]))
         bindings[name] = options[0] if len(options) == 1 or not doubts else UNKNOWN.absorb(doubts[0])
+        if spec.signature_only and len(options) > 1:  # an imported table's order says nothing about which row is used
+            bindings[name] = UNKNOWN
     return bindings, None, surely_fits and len(known) == len(carried)
 
 

@@ -122,7 +122,9 @@ class _Typer:
         if name not in self._names and name in self._spec.lets:
             self._names[name] = ANY  # also ends a cycle
             try:
-                self._names[name] = self.of_expression(self._spec.lets[name])
+                let = self._spec.lets[name]
+                if let in self._spec.expressions:  # else it stands in for one that the loader refused
+                    self._names[name] = self.of_expression(let)
             except _Mismatch:
                 return ANY  # reported at the let itself
         return self._names.get(name, ANY)

@@ -52,6 +52,7 @@ _WARNINGS: Final = {
     "unused-name": ("Nothing uses a let or a dtype variable", "use it, or remove it"),
     "repeated-dtypes": ("A dtype row allows nothing new", "remove the repeat"),
     "untested-rule": ("A rule has no `fails`", "add `fails:` with a change to the first example that breaks the rule"),
+    "untested-reference": ("`--exec` has no example to run", "add an example whose sizes are all numbers"),
     "cpp-unread": ("Part of a registration could not be read", "write it with literals or named constants"),
     "cpp-repeated-combination": ("A registration lists a combination twice", "remove one of the two columns"),
     "cpp-declared-twice": ("A registration declares a chip or attribute twice", "remove one"),
@@ -76,10 +77,11 @@ class Finding(NamedTuple):
     hint: str
 
 
-def finding(problem: Problem, hint: str = "") -> Finding:
+def finding(problem: Problem) -> Finding:
     assert isinstance(problem.where, Position)
     rule = RULES.get(problem.rule) or LintRule("error", "", "correct the spec here")
-    return Finding(problem.where, rule.severity, problem.rule, problem.message, hint or rule.fix)
+    message = " ".join(problem.message.splitlines())  # a line of the spec's own could pass for a CI command
+    return Finding(problem.where, rule.severity, problem.rule, message, rule.fix)
 
 
 @dataclass(frozen=True)

@@ -46,13 +46,16 @@ def check_functions(spec: Spec) -> tuple[list[Problem], set[str]]:
         for parameter in parameters.posonlyargs:
             message = f"{name} takes {parameter.arg} by position only, but is called by name"
             problems.append(Problem("reference-parameters", message, use.where))
+        with_defaults = parameters.args[len(parameters.args) - len(parameters.defaults) :]
+        with_defaults += [each for each, own in zip(parameters.kwonlyargs, parameters.kw_defaults, strict=True) if own]
         for parameter in (*parameters.args, *parameters.kwonlyargs):
             taken.add(parameter.arg)
-            if parameter.arg not in (*offered, *use.extra_names):
-                message = f"{name} takes {parameter.arg}, which is no argument, size or let of {spec.name}"
-                problems.append(
-                    Problem("reference-parameters", message + did_you_mean(parameter.arg, offered), use.where)
-                )
+            if parameter.arg in (*offered, *use.extra_names):
+                continue
+            # One with a default may be the function's own affair, unless it looks like a slip of the pen.
+            if (advice := did_you_mean(parameter.arg, offered)) or parameter not in with_defaults:
+                message = f"{name} takes {parameter.arg}, which is no argument, size or let of {spec.name}{advice}"
+                problems.append(Problem("reference-parameters", message, use.where))
     return problems, taken
 
 

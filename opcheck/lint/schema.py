@@ -60,8 +60,8 @@ _COMMON: Final[dict[str, tuple[Schema, str]]] = {
     "doc": (_TEXT, "An explanation, for `opcheck show`."),
     "says": (_some(_TEXT), "Fragments of upstream's messages, by which a log is recognised."),
     "aliases": (_some(_TEXT), "Other names."),
-    "dtype": (_cases(_either(_ref("dtype"), _EXPRESSION)), "A variable, dtypes, an expression or a case table."),
-    "shape": (_cases(_EXPRESSION, "any"), "A pattern such as [...batch, H], or a case table."),
+    "dtype": (_ref("dtypeCases"), "A variable, dtypes, an expression or a case table."),
+    "shape": (_ref("shapeCases"), "A pattern such as [...batch, H], or a case table."),
     "list": (_FLAG, "Whether this is a tensor list."),
     "rules": (_by_name(_ref("rule")), "Rules, and blocks of rules, by kebab-case name."),
     "message": (_TEXT, "What to tell the user. {...} holds an expression."),
@@ -147,6 +147,8 @@ def spec_schema() -> Schema:
         "expression": _either({"type": ["string", "number", "boolean"]}, {"type": "array", "items": _EXPRESSION}),
         "dtype": _suggesting(BITS),
         "socs": _some(_suggesting(SOCS)),
+        "dtypeCases": _cases(_either(_ref("dtype"), _EXPRESSION)),
+        "shapeCases": _cases(_EXPRESSION, "any"),
         "rule": _rule(),
     }
     head = {"$schema": "http://json-schema.org/draft-07/schema#", "title": "An opcheck spec"}

@@ -15,7 +15,7 @@ _LEXEME: Final = re.compile(
 )
 _WORD_OR_STRING: Final = re.compile(rf"{STRING}|\b[A-Za-z_]\w*")
 _DIRECTIVE: Final = re.compile(r"\s*#\s*(\w*)\s*(\w*)(.*)")
-_CODE_LINE: Final = re.compile(r"\s*(#|\.[A-Z]\w*\(|this->|REG_OP\b)|.*([{}]|[)}]\s*;|=.*;|\w:)\s*$")
+_CODE_LINE: Final = re.compile(r"\s*(#|\.[A-Z]\w*\(|this->|REG_OP\(\w+\)\s*$)|.*([{}]|[)}]\s*;|=.*;|\w:)\s*$")
 _COMMENT_END: Final = "\0"
 _LONGEST_EXPANSION: Final = 1_000_000
 

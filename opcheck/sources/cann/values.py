@@ -99,11 +99,10 @@ def number(literal: str) -> int | float:
     return int(integer[1] + integer[2], 8 if re.match(r"0\d", integer[2]) else 0)
 
 
-def arithmetic(operator: str, left: Any, right: Any) -> int | float:
+def arithmetic(operator: str, left: Any, right: Any) -> Any:
     if not all(isinstance(operand, int | float) for operand in (left, right)):
         raise NotUnderstood(f"{operator} is read only between numbers")
     whole = isinstance(left, int) and isinstance(right, int)
-    result: int | float
     if operator in ("+", "-", "*"):
         result = left + right if operator == "+" else left - right if operator == "-" else left * right
     elif operator == "/" and right:
