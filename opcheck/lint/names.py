@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from opcheck.model.attribute import spell_value
 from opcheck.model.words import did_you_mean, listed, quoted
 from opcheck.spec.contract import DTypeRow, Spec
-from opcheck.spec.expression import KeyPath
+from opcheck.spec.expression import Expression, KeyPath
 from opcheck.spec.patterns import Kind, Term, degree
 from opcheck.spec.problems import Problem
 
@@ -41,23 +41,37 @@ def _terms(spec: Spec) -> list[Term]:
 
 
 def _unbound_sizes(spec: Spec) -> Iterator[Problem]:
-    unbound, terms = set(spec.sizes), _terms(spec)
-    while solved := {name for term in terms if (name := _solves(term, unbound))}:
+    steps = [
+        (term, [case.when for case in declared.shape[: index + 1] if case.when])
+        for declared in spec.inputs.values()
+        for index, case in enumerate(declared.shape)
+        for pattern in case.value
+        for term in pattern.terms
+    ]
+    unbound = set(spec.sizes)
+
+    def awaited(expression: Expression) -> list[str]:
+        return [name for name in spec.reads(expression.names) if name in unbound]
+
+    def solvable() -> Iterator[str]:
+        for term, conditions in steps:
+            if term.kind is not Kind.AT_LEAST and not any(map(awaited, conditions)):
+                for option in term.options:
+                    if len(names := awaited(option)) == 1 and (term.name in names or degree(option.source, names[0])):
+                        yield names[0]
+
+    while solved := set(solvable()):
         unbound -= solved
-    for option in (option for term in terms for option in term.options):
-        if names := [name for name in option.names if name in unbound]:
-            yield Problem(
-                "unbound-size", f"nothing binds {listed(names)}: {option.source} can't be solved", option.where
-            )
+    for _, conditions in steps:
+        if circular := next((when for when in conditions if awaited(when)), None):
+            message = f"this condition needs {listed(awaited(circular))}, which no shape can bind before it is decided"
+            yield Problem("cycle", message, circular.where)
+            return  # the other sizes are unbound because of this
+    for option in (option for term, _ in steps for option in term.options):
+        if names := awaited(option):
+            message = f"nothing binds {listed(names)}: {option.source} can't be solved"
+            yield Problem("unbound-size", message, option.where)
             unbound -= set(names)
-
-
-def _solves(term: Term, unbound: set[str]) -> str | None:
-    for option in term.options if term.kind is not Kind.AT_LEAST else ():
-        missing = [name for name in option.names if name in unbound]
-        if len(missing) == 1 and (option.source == missing[0] or degree(option.source, missing[0])):
-            return missing[0]
-    return None
 
 
 def _repeated_rows(spec: Spec) -> Iterator[Problem]:

@@ -83,6 +83,7 @@ def test_a_sound_spec_has_no_findings(cli, write):
         ("H > 8", "H > 8 and not wide", "cycle", 8, "wide -> wide"),
         ("shape: [H]", "shape: [H * A * B]", "unbound-size", 11, "A and B"),
         ("shape: [H]", "shape: [at_least(K)]", "unbound-size", 11, "K"),
+        ("shape: [H]", "shape: [{when: K > H, is: [K]}]", "cycle", 11, "needs K"),
         ("shape: [H]", "shape: [Hh]", "unused-size", 11, "did you mean H?"),
         ("let:", "let:\n  spare: 1", "unused-name", 8, "spare"),
         ("H % 16 == 0", "H % 16", "expression-type", 20, "a truth value"),
@@ -213,8 +214,9 @@ def test_hostile_specs_get_a_finding(write, text, rule):
 
 
 SCRAPS = [
-    *"[]{}(),:-*&!|'\"#\n\t ?_.0\x00é", "...", "null", "[]", "{}", "-1", "1e999", "true", " for H in ", " if ", " else ",
-    "x", "x.shape", "H", "T", "batch", "bias", "mode", "soc", " // 0", "**", "len", "min()", "when: ", "rules: ", "any: ",
+    *"[]{}(),:-*&!|'\"#\n\t ?_.0\x00é", "...", "null", "[]", "{}", "-1", "1e999", "true", " for H in ", " if ",
+    " else ", "x", "x.shape", "H", "T", "batch", "bias", "mode", "soc", " // 0", "**", "len", "min()", "when: ",
+    "rules: ", "any: ",
 ]  # fmt: skip
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from opcheck.model.attribute import spell_value
-from opcheck.model.words import counted
+from opcheck.model.words import counted, listed
 from opcheck.sources.cann.merged import is_column, signatures
 from opcheck.sources.cann.records import Argument, Fault, Registration
 
@@ -35,11 +35,13 @@ def _list_faults(op: Registration, arguments: list[Argument]) -> Iterator[Fault]
         if _has_format_column(each) and len(each.unknown_shape_formats) not in (0, usual):
             message = f"UnknownShapeFormat of {each.name} has {len(each.unknown_shape_formats)} of {usual} entries"
             yield Fault(each.line, "cpp-unequal-lists", message, "give it an entry for each entry of Format")
-    first_at: dict[tuple[str, ...], int] = {}
-    for number, combination in enumerate(zip(*(entries for _, _, entries in lists), strict=True), 1):
-        if (first := first_at.setdefault(combination, number)) != number:
-            message = f"combination {number} of {op.op} repeats combination {first}"
-            yield Fault(lists[0][0].line, "cpp-repeated-combination", message, f"remove entry {number} of every list")
+    combinations = list(zip(*(entries for _, _, entries in lists), strict=True))
+    if repeats := [number for number, each in enumerate(combinations, 1) if combinations.index(each) < number - 1]:
+        first = combinations.index(combinations[repeats[0] - 1]) + 1
+        more = f", and {counted(len(repeats) - 1, 'other repeats', 'others repeat')} too" if repeats[1:] else ""
+        message = f"combination {repeats[0]} of {op.op} repeats combination {first}{more}"
+        hint = f"remove the entries at {listed(repeats)} from every list"
+        yield Fault(lists[0][0].line, "cpp-repeated-combination", message, hint)
 
 
 def _has_format_column(argument: Argument) -> bool:

@@ -64,8 +64,8 @@ def _read_operator(name: str, entry: dict[str, Any], locator: _Locator) -> Regis
     for key, declared in (("input_desc", op.base.inputs), ("output_desc", op.base.outputs), ("attr", op.attrs)):
         items = entry.get(key) or []
         for item in items if isinstance(items, list) else [None]:
-            if not isinstance(item, dict) or not isinstance(item.get("name"), str) or not item["name"]:
-                op.skip(op.line, f'{key} must be a list of objects that each have a "name"')
+            if not isinstance(item, dict) or not isinstance(item.get("name"), str) or not item["name"].isidentifier():
+                op.skip(op.line, f'{key} must be a list of objects, each with an identifier as its "name"')
                 continue
             line = locator.find("name", item["name"])
             try:
