@@ -123,13 +123,13 @@ outputs:
     shape:
       - {when: not known(query.rank), is: query.shape}
       - {when: not known(value.rank), is: value.shape}
-      - {when: input_layout == 'BSH', is: ["query.shape[0]", S, N * Dv]}
-      - {when: "input_layout in ['BSND', 'BNSD_BSND']", is: ["query.shape[0]", S, N, Dv]}
-      - {when: "input_layout in ['BNSD', 'BSH_BNSD', 'BSND_BNSD']", is: ["query.shape[0]", N, S, Dv]}
+      - {when: input_layout == 'BSH', is: ["query.shape[0]", S, N * (Dv if known(Dv) else D)]}
+      - {when: input_layout == reads, is: ["...query.shape[:-1]", Dv]}
+      - {when: input_layout == 'BNSD_BSND', is: ["query.shape[0]", S, N, Dv]}
+      - {when: "input_layout in ['BSH_BNSD', 'BSND_BNSD']", is: ["query.shape[0]", N, S, Dv]}
       - {when: "input_layout in ['BSH_NBSD', 'BSND_NBSD', 'BNSD_NBSD']", is: [N, "query.shape[0]", S, Dv]}
-      - {when: input_layout == 'NSD', is: [N, S, Dv]}
-      - {when: "input_layout in ['TND', 'NTD_TND']", is: [T, N, Dv]}
-      - {when: "input_layout in ['NTD', 'TND_NTD']", is: [N, T, Dv]}
+      - {when: input_layout == 'NTD_TND', is: [T, N, Dv]}
+      - {when: input_layout == 'TND_NTD', is: [N, T, Dv]}
     standard:
       - {when: present(quant_scale2), is: quant}
   softmax_lse:
@@ -187,4 +187,6 @@ unchecked:
   - when: present(key_rope_antiquant_scale)
     message: key_rope_antiquant_scale is reserved; this release refuses it in decoding, but for MLA with an int8 query
 
-reference: opcheck.reference.attention.fused_infer:fused_infer_attention_score
+reference:
+  function: opcheck.reference.attention.fused_infer:fused_infer_attention_score
+  widen: false # it widens one sequence at a time, so that a large cache is never copied whole

@@ -90,7 +90,7 @@ class Arguments:
 
     @property
     def quantised_cache(self) -> bool:
-        return not self.int8_query and self.key[0].dtype == np.int8
+        return self.key[0].dtype != self.query.dtype
 
     @property
     def prefix_length(self) -> int:
@@ -98,4 +98,4 @@ class Arguments:
             return 0
         if self.actual_shared_prefix_len is not None:
             return int(self.actual_shared_prefix_len[0])
-        return int(self.key_shared_prefix.shape[self.layout.index("S") if "S" in self.layout else 0])
+        return int(self.key_shared_prefix.shape[self.layout.index("S")])

@@ -102,7 +102,7 @@ def _scaled_query(call: Arguments, rows: Span) -> Array:
     query = np.multiply(query, call.scale, dtype=_working_dtype(call), order="C")
     if call.dequant_scale_query is not None and call.key_antiquant_scale is not None:
         per_row = call.dequant_scale_query if "H" in call.layout else call.dequant_scale_query[..., None]
-        query *= cut(per_row) * scalar_scale(call.key_antiquant_scale)
+        query *= cut(per_row).astype(query.dtype) * scalar_scale(call.key_antiquant_scale)
     elif call.int8_query and call.dequant_scale1 is not None:
         query *= scalar_scale(call.dequant_scale1)
     return query
@@ -112,7 +112,7 @@ def _key_and_value(call: Arguments, sequence: int, own_keys: Span, keys: Span) -
     """[Nkv, L, ·] as real numbers: the shared prefix, then the sequence's own tokens."""
     pages: Pages | None = None
     if call.block_table is not None:
-        pages = pages_in_use(call.block_table, sequence, own_keys.length, call.block_size, len(call.key[0]))
+        pages = pages_in_use(call.block_table, sequence, own_keys.length, call.block_size)
 
     def stored(members: list[Array], prefix: Array | None) -> Array:
         if pages is not None:

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from opcheck.reference.base import Array, BadContents
 
 
@@ -32,16 +30,8 @@ class Pages:
         return tokens[:, : self.length]
 
 
-def pages_in_use(block_table: Array, sequence: int, length: int, block_size: int, cache_blocks: int) -> Pages:
+def pages_in_use(block_table: Array, sequence: int, length: int, block_size: int) -> Pages:
     """Reads a row of the table as far as the sequence goes; the rest may hold anything."""
     if sequence >= len(block_table):
         raise BadContents("block_table", f"block_table has no row for sequence {sequence}", "give each sequence a row")
-    blocks = block_table[sequence, : -(-length // block_size)]
-    stray = np.flatnonzero((blocks < 0) | (blocks >= cache_blocks))
-    if stray.size:
-        raise BadContents(
-            "block_table",
-            f"block_table[{sequence}, {stray[0]}] is {blocks[stray[0]]}, but the cache has {cache_blocks} blocks",
-            f"sequence {sequence} has {length} keys: its first {len(blocks)} entries must be 0 to {cache_blocks - 1}",
-        )
-    return Pages(blocks, length)
+    return Pages(block_table[sequence, : -(-length // block_size)], length)

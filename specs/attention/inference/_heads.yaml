@@ -13,6 +13,7 @@ sizes:
   Dv: channels a head
   blocks: blocks
   page: tokens a block
+  tile: channels a tile
 
 let:
   N: num_heads
@@ -29,7 +30,7 @@ let:
   batch: len(actual_seq_lengths.values) if packed else 1 if reads == 'NSD' else B
   # The most keys that a sequence could have, a shared prefix apart.
   key_slots: paged_slots if paged else max(member_lengths) if listed else Skv
-  nz_tile: 32 if TKV == int8 else 16
+  empty_key: all(known(member.numel) and member.numel == 0 for member in key)
 
 inputs:
   query:
@@ -54,7 +55,7 @@ inputs:
         any:
           - [blocks, page, Nkv * D]
           - [blocks, Nkv, page, D]
-          - [blocks, Nkv, D / nz_tile, page, nz_tile]
+          - [blocks, Nkv, D / tile, page, tile]
       - {when: len(key) > 1 and reads == 'BSH', is: [1, member_lengths, Nkv * D]}
       - {when: len(key) > 1 and reads == 'BSND', is: [1, member_lengths, Nkv, D]}
       - {when: len(key) > 1 and reads == 'BNSD', is: [1, Nkv, member_lengths, D]}
@@ -81,7 +82,8 @@ inputs:
     shape:
       - {when: paged and key.rank == 3, is: [blocks, page, Nkv * Dv]}
       - {when: paged and key.rank == 4, is: [blocks, Nkv, page, Dv]}
-      - {when: paged, is: [blocks, Nkv, Dv / nz_tile, page, nz_tile]}
+      - {when: paged and key.rank == 5, is: [blocks, Nkv, Dv / tile, page, tile]}
+      - {when: paged, is: [...]}
       - {when: len(value) > 1 and reads == 'BSH', is: [1, member_lengths, Nkv * Dv]}
       - {when: len(value) > 1 and reads == 'BSND', is: [1, member_lengths, Nkv, Dv]}
       - {when: len(value) > 1 and reads == 'BNSD', is: [1, Nkv, member_lengths, Dv]}
@@ -137,6 +139,7 @@ rules:
       batch-limit:
         require: batch <= 65536
         message: "{batch} sequences are more than 65536"
+        hint: split the batch
         fails: {query: "f16[65537,4,8,32]", key: "f16[65537,2,24,32]", value: "f16[65537,2,24,32]"}
       length-limit:
         when: not packed
@@ -147,7 +150,7 @@ rules:
       empty-key:
         doc: With float dtypes, prefill and decoding take an empty key and value, and give zeros.
         when: route in ['mla', 'nz'] or (route == 'prefill' and not is_float(TKV))
-        require: any(member.numel > 0 for member in key)
+        require: not empty_key
         message: "key is empty, which a key of {TKV} may not be {on_route}"
         hint: pass at least one token, and give the true length in actual_seq_lengths_kv
         says: ["when input or output is empty tensor, input datatype should not be int8"]
@@ -179,18 +182,21 @@ rules:
             when: route != 'mla'
             require: N <= 64 * Nkv
             message: "{N // Nkv} query heads share each key/value head, but a key of {TKV} allows 64"
+            hint: split the query heads between calls
             says: [cannot be greater than 64]
             fails: {query: "f16[2,130,1,32]", num_heads: 130}
           quantised-head-limit:
             when: route in ['prefill', 'packed']
             require: N <= 256
             message: "there are {N} query heads, but a key of {TKV} allows 256 {on_route}"
+            hint: split the heads between calls
             says: [cannot be greater than 256]
             fails: {query: "f16[2,264,8,32]", key: "i8[2,8,24,32]", value: "i8[2,8,24,32]", num_heads: 264, num_key_value_heads: 8}
           quantised-kv-head-limit:
             when: route in ['decode', 'nz']
             require: Nkv <= 256
             message: "there are {Nkv} key/value heads, but a key of {TKV} allows 256 {on_route}"
+            hint: split the heads between calls
             says: [cannot be greater than 256]
             fails: {query: "f16[2,257,1,32]", key: "i8[2,257,24,32]", value: "i8[2,257,24,32]", num_heads: 257, num_key_value_heads: 0}
       float-head-limits:
@@ -201,18 +207,21 @@ rules:
             when: route != 'mla'
             require: N <= 64 * Nkv
             message: "{N // Nkv} query heads share each key/value head, which is more than 64"
+            hint: split the query heads between calls
             says: [cannot be greater than 64]
             fails: {query: "f16[2,130,8,32]", num_heads: 130}
           head-limit:
             when: route in ['prefill', 'packed']
             require: N <= 256
             message: "{N} query heads are more than 256"
+            hint: split the heads between calls
             says: [cannot be greater than 256]
             fails: {query: "f16[2,264,8,32]", key: "f16[2,8,24,32]", value: "f16[2,8,24,32]", num_heads: 264, num_key_value_heads: 8}
           kv-head-limit:
             when: route == 'decode'
             require: Nkv <= 256
             message: "{Nkv} key/value heads are more than 256"
+            hint: split the heads between calls
             says: [cannot be greater than 256]
             fails: {query: "f16[2,257,1,32]", key: "f16[2,257,24,32]", value: "f16[2,257,24,32]", num_heads: 257, num_key_value_heads: 0}
 
@@ -222,6 +231,7 @@ rules:
       head-size-limit:
         require: D <= 512
         message: "the head size is {D}, which is more than 512"
+        hint: check input_layout and num_heads; in MLA, the rope's 64 channels go in query_rope and key_rope
         says: [D should be less than or equal to 512]
         fails: {query: "f16[2,4,8,528]", key: "f16[2,2,24,528]", value: "f16[2,2,24,528]"}
       head-size-aligned:
@@ -244,12 +254,14 @@ rules:
           value-head-size:
             require: D == 192 and Dv == 128
             message: "value has a head size of {Dv}, but query and key have {D}"
+            hint: pad {'value' if Dv < D else 'query and key'} with zeros to a head size of {max(D, Dv)}
             says: [queryD keyD valueD must be equal]
             fails: {value: "f16[2,2,24,16]"}
           narrow-value-needs-packed-layout:
             require: not (D == 192 and Dv == 128)
             caveat: later
             message: "a head size of 192 with a value of 128 needs TND or NTD_TND, not {input_layout}"
+            hint: pack the sequences as TND, or pad value with zeros to 192
             says: [queryD keyD valueD must be equal]
             fails: {query: "f16[2,4,8,192]", key: "f16[2,2,24,192]", value: "f16[2,2,24,128]"}
 
@@ -288,13 +300,13 @@ rules:
         require: batch <= 256
         caveat: docs
         message: "{batch} sequences are more than the 256 that a list may hold"
+        hint: split the batch, or use a paged cache
         fails: {query: "f16[257,4,8,32]"}
 
 unchecked:
-  - when: 0 in query.shape
+  - when: known(query.numel) and query.numel == 0
     message: the query is empty, which the documentation allows and decoding refuses
-    waives: all
-  - when: (route == 'packed' or route == 'decode' and not is_float(TKV)) and all(0 in member.shape for member in key)
+  - when: (route == 'packed' or route == 'decode' and not is_float(TKV)) and empty_key
     message: an empty key is known to work only in prefill and decoding, with float dtypes
   - when: reads == 'NSD' and (listed or prefixed or paged)
     message: the sources don't settle NSD with a list, a shared prefix or a paged cache

@@ -9,7 +9,9 @@ inputs:
     doc: With an int8 query, the query's scale times the key's. A uint64 holds a float32's bits in its low half.
     optional: true
     dtype: [uint64, float32]
-    typical: {make: "opcheck.reference.attention.typical:dequant_scale1"}
+    typical: # 2 ** -11
+      - {when: dequant_scale1.dtype == uint64, range: [0x3A000000, 0x3A000000]}
+      - range: [2 ** -11, 2 ** -11]
   quant_scale1:
     doc: Multiplies exp(score - the row's largest) before it is rounded to int8; usually 127.
     optional: true
@@ -19,17 +21,14 @@ inputs:
     doc: The value's scale, divided by quant_scale1.
     optional: true
     dtype: [uint64, float32]
-    typical: {make: "opcheck.reference.attention.typical:dequant_scale2"}
+    typical: # 2 ** -13
+      - {when: dequant_scale2.dtype == uint64, range: [0x39000000, 0x39000000]}
+      - range: [2 ** -13, 2 ** -13]
   quant_scale2:
     doc: Makes the output round(out · quant_scale2 + quant_offset2), as int8. One element, or one for each channel.
     optional: true
-    dtype:
-      - {when: TQ == bfloat16 and route == 'prefill', is: [float32, bfloat16, float16]}
-      - {when: route == 'prefill', is: [float32, float16]}
-      - {when: TQ == bfloat16, is: [float32, bfloat16]}
-      - is: float32
+    dtype: [float32, bfloat16, float16]
     typical: {range: [20, 60]}
-    says: [support bf16 only if input dtype]
   quant_offset2:
     optional: true
     dtype: [{when: int8_output, is: quant_scale2.dtype}]
@@ -52,11 +51,13 @@ rules:
         when: TQ == int8 and route == 'prefill'
         rules:
           int8-query-needs-scales:
-            require: present(dequant_scale1) and present(quant_scale1) and present(dequant_scale2)
-            message: an int8 query needs dequant_scale1, quant_scale1 and dequant_scale2
+            require: all(present(each) and each.numel > 0 for each in [dequant_scale1, quant_scale1, dequant_scale2])
+            message: an int8 query needs a value in each of dequant_scale1, quant_scale1 and dequant_scale2
+            hint: pass the query's scale times the key's, 127, and the value's scale / 127, each as float32[1]
             says: [dequant scale or first quant scale is nullptr]
             fails: {quant_scale1: null}
           int8-query-scales-are-scalars:
+            after: [int8-query-needs-scales]
             require: dequant_scale1.numel == quant_scale1.numel == dequant_scale2.numel == 1
             caveat: docs
             message: >-
@@ -96,15 +97,22 @@ rules:
         says: [dequant offset exist]
         fails: {quant_scale2: null}
       int8-output-route:
-        when: int8_output
-        require: route in ['prefill', 'decode']
+        when: route not in ['prefill', 'decode']
+        require: not int8_output
         message: "an int8 output (quant_scale2) is not supported {on_route}"
         says: [not support attention out dataType is int8]
         fails: {example: packed, with: {quant_scale2: "f32[1]"}}
+      output-scale-dtype:
+        require: quant_scale2.dtype == float32 or quant_scale2.dtype == TQ == bfloat16
+        message: "quant_scale2 is {quant_scale2.dtype}, but must be float32{' or bfloat16' if TQ == bfloat16 else ''}"
+        suggest: {quant_scale2: float32}
+        says: [support bf16 only if input dtype]
+        fails: {quant_scale2: "bf16[1]", quant_offset2: null}
       output-scale-size:
         after: [int8-output-route]
         require: quant_scale2.numel in [1, N * D]
         message: "quant_scale2 has {quant_scale2.numel} elements, but needs 1, or {N * D} for {N} heads of {D} channels"
+        hint: pass one scale for all, or [{N}, {D}]; quant_offset2 has the same shape
         says: [only support 1 and H]
         fails: {quant_scale2: "f32[32]", quant_offset2: null}
       decode-output-scale-shape:
@@ -149,3 +157,4 @@ rules:
 unchecked:
   - when: int8_output and route == 'prefill' and quant_scale2.dtype == float16
     message: the sources don't settle a float16 quant_scale2 in prefill
+    waives: [output-scale-dtype]

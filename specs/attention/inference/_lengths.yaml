@@ -38,7 +38,7 @@ inputs:
     values: true
     dtype: int64
     shape: [{when: route == 'prefill', is: [1]}]
-    typical: {range: [0, S - max(query_lengths)]}
+    typical: {range: [0, S - max(query_lengths) if route == 'prefill' else 0]}
     says: [PaddingSize input is invalid]
   kv_padding_size:
     doc: The same for key and value.
@@ -175,6 +175,7 @@ rules:
             message: >-
               the head sizes of query and value are {D} and {Dv}, but {input_layout} takes 64 with 64, 128 with 128,
               or 192 with 128 or 192
+            hint: pad the head sizes with zeros, or use BSND or BNSD
             says: [must be same equal 192/128/64]
             fails: {value: "bf16[20,2,128]"}
           packed-mask-needs-mode:
@@ -190,6 +191,7 @@ rules:
               packed-is-bfloat16:
                 require: TQ != float16
                 message: "{input_layout} needs bfloat16, not float16"
+                hint: cast query, key and value to bfloat16
                 says: [inputDataType should be bf16]
                 fails: {query: "f16[12,4,64]", key: "f16[20,2,64]", value: "f16[20,2,64]"}
               packed-size-limit:
@@ -197,18 +199,21 @@ rules:
                 message: >-
                   {input_layout} takes at most 4096 sequences and 1048576 tokens, but there are {batch} and
                   {T if paged else max(T, Tkv)}
+                hint: split the batch
                 fails: {key: "bf16[1048577,2,64]", value: "bf16[1048577,2,64]", actual_seq_lengths_kv: [9, 1048577]}
               packed-usual-head-size:
                 when: Dv == D <= 256
                 after: [head-size-aligned, rope-head-size]
                 require: D in [64, 128, 192]
                 message: "the head size is {D}, but {input_layout} takes 64, 128 or 192"
+                hint: pad the head sizes with zeros, or use BSND or BNSD
                 says: [must be same equal 192/128/64]
                 fails: {query: "bf16[12,4,96]", key: "bf16[20,2,96]", value: "bf16[20,2,96]"}
               packed-wide-value:
                 when: Dv == D == 192
                 require: input_layout == 'TND' and N == Nkv and sparse_mode != 4
                 message: a value head size of 192 needs TND, no grouped heads, and a sparse_mode other than 4
+                hint: use BSND or BNSD
                 fails: {query: "bf16[12,4,192]", key: "bf16[20,2,192]", value: "bf16[20,2,192]"}
               packed-sparse-mode:
                 require: sparse_mode not in [1, 2]
@@ -231,8 +236,10 @@ rules:
     example: left-padded
     rules:
       padding-route:
-        require: route in ['prefill', 'decode']
+        when: route not in ['prefill', 'decode']
+        require: not left_padded
         message: "{'query_padding_size' if present(query_padding_size) else 'kv_padding_size'} is not supported {on_route}"
+        hint: leave out query_padding_size and kv_padding_size
         says: [left padding is not supported]
         fails: {example: packed, with: {kv_padding_size: "i64[1]"}}
       padding-in-prefill:
@@ -253,6 +260,7 @@ rules:
           padding-needs-one-tensor:
             require: not listed and not paged
             message: "prefill can't combine left padding with {'a paged cache' if paged else 'lists of keys and values'}"
+            hint: leave out the padding sizes, and start each sequence at its first slot
             says: [when page attention is used]
             fails: {example: paged-prefill, with: {kv_padding_size: "i64[1]"}}
       padding-in-decoding:

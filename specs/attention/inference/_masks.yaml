@@ -1,12 +1,12 @@
 # What is added to the scores, and what is hidden: pse, masks and sparse modes.
 
 let:
-  masked: present(atten_mask) and (route in ['packed', 'mla'] or 0 not in atten_mask.shape)
-  biased: present(pse_shift) and (route != 'prefill' or 0 not in pse_shift.shape)
+  masked: present(atten_mask) and (route in ['packed', 'mla'] or not known(atten_mask.numel) or atten_mask.numel > 0)
+  biased: present(pse_shift) and (route != 'prefill' or not known(pse_shift.numel) or pse_shift.numel > 0)
   compressed: masked and (sparse_mode in [3, 4] or (sparse_mode == 2 and route != 'decode'))
   banded: route in ['prefill', 'packed'] and (sparse_mode == 4 or (sparse_mode == 0 and masked and not left_padded))
-  all_keys: prefix_length + key_slots
-  decode_keys: prefix_length + (key_slots if paged else longest_key)
+  key_columns: prefix_length + key_slots
+  keys_in_use: prefix_length + (key_slots if paged else longest_key)
 
 inputs:
   pse_shift:
@@ -14,8 +14,8 @@ inputs:
     optional: true
     dtype: [{when: biased, is: float16 if TQ == int8 else TQ}]
     shape:
-      - {when: biased and route == 'prefill', is: [1 | batch, N, at_least(S), at_least(all_keys)]}
-      - {when: route == 'decode', is: [1 | batch, N, 1, at_least(all_keys)]}
+      - {when: biased and route == 'prefill', is: [1 | batch, N, at_least(S), at_least(key_columns)]}
+      - {when: route == 'decode', is: [1 | batch, N, 1, at_least(key_columns)]}
     says: [but pse shift type is not, pse shift shape must be, The shape of pse shift is]
   atten_mask:
     doc: >-
@@ -26,14 +26,14 @@ inputs:
     shape:
       - when: masked and route == 'prefill' and sparse_mode in [0, 1]
         any:
-          - [at_least(S), at_least(all_keys)]
-          - [1 | batch, at_least(S), at_least(all_keys)]
-          - [1 | batch, 1, at_least(S), at_least(all_keys)]
+          - [at_least(S), at_least(key_columns)]
+          - [1 | batch, at_least(S), at_least(key_columns)]
+          - [1 | batch, 1, at_least(S), at_least(key_columns)]
       - when: masked and route == 'decode' and not compressed
         any:
-          - [batch, at_least(decode_keys)]
-          - [1 | batch, 1, at_least(decode_keys)]
-          - [1 | batch, 1, 1, at_least(decode_keys)]
+          - [batch, at_least(keys_in_use)]
+          - [1 | batch, 1, at_least(keys_in_use)]
+          - [1 | batch, 1, 1, at_least(keys_in_use)]
     contents: {range: [0, 1]}
     typical: {make: "opcheck.reference.attention.typical:atten_mask"}
     says:
@@ -133,7 +133,8 @@ rules:
     when: biased
     rules:
       pse-route:
-        require: route in ['prefill', 'decode']
+        when: route not in ['prefill', 'decode']
+        require: not present(pse_shift)
         message: "pse_shift is not supported {on_route}"
         says: [not support PSE]
         fails: {example: packed, with: {pse_shift: "bf16[1,4,12,20]"}}
@@ -142,6 +143,7 @@ rules:
         require: D % 16 == 0
         caveat: docs
         message: "the head size is {D}, but decoding with pse_shift needs a multiple of 16"
+        hint: pad the head size of query, key and value with zeros
         fails: {query: "f16[2,4,1,24]", key: "f16[2,2,24,24]", value: "f16[2,2,24,24]", pse_shift: "f16[1,4,1,24]"}
 
 unchecked:

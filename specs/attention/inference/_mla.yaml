@@ -46,6 +46,7 @@ rules:
       rope-pair:
         require: present(query_rope) and present(key_rope)
         message: query_rope and key_rope come together
+        hint: pass both, or neither
         says: [they should be both null or exist]
         fails: {key_rope: null}
       rope-head-size:
@@ -64,6 +65,7 @@ rules:
         require: packed
         caveat: later
         message: "rope inputs with a head size of 128 need TND or NTD_TND, not {input_layout}"
+        hint: pack the sequences as TND
         says: ["Only layout TND, NTD_TND support query/key D = 128"]
         fails: {query: "bf16[2,1,4,128]", key: "bf16[4,16,128]", value: "bf16[4,16,128]"}
 
@@ -90,6 +92,7 @@ rules:
           mla-heads:
             require: N in [1, 2, 4, 8, 16, 32, 64, 128]
             message: "MLA decoding takes a power of two up to 128 as its query heads, not {N}"
+            hint: pad query and query_rope with heads of zeros, or split the heads between calls
             says: [group num should be in]
             fails: {query: "bf16[2,1,6,512]", query_rope: "bf16[2,1,6,64]", num_heads: 6}
           mla-mask:
@@ -118,6 +121,7 @@ rules:
             when: packed
             require: T <= 524288
             message: "{T} query tokens are more than the 524288 of MLA decoding"
+            hint: split the batch
             fails: {example: mla-packed, with: {query: "bf16[524289,4,512]", query_rope: "bf16[524289,4,64]", actual_seq_lengths: [1, 524289]}}
           mla-without-window:
             when: sparse_mode != 4
@@ -126,12 +130,14 @@ rules:
                 after: [int8-mla-cache]
                 require: paged
                 message: MLA decoding needs a paged cache
+                hint: page the cache, and pass block_table and block_size
                 says: [only supports page attention, "MLA enabled, PA must be enabled"]
                 fails: {example: mla-window, with: {sparse_mode: 0, atten_mask: null}}
               mla-few-query-tokens:
                 after: [totals, packed-needs-lengths]
                 require: (max(query_lengths) if packed else S) <= 16
                 message: "a sequence has {max(query_lengths) if packed else S} query tokens, but MLA decoding takes 16"
+                hint: for longer queries, use TND with a head size of 128
                 fails: {example: mla-packed, with: {query: "bf16[18,4,512]", query_rope: "bf16[18,4,64]", actual_seq_lengths: [1, 18]}}
               mla-has-no-query-lengths:
                 when: not packed
@@ -146,6 +152,7 @@ rules:
               mla-window-heads:
                 require: input_layout == 'BSND' and N == 128
                 message: "MLA with sparse_mode 4 needs BSND and 128 heads, not {input_layout} and {N}"
+                hint: pass a query of [B, S, 128, 512]
                 says: [When sliding attention is enabled]
                 fails: {query: "bf16[1,1,64,512]", query_rope: "bf16[1,1,64,64]", num_heads: 64}
               mla-window-width:
@@ -161,6 +168,7 @@ rules:
                 for: i, rows, keys in sequences
                 require: rows <= keys
                 message: "sequence {i} has {rows} query tokens but only {keys} keys, with sparse_mode 4"
+                hint: count the new tokens among the keys too
                 fails: {actual_seq_lengths_kv: [0]}
               mla-window-key-limit:
                 require: key_slots <= 131088
@@ -171,6 +179,7 @@ rules:
                 after: [block-size-is-the-caches, block-size-range]
                 require: key.rank != 5 and block_size in [64, 128]
                 message: MLA with sparse_mode 4 needs a block_size of 64 or 128, and a cache that is not NZ
+                hint: allocate the cache in blocks of 128 tokens
                 fails: {key: "bf16[4,16,512]", value: "bf16[4,16,512]", key_rope: "bf16[4,16,64]", block_table: "i32[1,2]", block_size: 16, actual_seq_lengths_kv: [20]}
       float-mla-is-not-quantised:
         when: TQ != int8
@@ -188,6 +197,7 @@ rules:
           int8-mla-cache:
             require: paged and key.rank == 5
             message: MLA with an int8 query needs a paged NZ cache, [blocks, 1, 16, block_size, 32]
+            hint: page key, value and key_rope as NZ, and pass block_table and block_size
             says: [when the dtype of query is int8]
             fails: {key: "i8[2,128,512]", value: "i8[2,128,512]", key_rope: "bf16[2,128,64]"}
           int8-mla-layout:
@@ -218,6 +228,7 @@ rules:
             message: >-
               MLA with an int8 query takes no quantisation input but dequant_scale_query, key_antiquant_scale and
               value_antiquant_scale
+            hint: leave out the other scales, and every offset
             says: [when the dtype of query is int8]
             fails: {quant_scale1: "f32[1]"}
 

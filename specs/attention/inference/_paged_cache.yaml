@@ -46,8 +46,9 @@ rules:
         says: [blocksize can not be 0]
         fails: {block_size: 0}
       block-size-range:
-        after: [block-size-is-the-caches, nz-block-size]
-        require: block_size % 16 == 0 and 16 <= block_size <= 1024
+        when: block_size == page
+        after: [nz-block-size]
+        require: page % 16 == 0 and 16 <= page <= 1024
         message: "block_size is {block_size}, but must be a multiple of 16 from 16 to 1024"
         hint: allocate the cache in blocks of 128 tokens, which every route takes
         fails: {key: "f16[8,24,64]", value: "f16[8,24,64]", block_size: 24}
@@ -67,18 +68,21 @@ rules:
             require: block_size % 128 == 0
             caveat: later
             message: "block_size is {block_size}, but must be a multiple of 128 {on_route}"
+            hint: allocate the cache in blocks of 128 tokens
             fails: {query: "f16[2,8,128]"}
           decode-block-size:
             when: route == 'decode' and is_float(TKV)
             require: block_size <= 512
             caveat: later
             message: "block_size is {block_size}, but must be at most 512 in decoding"
+            hint: allocate the cache in blocks of 128 tokens
             fails: {key: "f16[8,1024,64]", value: "f16[8,1024,64]", block_size: 1024}
           mla-block-size:
             when: route == 'mla' and sparse_mode != 4
             require: block_size == 128 or (block_size == 16 and key.rank != 5)
             caveat: later
             message: "block_size is {block_size}, but MLA decoding takes {128 if key.rank == 5 else '16 or 128'}"
+            hint: allocate the cache in blocks of 128 tokens
             fails: {example: mla, with: {key: "bf16[4,32,512]", value: "bf16[4,32,512]", key_rope: "bf16[4,32,64]", block_size: 32}}
       table-not-empty:
         require: table_rows > 0 and table_width > 0
@@ -144,13 +148,20 @@ rules:
         require: reads not in ['BSH', 'BSND']
         caveat: later
         message: "a cache of rank 4 needs a query in BNSD or a packed layout, not {input_layout}"
+        hint: transpose the query to BNSD, or use a cache of [blocks, block_size, Nkv·D]
         says: ["kvcache is BNBD, query layout must be"]
         fails: {key: "f16[8,2,16,32]", value: "f16[8,2,16,32]"}
+      nz-tile:
+        when: key.rank == 5
+        require: tile == (32 if TKV == int8 else 16)
+        message: "the last axis of an NZ cache of {TKV} is {32 if TKV == int8 else 16}, not {tile}"
+        fails: {example: nz, with: {key: "i8[2,1,8,128,16]", value: "i8[2,1,8,128,16]"}}
       float-nz-cache-route:
         when: key.rank == 5 and is_float(TKV)
         require: route == 'packed' or (route == 'mla' and reads != 'BNSD')
         caveat: later
         message: "an NZ cache of {TKV} needs a packed layout, or MLA decoding in a layout other than BNSD"
+        hint: use a cache of rank 3 or 4
         fails: {key: "f16[8,2,2,16,16]", value: "f16[8,2,2,16,16]"}
 
 unchecked:

@@ -154,10 +154,12 @@ rules:
             after: [split-scales-pair, offset-needs-scale]
             require: present(key_antiquant_offset) == present(value_antiquant_offset)
             message: key_antiquant_offset and value_antiquant_offset come together
+            hint: pass both, or neither
             fails: {key_antiquant_offset: "f16[1,2,64]"}
           offset-needs-scale:
             require: (split_scales or not split_offsets) and (present(antiquant_scale) or not present(antiquant_offset))
             message: an antiquant offset needs the scale of the same name
+            hint: pass the scale too, or leave out the offset
             says: ["dequant scale is null, but"]
             fails: {antiquant_offset: "f16[2]"}
 
@@ -179,12 +181,13 @@ rules:
             message: "antiquant mode {key_antiquant_mode} is for a paged cache"
             hint: without block_table, use mode {1 if key_antiquant_mode == 4 else 3}
             says: [must be used in page attention scene]
-            fails: {key_antiquant_mode: 4, value_antiquant_mode: 4}
+            fails: {key_antiquant_scale: "f32[2,24]", value_antiquant_scale: "f32[2,24]", key_antiquant_mode: 4, value_antiquant_mode: 4}
           mixed-modes-need-float16:
             when: split_scales and channel_and_token and TKV == int8
             require: TQ == float16
             caveat: docs
             message: "an int8 key scaled by channel with a value scaled by token needs a float16 query, not {TQ}"
+            hint: cast the query and the key's scales to float16
             fails: {query: "bf16[2,4,1,64]", key_antiquant_scale: "bf16[1,2,64]", value_antiquant_scale: "f32[2,24]", value_antiquant_mode: 1}
           joint-mode:
             when: joint_scales
@@ -236,12 +239,14 @@ rules:
           split-prefill-excludes:
             require: not listed and not left_padded
             message: "prefill can't combine split scales with {'lists of keys and values' if listed else 'left padding'}"
+            hint: pass antiquant_scale instead, with a float16 query
             fails: {kv_padding_size: "i64[1]", actual_seq_lengths_kv: [20, 9]}
           split-prefill-is-bfloat16:
             after: [split-prefill-few-tokens]
             require: TQ == bfloat16 and not int8_output
             caveat: docs
             message: in prefill, split scales need a query and an output of bfloat16
+            hint: pass a bfloat16 query, and no quant_scale2
             fails: {query: "f16[2,4,8,32]"}
 
   int4-cache:
@@ -253,6 +258,7 @@ rules:
         after: [quantised-cache-route, float-mla-is-not-quantised]
         require: route == 'decode'
         message: "an int4 key and value are not supported {on_route}, only in decoding one token"
+        hint: use an int8 cache
         says: [is INT4 or INT32]
         fails: {query: "f16[2,4,8,64]"}
       int4-in-decoding:
@@ -266,18 +272,21 @@ rules:
           int4-excludes:
             require: not int8_output and not present(kv_padding_size)
             message: "an int4 key and value can't be combined with {'quant_scale2' if int8_output else 'kv_padding_size'}"
+            hint: leave it out, or use an int8 cache
             says: [is INT4 or INT32]
             fails: {quant_scale2: "f32[1]"}
           int4-paged-layout:
             when: paged
             require: reads != 'BNSD'
             message: "a paged int4 cache needs BSH or BSND, not {input_layout}"
+            hint: transpose the query to BSND
             fails: {key: "int4[4,32,128]", value: "int4[4,32,128]", block_table: "i32[2,1]", block_size: 32, actual_seq_lengths_kv: [24]}
           int4-is-not-paged:
             after: [int4-paged-layout]
             require: not paged
             caveat: docs
             message: an int4 cache should not be paged
+            hint: use an int8 cache
             fails: {query: "f16[2,1,256]", input_layout: BSH, key: "int4[4,32,128]", value: "int4[4,32,128]", block_table: "i32[2,1]", block_size: 32, actual_seq_lengths_kv: [24]}
           int4-scale-granularity:
             require: >-
@@ -285,6 +294,7 @@ rules:
               else antiquant_mode != 0 or antiquant_scale.numel != 2
             caveat: docs
             message: int4 takes scales by channel or by token, not one for the tensor or for each head
+            hint: repeat the scale for each channel
             fails: {key_antiquant_scale: "f16[1]", value_antiquant_scale: "f16[1]"}
 
   nz-cache:
@@ -296,12 +306,14 @@ rules:
       nz-query:
         require: TQ == bfloat16 and D == 128
         message: "an int8 NZ cache needs a bfloat16 query with a head size of 128, not {TQ} with {D}"
+        hint: cast the query, or use a cache of rank 3 or 4
         says: [IFA GQA with KV NZ]
         fails: {query: "f16[2,1,1280]"}
       nz-block-size:
-        after: [block-size-is-the-caches]
-        require: block_size in [128, 512]
+        when: block_size == page
+        require: page in [128, 512]
         message: "block_size is {block_size}, but an int8 NZ cache needs 128 or 512"
+        hint: allocate the cache in blocks of 128 tokens
         says: [IFA GQA with KV NZ]
         fails: {key: "i8[2,1,4,256,32]", value: "i8[2,1,4,256,32]", block_size: 256}
       nz-precision:
@@ -315,6 +327,7 @@ rules:
       nz-scales:
         require: split_scales and not split_offsets and not present(antiquant_scale) and not present(antiquant_offset)
         message: an int8 NZ cache takes key_antiquant_scale and value_antiquant_scale, with no offsets or joint scales
+        hint: quantise the cache symmetrically, or pass it with rank 3 or 4
         says: [IFA GQA with KV NZ]
         fails: {key_antiquant_offset: "bf16[128]", value_antiquant_offset: "bf16[128]"}
       nz-modes:
@@ -329,6 +342,7 @@ rules:
         message: >-
           with an int8 NZ cache, {'one query token takes sparse_mode 0 and no mask' if S == 1
           else 'several query tokens take sparse_mode 3 and the compressed mask'}
+        hint: "{'set sparse_mode to 0, and leave out atten_mask' if S == 1 else 'set sparse_mode to 3, and pass atten_mask'}"
         says: [IFA GQA with KV NZ]
         fails: {query: "bf16[2,2,1280]"}
       nz-has-no-lse:
@@ -340,6 +354,7 @@ rules:
         require: "[N, Nkv] in [[10, 1], [64, 8], [80, 8], [128, 16]]"
         caveat: later
         message: "an int8 NZ cache takes 10:1, 64:8, 80:8 or 128:16 query to key/value heads, not {N}:{Nkv}"
+        hint: use a cache of rank 3 or 4
         says: [IFA GQA with KV NZ]
         fails: {query: "bf16[2,1,1024]", num_heads: 8}
       nz-has-no-query-lengths:

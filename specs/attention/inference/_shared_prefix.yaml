@@ -13,7 +13,7 @@ inputs:
     doc: Laid out like key, with a batch of 1. Masks, pse and per-token scales count it among the keys.
     optional: true
     unpack: true
-    dtype: key.dtype
+    dtype: TKV
     shape:
       - {when: reads == 'BSH', is: [1, Sp, Nkv * D]}
       - {when: reads == 'BSND', is: [1, Sp, Nkv, D]}
@@ -23,7 +23,7 @@ inputs:
   value_shared_prefix:
     optional: true
     unpack: true
-    dtype: key.dtype
+    dtype: TKV
     shape:
       - {when: reads == 'BSH', is: [1, Sp, Nkv * Dv]}
       - {when: reads == 'BSND', is: [1, Sp, Nkv, Dv]}
@@ -50,6 +50,7 @@ rules:
         after: [prefix-route]
         require: present(key_shared_prefix) and present(value_shared_prefix)
         message: key_shared_prefix and value_shared_prefix come together
+        hint: pass both, or neither
         says: [key_shared_prefix and value_shared_prefix are required]
         fails: {value_shared_prefix: null}
       prefix-length:

@@ -1,0 +1,167 @@
+"""What the rules' own failing examples can't show: the valid side of each limit, and the shapes of the inputs."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import opcheck
+from opcheck.spec.loader import load_spec
+from opcheck.spec.roots import BUILT_IN
+
+SPEC = load_spec(BUILT_IN / "attention" / "fused_infer_attention_score.yaml")
+CAUSAL = "atten_mask=bool[2048,2048]"
+PAGED = "block_table=i32[2,2] actual_seq_lengths_kv=[40,7]"
+SHORTHANDS = {
+    "kv": ("key", "value"),
+    "scales": ("key_antiquant_scale", "value_antiquant_scale"),
+    "offsets": ("key_antiquant_offset", "value_antiquant_offset"),
+    "modes": ("key_antiquant_mode", "value_antiquant_mode"),
+    "prefixes": ("key_shared_prefix", "value_shared_prefix"),
+}
+
+
+def infer(changed_example):
+    """Judges an example of the spec, named by the first word and changed by the others."""
+    example, *changes = changed_example.split()
+    arguments = dict(SPEC.examples[example].arguments)
+    for name, _, value in (change.partition("=") for change in changes):
+        arguments |= dict.fromkeys(SHORTHANDS.get(name, [name]), None if value == "None" else value)
+    return opcheck.infer(SPEC.name, arguments, soc="ascend910b")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "prefill query=f16[4,1,32] kv=f16[2,24,32] input_layout=NSD atten_mask=bool[1,24]",
+        "prefill kv=f16[2,2,0,32]",
+        "prefill query=f16[2,128,8,32] num_heads=128",
+        "prefill atten_mask=f32[0]",
+        "prefill pre_tokens=-9 next_tokens=-9",
+        "prefill atten_mask=u8[1,9,25] sparse_mode=1 pre_tokens=-9 next_tokens=-9",
+        "left-padded atten_mask=bool[8,24] pre_tokens=-9 next_tokens=-9",
+        "left-padded query_padding_size=[1] kv_padding_size=[3]",
+        "window pre_tokens=23 next_tokens=-23",
+        "lengths actual_seq_lengths=[8,0,99] actual_seq_lengths_kv=[]",
+        "decode kv=f16[2,2,0,32]",
+        "decode actual_seq_lengths=[7,7,-1] query_quant_mode=3",
+        "decode atten_mask=bool[2,9] actual_seq_lengths_kv=[9,3]",
+        "decode pse_shift=f16[2,4,1,24]",
+        "paged-decode value=f16[8,16,32]",
+        "paged-decode actual_seq_lengths_kv=[48] atten_mask=bool[2,1,48]",
+        "paged-prefill block_table=i32[2,9] atten_mask=bool[8,256]",
+        "paged-prefill kv=f16[2,1024,64] block_size=1024",
+        "prefix atten_mask=bool[8,27] actual_shared_prefix_len=[3]",
+        "prefix query=f16[2,4,1,32] prefixes=f16[1,2,0,32]",
+        "packed sparse_mode=4 pre_tokens=9 next_tokens=-9",
+        "packed kv=bf16[2,2,4,128,16] block_table=i32[2,1] block_size=128",
+        "mla-packed actual_seq_lengths=[0,3]",
+        "mla-int8 query=i8[2,1,2048] query_rope=bf16[2,1,256] input_layout=BSH_NBSD",
+        "int8-output query=f16[2,4,1,32] quant_scale2=f32[4,1,32] quant_offset2=f32[4,1,32]",
+        f"int8-output {CAUSAL} sparse_mode=3 actual_seq_lengths_kv=[8]",
+        f"int8-output {CAUSAL} sparse_mode=4 next_tokens=1 actual_seq_lengths_kv=[7]",
+        "joint-decode antiquant_scale=f16[2,1,2,32]",
+        "joint-decode antiquant_scale=f32[2,2,30] antiquant_mode=1",
+        "split-decode antiquant_scale=f32[7]",
+        "split-decode scales=f16[2] modes=2",
+        f"split-decode kv=i8[4,2,32,64] {PAGED} block_size=32 scales=f32[4,2,32] modes=5",
+        "split-decode prefixes=i8[1,2,6,64] actual_seq_lengths_kv=[20,3] scales=f32[2,26] modes=1",
+        "split-prefill query=bf16[2,4,16,32] scales=bf16[64]",
+        f"nz query=bf16[2,16,1280] {CAUSAL} sparse_mode=3 scales=f32[2,128] modes=1",
+    ],
+)
+def test_a_call_at_a_limit_is_plainly_valid(call):
+    report = infer(call)
+    assert ([diagnostic.message for diagnostic in report.diagnostics], report.coverage) == ([], "full")
+
+
+@pytest.mark.parametrize(
+    ("call", "blamed"),
+    [
+        ("prefill input_layout=SH", "input_layout"),
+        ("prefill input_layout=BSH", "input_layout"),
+        ("paged-decode prefixes=f16[1,6,64]", "key_shared_prefix"),
+        ("split-decode key_antiquant_scale=f32[1,2,64]", "key_antiquant_scale"),
+        ("split-decode key_antiquant_scale=f16[1,3,64]", "key_antiquant_scale"),
+        ("prefill value=bf16[2,2,24,32]", "value"),
+        ("prefill value=f16[2,2,23,32]", "value"),
+        ("prefill key=f16[2,2,24,64]", "key"),
+        ("prefill num_key_value_heads=0", "num_key_value_heads"),
+        ("prefill num_heads=8", "num_heads"),
+        ("prefill atten_mask=f16[8,24]", "atten_mask"),
+        ("prefill atten_mask=bool[7,24]", "atten_mask"),
+        ("prefill atten_mask=bool[2,4,8,24]", "atten_mask"),
+        ("prefill pse_shift=bf16[1,4,8,24]", "pse_shift"),
+        ("prefill pse_shift=f16[1,4,8,23]", "pse_shift"),
+        ("left-padded kv_padding_size=i64[2]", "kv_padding_size"),
+        ("decode pse_shift=f16[1,4,2,24]", "pse_shift"),
+        ("decode atten_mask=bool[1,24]", "atten_mask"),
+        ("decode atten_mask=bool[2,8] actual_seq_lengths_kv=[9,3]", "atten_mask"),
+        ("decode atten_mask=bool[2,24] actual_seq_lengths_kv=[25,3]", "actual_seq_lengths_kv"),
+        ("decode atten_mask=bool[1,2048,2048] sparse_mode=3", "atten_mask"),
+        ("decode inner_precise=5", "inner_precise"),
+        ("paged-decode value=f16[8,16,32] pre_tokens=0", "value"),
+        ("paged-decode value=f16[7,16,64]", "value"),
+        ("paged-prefill atten_mask=bool[8,255]", "atten_mask"),
+        ("prefix atten_mask=bool[8,29]", "atten_mask"),
+        ("prefix prefixes=f16[2,2,6,32]", "key_shared_prefix"),
+        ("prefix value_shared_prefix=f16[1,2,5,32]", "value_shared_prefix"),
+        ("sink learnable_sink=bf16[2]", "learnable_sink"),
+        ("packed query=i8[12,4,64] kv=i8[20,2,64]", "query"),
+        ("packed kv=int4[20,2,64]", "key"),
+        ("mla kv=i8[4,16,512]", "key"),
+        ("mla quant_scale2=f32[1]", "quant_scale2"),
+        ("mla key_rope=bf16[3,16,64]", "key_rope"),
+        ("mla-int8 dequant_scale_query=f32[2,4]", "dequant_scale_query"),
+        ("mla-int8 value_antiquant_scale=bf16[1]", "value_antiquant_scale"),
+        ("int8-output quant_offset2=f32[1]", "quant_offset2"),
+        ("joint-prefill antiquant_scale=f16[2,64]", "antiquant_scale"),
+        ("joint-decode antiquant_offset=f32[2]", "antiquant_offset"),
+        ("split-decode scales=f16[2,64]", "key_antiquant_scale"),
+        ("split-decode value_antiquant_scale=f16[1]", "value_antiquant_scale"),
+        ("split-decode scales=f32[2,23] modes=1", "key_antiquant_scale"),
+        ("split-decode modes=6", "key_antiquant_mode"),
+        ("split-prefill scales=bf16[1,2,32]", "key_antiquant_scale"),
+        ("split-prefill scales=f32[2,25] modes=1", "key_antiquant_scale"),
+        ("nz scales=bf16[1,128]", "key_antiquant_scale"),
+        ("nz kv=i8[2,1,8,128,16]", "key"),
+        ("nz block_table=None", "key"),
+        ("nz scales=None antiquant_scale=bf16[2]", "antiquant_scale"),
+    ],
+)
+def test_one_fault_gives_one_error(call, blamed):
+    errors = [diagnostic for diagnostic in infer(call).diagnostics if diagnostic.severity == "error"]
+    assert len(errors) == 1
+    assert blamed in errors[0].args
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "prefill inner_precise=5",
+        "prefill sparse_mode=21",
+        "prefill query=f16[2,4,0,32]",
+        "prefill quant_scale2=f16[1]",
+        "prefill pse_type=1",
+        "decode sparse_mode=2",
+        "joint-prefill kv=int4[2,2,24,32]",
+        "split-prefill prefixes=i8[1,2,6,32]",
+        "paged-prefill query=f16[2,32,128] kv=i8[4,128,64] scales=f16[1,64]",
+        "packed query=bf16[12,4,512] kv=bf16[20,2,512]",
+    ],
+)
+def test_what_the_sources_leave_open_gets_no_verdict(call):
+    report = infer(call)
+    assert (report.ok, report.coverage) == (True, "partial")
+
+
+def test_torch_npu_has_its_own_default_precision():
+    call = SPEC.examples["nz"].arguments
+    assert opcheck.infer("aclnnFusedInferAttentionScoreV4", call).ok
+    assert not opcheck.infer("npu_fused_infer_attention_score_v2", call).ok
+
+
+def test_the_calls_of_a_real_model_are_valid(cli):
+    result = cli("batch", "--format", "json", Path(__file__).parents[2] / "examples" / "attention" / "qwen3_8b.jsonl")
+    reports = map(json.loads, result.out.splitlines())
+    assert [(report["diagnostics"], report["coverage"]) for report in reports] == [([], "full")] * 2
