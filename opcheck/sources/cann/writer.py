@@ -12,6 +12,7 @@ from typing import Any, Final
 
 from opcheck.model.dtype import BITS
 from opcheck.model.errors import InputError
+from opcheck.model.soc import SOCS
 from opcheck.model.spelling import parse_format
 from opcheck.model.tensor import ND
 from opcheck.model.words import listed
@@ -28,8 +29,9 @@ _PLAIN: Final = re.compile(r"(?!(true|false|null|y|n|yes|no|on|off)$)[a-z_][\w./
 
 
 def file_name(op: str) -> str:
-    """`Conv2DV2` is in conv2_dv2.yaml, and `RMSNorm` in rms_norm.yaml."""
-    words = re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", op)
+    """`Conv2DV2` is in conv2d_v2.yaml, and `RMSNorm` in rms_norm.yaml."""
+    words = re.sub(r"(?<=\d)D(?![a-z])", "d", op)
+    words = re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", words)
     return f"{words.lower().strip('_') or 'operator'}.yaml"
 
 
@@ -66,10 +68,11 @@ class _Table:
 
     def __init__(self, merged: Merged, taken: set[str]) -> None:
         self._socs = frozenset(merged.boxes)
-        boxes = [(*box, frozenset([soc])) for soc, boxes in merged.boxes.items() for box in boxes]
         chips_of: dict[Box, frozenset[str]] = {}
-        for box in boxes:
-            chips_of[box[:-1]] = chips_of.get(box[:-1], frozenset()) | box[-1]
+        for soc, boxes in merged.boxes.items():
+            for box in boxes:
+                chips_of[box] = chips_of.get(box, frozenset()) | {soc}
+        # The chips are one more column, the last.
         self._boxes = compress((*box, chips) for box, chips in chips_of.items())
         self._variables: dict[int, str] = {}
         self.dtypes: dict[Key, str] = {}
@@ -90,7 +93,9 @@ class _Table:
     def rows(self) -> Iterator[str]:
         for box in sorted(self._boxes, key=lambda box: (-len(box[-1]), sorted(box[-1]))) if self._variables else ():
             cells = {name: _dtypes(box[column]) for column, name in self._variables.items()}
-            yield _mapping(cells | {"socs": "" if box[-1] == self._socs else _sequence(sorted(box[-1]))})
+            yield _mapping(
+                cells | {"socs": "" if box[-1] == self._socs else _sequence(sorted(box[-1], key=SOCS.index))}
+            )
 
 
 def _spec_names(op: Registration, merged: Merged) -> dict[Key, str]:
