@@ -8,7 +8,7 @@ from typing import Any, Final
 
 from opcheck.check.scope import Scope, is_open
 from opcheck.model.attribute import MAX_ITEMS, parse_attribute
-from opcheck.model.call import Call
+from opcheck.model.call import Call, to_plain
 from opcheck.model.dtype import BITS, parse_dtype
 from opcheck.model.errors import InputError, unknown_name
 from opcheck.model.soc import parse_soc
@@ -49,6 +49,17 @@ def make_call(
 
 def example_call(spec: Spec, example: Example) -> Call:
     return make_call(spec, example.arguments, name=example.api, soc=example.soc)
+
+
+def call_record(spec: Spec, call: Call) -> dict[str, Any]:
+    """The call as a call file holds it."""
+    plain = {name: to_plain(call.arguments[name]) for name in spec.arguments if name in call.arguments}
+    return {
+        "op": call.api or call.op,
+        **({"soc": call.soc} if call.soc else {}),
+        "inputs": {name: value for name, value in plain.items() if name in spec.inputs},
+        "attrs": {name: value for name, value in plain.items() if name in spec.attrs},
+    }
 
 
 def gather(spec: Spec, pairs: Iterable[tuple[str, Any]], name: str = "") -> dict[str, Any]:

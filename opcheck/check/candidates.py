@@ -46,11 +46,11 @@ def nearest_passing(current: int, pool: Iterable[int], passes: Callable[[int], b
         if nearest:
             # A round number too, as the value right at a limit often breaks a rule about alignment.
             rounded = islice(filter(passes, (value for value in side if value in round_numbers)), 1)
-            found += [_edge(nearest[0], current, passes), *nearest, *rounded]
+            found += [edge(nearest[0], current, passes), *nearest, *rounded]
     return list(dict.fromkeys(found))
 
 
-def _edge(good: int, bad: int, passes: Callable[[int], bool]) -> int:
+def edge(good: int, bad: int, passes: Callable[[int], bool]) -> int:
     """The passing value nearest to `bad`, if the rule is a plain limit; otherwise some passing value."""
     while abs(good - bad) > 1:
         middle = (good + bad) // 2

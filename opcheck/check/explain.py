@@ -117,7 +117,10 @@ class Explainer:
         if offer and advice:
             offer = offer._replace(hint=f"{advice}; {offer.hint}")
         own = [rule.require, *([rule.loop.rows] if rule.loop else []), *([rule.when] if rule.when else [])]
-        around = [name for when in rule.conditions for name in when.names if name in self._judgement.call.arguments]
+        inputs, given = self._spec.inputs, self._judgement.call.arguments
+        mentioned = [name for when in rule.conditions for name in when.names]
+        features = [name for name in self._spec.reads(mentioned) if name in inputs and inputs[name].optional]
+        around = [name for name in (*mentioned, *features) if name in given]
         args = [*self._arguments_behind(own), *around]
         return _diagnostic(fault, args, message, offer, advice or f"change the call so that {rule.require.source}")
 

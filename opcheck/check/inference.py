@@ -92,6 +92,7 @@ def expected_shape(scope: Scope, pattern: Pattern, fit: Fit | None = None) -> An
 
 def _expected_size(scope: Scope, term: Term, given: Placed | None) -> Any:
     values = [value for value in map(scope.value, term.options) if value is not None]
+    values = [int(value) if isinstance(value, float) and value.is_integer() else value for value in values]
     usable = [
         value
         for value in values

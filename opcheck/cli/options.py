@@ -30,12 +30,12 @@ def _complete_soc(incomplete: str) -> list[str]:
     return [soc for soc in SOCS if soc.startswith(incomplete.lower())]
 
 
-OpName = Annotated[
-    str,
-    typer.Argument(
-        metavar="OP", help="The operator's def-file, aclnn or torch_npu name.", autocompletion=_complete_operator
-    ),
-]
+_OPERATOR = typer.Argument(
+    metavar="OP", help="The operator's def-file, aclnn or torch_npu name.", autocompletion=_complete_operator
+)
+OpName = Annotated[str, _OPERATOR]
+OptionalOpName = Annotated[str | None, _OPERATOR]
+Seed = Annotated[int, typer.Option("--seed", metavar="N", min=0, help="The same seed gives the same result.")]
 FormatOption = Annotated[Format, typer.Option("--format", help="Print for people or for programs.")]
 FileFormatOption = Annotated[FileFormat, typer.Option("--out-format", help="The kind of tensor file to write.")]
 Soc = Annotated[

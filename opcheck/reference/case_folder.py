@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shutil
+from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
-from opcheck.model.call import Call, to_plain
+from opcheck.check.binding import call_record
 from opcheck.model.errors import InputError
-from opcheck.reference.generate import Generated, Recipe
+from opcheck.reference.generate import Generated
+from opcheck.reference.recipe import Recipe
 from opcheck.reference.run import by_file_name, standards_by_file_name
 from opcheck.spec.contract import Spec
-from opcheck.tensors.atomic import staged
+from opcheck.tensors.atomic import check_writable, staged
 from opcheck.tensors.manifest import MANIFEST, read_manifest
 from opcheck.tensors.write import write_tensors
 
@@ -22,18 +26,24 @@ CALL_FILE_VERSION: Final = 1
 _FOLDERS: Final = ("inputs", "expected")
 
 
-def call_record(spec: Spec, call: Call) -> dict[str, Any]:
-    """The call as a call file holds it."""
-    plain = {name: to_plain(call.arguments[name]) for name in spec.arguments if name in call.arguments}
-    return {
-        "op": call.api or call.op,
-        **({"soc": call.soc} if call.soc else {}),
-        "inputs": {name: value for name, value in plain.items() if name in spec.inputs},
-        "attrs": {name: value for name, value in plain.items() if name in spec.attrs},
-    }
+def case_folders(out: Path, labels: Sequence[str] | None) -> list[Path]:
+    """`out` itself for a single call, or a folder in it for each label. Refuses early what could not be written."""
+    check_writable(out)
+    folders: dict[str, Path] = {}
+    for label in labels or ():
+        name = plain = re.sub(r"[^\w.-]+", "_", label).strip(".")[:100] or "call"
+        for number in count(2):
+            if name.lower() not in folders:  # some file systems ignore letter case
+                break
+            name = f"{plain}-{number}"
+        folders[name.lower()] = out / name
+    chosen = [out] if labels is None else list(folders.values())
+    for folder in chosen:
+        _require_replaceable(folder)
+    return chosen
 
 
-def require_replaceable(folder: Path) -> None:
+def _require_replaceable(folder: Path) -> None:
     """An earlier case may be replaced whole. Anything else in its place is the user's, and is not touched."""
     for part in (folder / name for name in _FOLDERS if os.path.lexists(folder / name)):
         ours = {MANIFEST, *read_manifest(part)} if part.is_dir() and (folder / CALL_FILE).is_file() else set()
@@ -42,7 +52,6 @@ def require_replaceable(folder: Path) -> None:
 
 
 def write_case(folder: Path, spec: Spec, generated: Generated, recipe: Recipe, file_format: str) -> list[Path]:
-    require_replaceable(folder)
     execution = generated.execution
     record = {"version": CALL_FILE_VERSION, **call_record(spec, generated.call), "seed": recipe.seed}
     record |= {key: value for key, value in (("ranges", recipe.ranges), ("plants", recipe.plants)) if value}

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 import zlib
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -24,20 +24,12 @@ from opcheck.reference.base import Array
 from opcheck.reference.contents import Limits
 from opcheck.reference.functions import call_function
 from opcheck.reference.random_values import draw, plant
+from opcheck.reference.recipe import Recipe
 from opcheck.reference.run import Execution, passed, rank_grid, require_room, run_reference
 from opcheck.spec.catalogue import Catalogue
 from opcheck.spec.contract import Contents, Spec
 from opcheck.tensors.arrays import numpy_dtype, round_to
 from opcheck.tensors.supply import Labelled, Supply
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """What a user can choose about generated inputs."""
-
-    seed: int = 0
-    ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
-    plants: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -71,14 +63,12 @@ class _Generator:
         ready: Mapping[str, Any],
         callers: tuple[str, ...],
     ) -> None:
-        """`ready` holds the inputs that are already made. `callers` are the operators that asked for this one's outputs."""
+        """`ready` holds inputs that are already made. `callers` are the operators that wait for this one's outputs."""
         self._spec, self._catalogue, self._recipe, self._ignore = spec, catalogue, recipe, ignore
         self._call = _completed(spec, call, ignore)
         report, self._scope = passed(spec, self._call, ignore)
         self._ranks = math.prod(rank_grid(self._scope))
         require_room(spec, self._call, report, self._ranks)
-        if absent := (recipe.ranges.keys() | recipe.plants.keys()) - self._call.arguments.keys():
-            raise InputError(f"the call has no {listed(sorted(absent))} to set the values of")
         self._made, self._callers = dict(ready), (*callers, spec.name)
         self._under_way: set[str] = set()
         self._origins: dict[object, Mapping[str, Any]] = {}

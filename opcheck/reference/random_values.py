@@ -12,9 +12,8 @@ from opcheck.model.dtype import is_float
 from opcheck.model.errors import InputError
 from opcheck.reference.base import Array
 from opcheck.reference.contents import Limits
+from opcheck.reference.recipe import PLANTS
 from opcheck.tensors.arrays import round_to, widen
-
-PLANTS: Final = {"zero": 0.0, "nan": math.nan, "inf": math.inf, "-inf": -math.inf}
 
 _PLANTED_SHARE: Final = 0.01
 _WHOLE_RANGES: Final = {"bool": (0, 1), "int2": (-2, 1), "int4": (-8, 7), "int8": (-128, 127), "uint8": (0, 255)}

@@ -82,6 +82,17 @@ def print_written(console: Console, files: Sequence[Path]) -> None:
     _print_section(console, "wrote", rows)
 
 
+def print_case(console: Console, report: Report, files: Sequence[Path], label: str) -> None:
+    """A generated case. One of many has a `label`, and gets a single line unless something is wrong with it."""
+    if label:
+        where = f"{files[-1].parent}{os.sep}" if files else "not written"
+        print_wrapped(console, Text(printable(f"{label}: {where}"), "" if files else "bold red"), hang=2)
+    if not label or report.diagnostics:
+        print_report(console, report)
+    if files and not label:
+        print_written(console, files)
+
+
 def _headline(console: Console, report: Report) -> Text:
     warnings = [counted(len(report.warnings), "warning")] if report.warnings else []
     if report.ok:

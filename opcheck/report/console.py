@@ -33,6 +33,14 @@ def print_wrapped(console: Console, text: Text, *, indent: int = 0, hang: int = 
     """Prints `text` from column `indent`. On a terminal, lines after the first are indented by `hang` more."""
     width = max(console.width - indent - hang, 20)
     fits = console.soft_wrap or text.cell_len <= console.width - indent
-    for number, line in enumerate([text] if fits else text.wrap(console, width)):
+    # The first line has more room than the rest. Breaking it on its own keeps what stands before the hang whole.
+    first = text if fits else text.wrap(console, max(console.width - indent, 20))[0]
+    rest = (
+        []
+        if fits
+        else text[len(text.plain) - len(text.plain[len(first.plain.rstrip()) :].lstrip()) :].wrap(console, width)
+    )
+    for number, line in enumerate([first, *rest]):
         line.rstrip()
-        console.print(Text(" " * (indent + (hang if number else 0))) + line, soft_wrap=True)
+        if line or not number:
+            console.print(Text(" " * (indent + (hang if number else 0))) + line, soft_wrap=True)

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from opcheck.model.errors import InputError, unknown_name
-from opcheck.model.words import listed
+from opcheck.model.words import fold, listed
 from opcheck.spec.contract import Spec, operator_key
 from opcheck.spec.index import Entry, read_index
 from opcheck.spec.loader import load_spec
@@ -43,6 +43,15 @@ class Catalogue:
         """One entry for each operator, by name."""
         by_key = {entry.keys[0]: entry for index in reversed([*self._own, self._built_in]) for entry in index}
         return [by_key[key] for key in sorted(by_key)]
+
+    def search(self, word: str = "", soc: str | None = None) -> list[Entry]:
+        """The entries with `word` in a name, the family or the summary, that run on `soc`."""
+        return [
+            entry
+            for entry in self.entries()
+            if any(fold(word) in fold(text) for text in (entry.name, entry.family, entry.summary, *entry.aliases))
+            and (soc is None or soc in entry.socs)
+        ]
 
     def names(self) -> list[str]:
         return [entry.name for entry in self.entries()]

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from opcheck.model.encoding import decode
+from opcheck.model.soc import SOCS, find_soc
 from opcheck.spec import cache
 from opcheck.spec.contract import FRAMEWORKS, operator_key
 from opcheck.spec.problems import SpecError
@@ -21,9 +22,14 @@ class Entry(NamedTuple):
     """Empty for a YAML file that is not a spec."""
     aliases: list[str]
     summary: str
+    socs: list[str]
     keys: list[str]
     """`operator_key` of the name, then of each alias."""
     stamps: list[tuple[str, object]]
+
+    @property
+    def family(self) -> str:
+        return Path(self.file).parent.name
 
 
 def read_index(root: Path) -> list[Entry]:
@@ -67,7 +73,8 @@ def _read_entry(path: Path) -> Entry:
         aliases += _words(mapping.get("aliases")) if isinstance(mapping, dict) else []
     aliases = list(dict.fromkeys(aliases))
     keys = [operator_key(word) for word in (name, *aliases)]
-    return Entry(str(path), name, aliases, str(data.get("summary") or ""), keys, stamps)
+    socs = [soc for soc in map(find_soc, _words(data.get("socs"))) if soc] or list(SOCS)
+    return Entry(str(path), name, aliases, str(data.get("summary") or "").strip(), socs, keys, stamps)
 
 
 def _words(value: object) -> list[str]:

@@ -1,0 +1,29 @@
+"""`opcheck list`."""
+
+from typing import Annotated
+
+import typer
+
+from opcheck.cli.options import Format, FormatOption, Soc, Specs
+
+
+def list_operators(
+    word: Annotated[
+        str, typer.Argument(metavar="[WORD]", help="Only those with this in a name, family or summary.")
+    ] = "",
+    soc: Soc = None,
+    specs: Specs = None,
+    format: FormatOption = Format.text,
+) -> None:
+    """List the operators."""
+    from opcheck.model.soc import parse_soc
+    from opcheck.report.as_json import to_json
+    from opcheck.report.console import open_console
+    from opcheck.report.listing import listing_data, print_listing
+    from opcheck.spec.catalogue import open_catalogue
+
+    entries = open_catalogue(specs).search(word, parse_soc(soc) if soc else None)
+    if format is Format.json:
+        print(to_json(listing_data(entries)))
+    else:
+        print_listing(open_console(), entries, word)

@@ -1,0 +1,31 @@
+"""`opcheck show`."""
+
+from typing import Annotated
+
+import typer
+
+from opcheck.cli.options import Format, FormatOption, OpName, Soc, Specs
+
+
+def show(
+    op: OpName,
+    topic: Annotated[
+        str, typer.Argument(metavar="[TOPIC]", help="An argument, output, feature or rule; or rules, examples or apis.")
+    ] = "",
+    soc: Soc = None,
+    specs: Specs = None,
+    format: FormatOption = Format.text,
+) -> None:
+    """Show an operator's contract: a summary, or the details of one topic."""
+    from opcheck.model.soc import parse_soc
+    from opcheck.report.as_json import to_json
+    from opcheck.report.console import open_console
+    from opcheck.report.manual import manual_page
+    from opcheck.report.manual_text import print_page
+    from opcheck.spec.catalogue import open_catalogue
+
+    page = manual_page(open_catalogue(specs).find(op), topic, parse_soc(soc) if soc else None)
+    if format is Format.json:
+        print(to_json(page))
+    else:
+        print_page(open_console(), page)

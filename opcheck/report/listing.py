@@ -1,0 +1,37 @@
+"""The catalogue as a list."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from opcheck.model.words import quoted
+from opcheck.report.console import print_wrapped, printable
+from opcheck.spec.index import Entry
+
+_NAME_WIDTH = 24
+
+
+def listing_data(entries: Sequence[Entry]) -> dict[str, Any]:
+    keys = ("name", "family", "summary", "aliases", "socs", "file")
+    return {"operators": [{key: getattr(entry, key) for key in keys} for entry in entries]}
+
+
+def print_listing(console: Console, entries: Sequence[Entry], word: str) -> None:
+    if not entries:
+        console.print(f"no operator matches {quoted(word)}" if word else "no operator runs on that chip")
+    by_family = groupby(sorted(entries, key=lambda entry: entry.family), lambda entry: entry.family)
+    for number, (family, members) in enumerate(by_family):
+        console.print(Text("\n" * bool(number) + printable(family), "bold"))
+        for entry in members:
+            name, summary = Text(printable(entry.name), "cyan"), Text(printable(entry.summary))
+            if len(name) < _NAME_WIDTH or console.soft_wrap:
+                name.pad_right(max(_NAME_WIDTH - len(name), 1))
+                print_wrapped(console, name + summary, indent=2, hang=_NAME_WIDTH)
+            else:
+                print_wrapped(console, name, indent=2)
+                print_wrapped(console, summary, indent=2 + _NAME_WIDTH)

@@ -1,0 +1,232 @@
+"""A page of an operator's manual, as plain data. `show` prints it as JSON or as text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, Final
+
+from opcheck.check.binding import example_call
+from opcheck.check.verdict import check
+from opcheck.model.call import to_plain
+from opcheck.model.errors import InputError, unknown_name
+from opcheck.model.words import fold, listed
+from opcheck.spec.contract import FRAMEWORKS, Attribute, Block, Cases, Input, Output, Rule, Socs, Spec
+from opcheck.spec.expression import Expression
+
+Page = dict[str, Any]
+
+_RULES_IN_A_SUMMARY: Final = 24
+_WHOLE_SECTIONS: Final = ("rules", "examples", "apis", "dtypes")
+
+
+def manual_page(spec: Spec, topic: str = "", soc: str | None = None) -> Page:
+    """With `soc`, what applies only to other chips is left out."""
+    if soc and soc not in spec.socs:
+        raise InputError(f"{spec.name} does not run on {soc}; its chips are {listed(spec.socs)}")
+    manual = _Manual(spec, soc)
+    return {"name": spec.name, **(manual.about(topic) if topic else manual.summary())}
+
+
+class _Manual:
+    def __init__(self, spec: Spec, soc: str | None) -> None:
+        self._spec, self._soc = spec, soc
+        self._rules = [rule for rule in spec.rules.values() if self._here(rule.socs)]
+
+    def summary(self) -> Page:
+        spec = self._spec
+        features = [entry for entry in spec.rule_tree if isinstance(entry, Block)]
+        is_long = len(self._rules) > _RULES_IN_A_SUMMARY
+        counts = {block.name: sum(block.name in rule.blocks for rule in self._rules) for block in features}
+        rules = [rule for rule in self._rules if not (is_long and rule.blocks)]
+        return {
+            "summary": spec.summary,
+            "doc": spec.doc,
+            "socs": spec.socs,
+            "aliases": self._aliases(),
+            "upstream": spec.upstream,
+            "coverage": "signature" if spec.signature_only else "full",
+            "is_summary": True,
+            **self._arguments([*spec.arguments], spec.outputs),
+            "dtypes": self._dtypes(),
+            "features": [
+                {"name": b.name, "doc": b.doc, "rules": counts[b.name]} for b in features if is_long and counts[b.name]
+            ],
+            "rules": list(map(self._rule, rules)),
+            "unchecked": [
+                {"when": _source(entry.when), "socs": _chips(entry.socs), "message": entry.message.source}
+                for entry in spec.unchecked
+                if self._here(entry.socs)
+            ],
+            "examples": self._examples()[:1],
+        }
+
+    def about(self, topic: str) -> Page:
+        spec = self._spec
+        by_key = {fold(name).replace("-", ""): name for name in (*spec.blocks, *spec.rules)}
+        argument, output = spec.find_argument(topic), spec.find_output(topic)
+        named = None if topic in spec.arguments else by_key.get(fold(topic).replace("-", ""))
+        if named in spec.rules:
+            return {**self._with_terms([spec.rules[named]]), "failing": self._failing(spec.rules[named])}
+        if named:
+            rules = [rule for rule in self._rules if named in rule.blocks]
+            return {"topic": named, "doc": spec.blocks[named].doc, **self._with_terms(rules)}
+        if argument in spec.arguments or output:
+            names = [argument] if argument in spec.arguments else []
+            rules = [rule for rule in self._rules if names and self._bears_on(rule, str(argument))]
+            return {**self._arguments(names, [output] if output else []), **self._with_terms(rules, names)}
+        if topic in _WHOLE_SECTIONS:
+            sections = {"examples": self._examples, "apis": self._apis, "dtypes": self._dtypes}
+            return self._with_terms(self._rules) if topic == "rules" else {topic: sections[topic]()}
+        topics = [*spec.arguments, *spec.outputs, *spec.blocks, *spec.rules, *_WHOLE_SECTIONS]
+        raise unknown_name("topic", topic, topics, f"`opcheck show {spec.name}` lists the arguments and features")
+
+    def _here(self, socs: Socs) -> bool:
+        return socs is None or self._soc is None or self._soc in socs
+
+    def _aliases(self) -> list[str]:
+        spec = self._spec
+        from_apis = (name for api in spec.apis.values() for name in (api.name, *api.aliases) if name not in FRAMEWORKS)
+        return list(dict.fromkeys((*spec.aliases, *from_apis)))
+
+    def _bears_on(self, rule: Rule, argument: str) -> bool:
+        """Whether a rule names the argument, one of its sizes or its dtype, at first hand or through one let."""
+        spec = self._spec
+        own = {argument}
+        if declared := spec.inputs.get(argument):
+            # A size belongs to the first input that has it, or every rule about the batch would be about every input.
+            earlier = {
+                n for other in list(spec.inputs.values())[: list(spec.inputs).index(argument)] for n in _names_of(other)
+            }
+            sizes = _names_of(declared) & spec.sizes.keys()
+            own |= sizes - earlier if len(self._rules) > _RULES_IN_A_SUMMARY else sizes
+        expressions = [rule.require, *rule.conditions, *([rule.loop.rows] if rule.loop else [])]
+        names = {name for expression in expressions for name in expression.names}
+        lets = (spec.lets[name].names for name in names & spec.lets.keys())
+        return (
+            bool(own & set(rule.require.names))
+            or argument in names
+            or any(argument in of and len(of) <= 3 for of in lets)
+        )
+
+    def _arguments(self, names: Iterable[str | None], outputs: Iterable[str]) -> Page:
+        spec, names = self._spec, list(names)
+        return {
+            "inputs": [self._input(declared) for name, declared in spec.inputs.items() if name in names],
+            "attrs": [_attribute(declared) for name, declared in spec.attrs.items() if name in names],
+            "outputs": [self._output(spec.outputs[name]) for name in outputs],
+        }
+
+    def _cases(self, cases: Cases) -> list[Page]:
+        def spell(value: Any) -> list[str]:
+            return (
+                [_source(value) or ""]
+                if isinstance(value, Expression)
+                else list(map(str, [value] if hasattr(value, "terms") else value))
+            )
+
+        return [
+            {"when": _source(case.when), "socs": _chips(case.socs), "is": spell(case.value)}
+            for case in cases
+            if self._here(case.socs)
+        ]
+
+    def _input(self, declared: Input) -> Page:
+        dtype = (
+            [{"when": None, "socs": None, "is": [declared.variable]}]
+            if declared.variable
+            else self._cases(declared.dtype)
+        )
+        flags = {"optional": declared.optional, "list": declared.is_list, "values": declared.has_values}
+        return {
+            "name": declared.name,
+            "dtype": dtype,
+            "shape": self._cases(declared.shape),
+            **flags,
+            "doc": declared.doc,
+        }
+
+    def _output(self, output: Output) -> Page:
+        types = {"dtype": self._cases(output.dtype), "shape": self._cases(output.shape)}
+        return {"name": output.name, **types, "list": output.is_list, "when": _source(output.when), "doc": output.doc}
+
+    def _dtypes(self) -> list[Page]:
+        rows = (row for row in self._spec.dtypes if self._here(row.socs))
+        return [{"allowed": dict(row.allowed), "when": _source(row.when), "socs": _chips(row.socs)} for row in rows]
+
+    def _rule(self, rule: Rule) -> Page:
+        return {
+            "name": rule.name,
+            "severity": rule.severity,
+            "require": rule.require.source,
+            "for": rule.loop and rule.loop.source,
+            "when": [when.source for when in rule.conditions],
+            "socs": _chips(rule.socs),
+            "message": rule.message.source,
+            "doc": rule.doc,
+            "caveat": rule.caveat,
+        }
+
+    def _with_terms(self, rules: list[Rule], arguments: Iterable[str | None] = ()) -> Page:
+        """Rules, with the meaning of the names that they and the arguments' patterns use."""
+        spec = self._spec
+        used = [name for rule in rules for each in (rule.require, *rule.conditions) for name in each.names]
+        for declared in (spec.inputs[name] for name in arguments if name in spec.inputs):
+            used += [
+                *sorted(_names_of(declared)),
+                *(name for case in declared.shape if case.when for name in case.when.names),
+            ]
+        terms = {name: spec.lets[name].source if name in spec.lets else spec.sizes.get(name) for name in used}
+        return {
+            "rules": list(map(self._rule, rules)),
+            "terms": {name: meaning for name, meaning in terms.items() if meaning},
+        }
+
+    def _failing(self, rule: Rule) -> Page | None:
+        if rule.fails is None:
+            return None
+        call = example_call(self._spec, rule.fails)
+        messages = [each.message for each in check(self._spec, call).diagnostics if each.rule == rule.name]
+        return {"command": call.command_line(), "message": next(iter(messages), ""), "says": rule.says}
+
+    def _examples(self) -> list[Page]:
+        examples = (
+            example
+            for example in self._spec.examples.values()
+            if not (self._soc and example.soc) or example.soc == self._soc
+        )
+        return [
+            {"name": each.name, "doc": each.doc, "command": example_call(self._spec, each).command_line()}
+            for each in examples
+        ]
+
+    def _apis(self) -> list[Page]:
+        return [
+            {
+                "names": [api.name, *api.aliases],
+                "order": api.order,
+                "rename": dict(api.rename),
+                "defaults": dict(api.defaults),
+            }
+            for api in self._spec.apis.values()
+        ]
+
+
+def _attribute(declared: Attribute) -> Page:
+    values = {
+        "default": to_plain(declared.default),
+        "choices": to_plain(declared.choices),
+        "words": dict(declared.words),
+    }
+    return {"name": declared.name, "type": declared.type, "required": declared.required, **values, "doc": declared.doc}
+
+
+def _names_of(declared: Input) -> set[str]:
+    return {name for pattern in declared.patterns for name in pattern.names}
+
+
+def _source(expression: Expression | None) -> str | None:
+    return expression.source if expression else None
+
+
+def _chips(socs: Socs) -> list[str] | None:
+    return None if socs is None else sorted(socs)

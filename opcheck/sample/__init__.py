@@ -1,0 +1,1 @@
+"""Many distinct calls that probe a contract, found by mutating its examples."""

@@ -1,0 +1,95 @@
+"""The parts of a spec that a sample should reach, each named in words, and which of them a call does reach."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator
+from typing import Final
+
+from opcheck.check.dtypes import carried_dtypes, carriers
+from opcheck.check.faults import Fault
+from opcheck.check.judgement import Judgement
+from opcheck.check.rules import evaluate_rule
+from opcheck.check.scope import Scope, describe, members_of
+from opcheck.model.words import listed
+from opcheck.spec.contract import DTypeRow, Rule, Socs, Spec
+
+UNALIGNED: Final = "a last axis that is no multiple of 16"
+
+
+def goals_of_valid_calls(spec: Spec, socs: Collection[str]) -> list[str]:
+    goals = [UNALIGNED, *(f"the chip {soc}" for soc in socs)]
+    carried = [variable for _, variable in carriers(spec)]
+    for row in (row for row in spec.dtypes if _on(row.socs, socs)):
+        goals += [_row_goal(row, name, dtype) for name in row.allowed if name in carried for dtype in row.allowed[name]]
+    for name, declared in spec.inputs.items():
+        goals += [f"with {name}", f"without {name}"] if declared.optional else []
+        goals += [f"{name} as {pattern}" for case in declared.shape if _on(case.socs, socs) for pattern in case.value]
+    for name, attribute in spec.attrs.items():
+        values = attribute.choices or ((True, False) if attribute.type == "bool" else ())
+        goals += [f"{name} = {describe(value)}" for value in values]
+    goals += [f"the limit of {rule.name}" for rule in spec.rules.values() if is_limit(rule) and _on(rule.socs, socs)]
+    return list(dict.fromkeys(goals))
+
+
+def reached_by_valid(judgement: Judgement, open_goals: Collection[str]) -> set[str]:
+    return {goal for goal in _features(judgement, open_goals) if goal in open_goals}
+
+
+def _features(judgement: Judgement, open_goals: Collection[str]) -> Iterator[str]:
+    scope, spec, given = judgement.scope, judgement.scope.spec, judgement.call.arguments
+    yield f"the chip {judgement.soc}"
+    yield from (f"{'with' if name in given else 'without'} {name}" for name in spec.inputs)
+    yield from (f"{name} = {describe(scope[name])}" for name in spec.attrs)
+    yield from (f"{fit.name} as {fit.pattern}" for fit in judgement.fits)
+    shapes = [tensor.shape for value in given.values() for tensor in members_of(value)[:1]]
+    if any(
+        isinstance(shape, tuple) and shape and isinstance(shape[-1], int) and shape[-1] % 16 for shape in shapes[:1]
+    ):
+        yield UNALIGNED
+    carried = {variable: dtype for _, variable, dtype in carried_dtypes(scope)}
+    for row in spec.dtypes:
+        is_open = _on(row.socs, [judgement.soc]) and scope.holds(row.when) is True
+        if is_open and all(dtype in row.allowed[name] for name, dtype in carried.items()):
+            yield from (_row_goal(row, name, dtype) for name, dtype in carried.items())
+    for rule in spec.rules.values():
+        if (goal := f"the limit of {rule.name}") in open_goals and applies(rule, judgement):
+            steps = ({name: scope[name] + step} for name in numbers_read(rule, scope) for step in (-1, 1))
+            if any(evaluate_rule(rule, scope.fork(step))[0] is False for step in steps):
+                yield goal
+
+
+def goals_of_invalid_calls(spec: Spec, socs: Collection[str]) -> list[str]:
+    goals = [rule.name for rule in spec.rules.values() if rule.severity == "error" and _on(rule.socs, socs)]
+    goals += ["dtype"] if spec.dtypes else []
+    for name, declared in spec.inputs.items():
+        checks = {"shape": declared.shape, "dtype": declared.dtype, "missing": not declared.optional}
+        goals += [f"{rule}: {name}" for rule, exists in checks.items() if exists and not declared.has_values]
+    return goals + [f"choice: {name}" for name, attribute in spec.attrs.items() if attribute.choices]
+
+
+def goal_of_fault(fault: Fault) -> str:
+    return f"{fault.rule}: {fault.subject}" if fault.subject else fault.rule
+
+
+def is_limit(rule: Rule) -> bool:
+    return rule.severity == "error" and not rule.loop and bool(re.search("[<>]", rule.require.source))
+
+
+def applies(rule: Rule, judgement: Judgement) -> bool:
+    return _on(rule.socs, [judgement.soc]) and all(judgement.scope.holds(when) is True for when in rule.conditions)
+
+
+def numbers_read(rule: Rule, scope: Scope) -> list[str]:
+    """The sizes and attributes that a rule reads, and that are whole numbers in this call."""
+    spec = scope.spec
+    return [name for name in spec.reads(rule.require.names) if name not in spec.lets and type(scope.get(name)) is int]
+
+
+def _on(only: Socs, socs: Collection[str]) -> bool:
+    return only is None or not only.isdisjoint(socs)
+
+
+def _row_goal(row: DTypeRow, variable: str, dtype: str) -> str:
+    cells = (f"{name} = {dtype if name == variable else listed(dtypes, 'or')}" for name, dtypes in row.allowed.items())
+    return f"the dtypes {', '.join(cells)}"

@@ -1,0 +1,230 @@
+"""Random changes to a call. Nothing here knows whether the result is valid: the checker decides that."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from random import Random
+from typing import Any, Final
+
+from opcheck.check.candidates import edge
+from opcheck.check.dtypes import carriers
+from opcheck.check.judgement import Judgement
+from opcheck.check.rules import evaluate_rule
+from opcheck.check.scope import members_of, with_each_tensor
+from opcheck.model.call import Call
+from opcheck.model.tensor import TensorList, TensorType
+from opcheck.sample.goals import applies, is_limit, numbers_read
+from opcheck.sample.rebuild import SIZES, random_shape, rebuild
+from opcheck.spec.contract import Spec
+from opcheck.spec.patterns import Kind
+
+_DTYPES: Final = ("float16", "bfloat16", "float32", "float64", "int8", "uint8", "int32", "int64", "bool")
+_FARTHEST_LIMIT: Final = 2**20
+
+
+class Moves:
+    """Each move takes a judged call and gives another, or None if it does not apply."""
+
+    def __init__(self, spec: Spec, known: Sequence[Call], socs: Sequence[str], rng: Random) -> None:
+        """`known` are the calls that the spec spells out. Their values are those that its author found meaningful."""
+        self._spec, self._known, self._socs, self._rng = spec, known, socs, rng
+        self._limits = [rule for rule in spec.rules.values() if is_limit(rule)]
+        self._attribute_values = {name: self._values_for(name) for name in spec.attrs}
+
+    def varied(self, base: Judgement) -> Call | None:
+        moves: list[Callable[[Judgement], Call | None]] = [
+            self._resize,
+            self._resize,
+            self._resize,
+            self._set_attribute,
+        ]
+        moves += [self._set_attribute, self._retype, self._toggle_input, self._go_to_limit, self._borrow]
+        moves += [
+            self._change_chip,
+            self._reshape_freely,
+            self._change_pattern,
+            self._change_values,
+            self._resize_lists,
+        ]
+        return self._rng.choice(moves)(base)
+
+    def damaged(self, base: Judgement) -> Call | None:
+        """A slip in one argument, with nothing else adjusted to it."""
+        rng, given = self._rng, base.call.arguments
+        if not given:
+            return None
+        name = rng.choice(list(given))
+        if rng.random() < 0.1:
+            return base.call.changed({name: None})
+        if name in self._spec.attrs:
+            wrong = {int: rng.choice((-1, 0, 3, 99)), str: f"{given[name]}_"}.get(type(given[name]), given[name])
+            return base.call.changed({name: given[name] if self._spec.attrs[name].type == "dtype" else wrong})
+        first = members_of(given[name])[0]
+        shape: Any = first.shape
+        axis = rng.randrange(len(shape) or 1)
+        slips: list[dict[str, Any]] = [{"dtype": rng.choice(_DTYPES)}, {"shape": (*shape, 2)}, {"shape": shape[1:]}]
+        slips += [{"shape": (*shape[:axis], size + 1, *shape[axis + 1 :])} for size in shape[axis : axis + 1]] * 2
+        slip = rng.choice(slips)
+        return (
+            None
+            if isinstance(first.values, tuple)
+            else base.call.changed({name: with_each_tensor(given[name], lambda *_: slip)})
+        )
+
+    def _pick(self, options: Sequence[Any]) -> Any:
+        return self._rng.choice(options) if options else None
+
+    def _resize(self, base: Judgement) -> Call | None:
+        name = self._pick([name for name in self._spec.sizes if name in base.scope])
+        if name is None:
+            return self._reshape_freely(base)
+        current, rng = base.scope[name], self._rng
+        if not isinstance(current, tuple):
+            value: Any = rng.choice((*SIZES, *[current * 2, max(current // 2, 1)] * 4))
+        elif any(name in declared.each for declared in self._spec.inputs.values()):
+            value = tuple(rng.choice(SIZES) if type(size) is int else size for size in current)
+        else:
+            value = rng.choice((random_shape(rng), tuple(rng.choice(SIZES[:13]) for _ in current), ()))
+        return rebuild(base, {name: value}, rng)
+
+    def _reshape_freely(self, base: Judgement) -> Call | None:
+        """Changes a size that no name stands for: wherever it occurs, or in one place only."""
+        fits = {fit.name: fit for fit in base.fits}
+        free = [
+            name
+            for name, value in base.call.arguments.items()
+            if members_of(value) and not isinstance(members_of(value)[0].values, tuple)
+            if name not in fits or any(not t.name and t.kind is not Kind.EXACT for t in fits[name].pattern.terms)
+        ]
+        sizes = [size for name in free for size in base.call.arguments[name].shape]
+        old, new = self._pick(sizes), self._rng.choice(SIZES)
+        names = free if self._rng.random() < 0.7 else [self._pick(free)]
+
+        def change(_: int, tensor: Any) -> dict[str, Any]:
+            return {"shape": tuple(new if size == old else size for size in tensor.shape)}
+
+        return (
+            base.call.changed({name: with_each_tensor(base.call.arguments[name], change) for name in names})
+            if sizes
+            else None
+        )
+
+    def _set_attribute(self, base: Judgement) -> Call | None:
+        name = self._pick([name for name, values in self._attribute_values.items() if values])
+        return None if name is None else rebuild(base, {name: self._pick(self._attribute_values[name])}, self._rng)
+
+    def _values_for(self, name: str) -> list[Any]:
+        declared = self._spec.attrs[name]
+        if declared.choices or declared.type == "bool":
+            return list(declared.choices or (True, False))
+        values = [call.arguments[name] for call in self._known if name in call.arguments]
+        values += [] if declared.default is None else [declared.default]
+        if declared.type == "int":
+            sources = [expression.source for expression in self._spec.expressions if name in expression.names]
+            values += [
+                0,
+                1,
+                2,
+                3,
+                4,
+                8,
+                -1,
+                *(int(n) for source in sources for n in re.findall(r"\b\d{1,5}\b", source)),
+            ]
+        values += [dtype for row in self._spec.dtypes for dtype in row.allowed.get(name, ())]
+        return list(dict.fromkeys(values))
+
+    def _retype(self, base: Judgement) -> Call | None:
+        row = self._pick([row for row in self._spec.dtypes if row.socs is None or base.soc in row.socs])
+        if row and self._rng.random() < 0.8:
+            carried = dict.fromkeys(variable for _, variable in carriers(self._spec))
+            return rebuild(base, {name: self._pick(row.allowed[name]) for name in carried}, self._rng)
+        name = self._pick(
+            [name for name in base.call.arguments if name in self._spec.inputs and self._spec.inputs[name].dtype]
+        )
+        value = base.call.arguments.get(name)
+        if value is None or isinstance(members_of(value)[0].values, tuple):
+            return None
+        dtype = self._pick(_DTYPES)  # if it is not allowed, rebuilding draws one that is
+        return rebuild(base, {name: with_each_tensor(value, lambda *_: {"dtype": dtype})}, self._rng)
+
+    def _toggle_input(self, base: Judgement) -> Call | None:
+        optional = [name for name, declared in self._spec.inputs.items() if declared.optional]
+        names = self._rng.sample(optional, min(len(optional), self._rng.choice((1, 1, 2))))
+        given = base.call.arguments
+        removed = dict.fromkeys(name for name in names if name in given)
+        return rebuild(base, removed, self._rng, [name for name in names if name not in given]) if names else None
+
+    def _change_pattern(self, base: Judgement) -> Call | None:
+        """Forgets which of an input's patterns it had, so that another may be drawn."""
+        name = self._pick([fit.name for fit in base.fits if len(self._spec.inputs[fit.name].patterns) > 1])
+        return name and rebuild(replace(base, fits=[fit for fit in base.fits if fit.name != name]), {}, self._rng)
+
+    def _go_to_limit(self, base: Judgement) -> Call | None:
+        rule = self._pick([rule for rule in self._limits if applies(rule, base)])
+        name = self._pick(numbers_read(rule, base.scope) if rule else ())
+        if name is None:
+            return None
+
+        def passes(value: int) -> bool:
+            return evaluate_rule(rule, base.scope.fork({name: value}))[0] is True
+
+        current = base.scope[name]
+        beyond = self._pick([value for value in (0, _FARTHEST_LIMIT) if not passes(value)])
+        if beyond is None:
+            return None
+        # The other sizes shrink, to keep the call small; and now and then the limit is overstepped.
+        others = [other for other in self._spec.sizes if other != name and type(base.scope.get(other)) is int]
+        changes = {other: 1 for other in others if self._rng.random() < 0.3}
+        step = (1 if beyond else -1) * (self._rng.random() < 0.2)
+        return rebuild(base, changes | {name: edge(current, beyond, passes) + step}, self._rng)
+
+    def _borrow(self, base: Judgement) -> Call | None:
+        """Takes on attributes and optional inputs of another call, as one feature often needs several at once."""
+        other, given = self._pick(self._known), base.call.arguments
+        if other is None:
+            return None
+        attrs = {name: value for name, value in other.arguments.items() if name in self._spec.attrs}
+        inputs = {name: value for name, value in other.arguments.items() if name not in attrs and name not in given}
+        changes = {name: value for name, value in attrs.items() if name not in given or self._rng.random() < 0.5}
+        return rebuild(base, changes | inputs, self._rng)
+
+    def _change_chip(self, base: Judgement) -> Call | None:
+        return replace(base.call, soc=self._pick(self._socs))
+
+    def _change_values(self, base: Judgement) -> Call | None:
+        """Shuffles, or changes one of, the numbers of a list: an attribute's or an input's."""
+        lists = {name: getattr(value, "values", value) for name, value in base.call.arguments.items()}
+        name = self._pick(
+            [name for name, items in lists.items() if type(items) is tuple and items and type(items[0]) is int]
+        )
+        if name is None:
+            return None
+        items, rng = list(lists[name]), self._rng
+        if rng.random() < 0.3:
+            rng.shuffle(items)
+        else:
+            at = rng.randrange(len(items))
+            items[at] = rng.choice((items[at] + 1, items[at] - 1, items[at] // 2, rng.choice(SIZES)))
+        value = base.call.arguments[name]
+        return base.call.changed(
+            {name: replace(value, values=tuple(items)) if isinstance(value, TensorType) else tuple(items)}
+        )
+
+    def _resize_lists(self, base: Judgement) -> Call | None:
+        """Gives every tensor list, and every number that equals their length, one member more or less."""
+        lists = {name: value for name, value in base.call.arguments.items() if isinstance(value, TensorList)}
+        if not lists:
+            return None
+        old = len(next(iter(lists.values())))
+        new = max(old + self._rng.choice((-1, 1)), 1)
+        counts = [
+            name
+            for name in (*self._spec.sizes, *self._spec.attrs)
+            if type(base.scope.get(name)) is int and base.scope[name] == old
+        ]
+        changes: dict[str, Any] = {name: new for name in counts if self._rng.random() < 0.5}
+        changes |= {name: TensorList((*value, value[-1])[:new]) for name, value in lists.items() if len(value) == old}
+        return rebuild(base, changes, self._rng)

@@ -1,0 +1,90 @@
+"""Changes sizes, attributes or dtypes of a call, and lets the spec say what its inputs must then be."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from random import Random
+from typing import Any, Final
+
+from opcheck.check.dtypes import allowed_dtypes
+from opcheck.check.faults import Fit
+from opcheck.check.inference import expected_shape
+from opcheck.check.judgement import Judgement
+from opcheck.check.scope import Scope, members_of
+from opcheck.model.call import Call
+from opcheck.model.tensor import TensorList, TensorType
+from opcheck.spec.contract import Input
+from opcheck.spec.logic import ABSENT
+from opcheck.spec.patterns import Kind, Pattern
+
+SIZES: Final = (1, 1, 2, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 24, 31, 32, 33, 48, 63, 64, 65, 100, 127, 128, 129, 256)
+"""Small, and on both sides of the multiples of 16 at which kernels tile."""
+
+
+def rebuild(base: Judgement, changes: Mapping[str, Any], rng: Random, added: Collection[str] = ()) -> Call:
+    """`changes` may name sizes, dtype variables and arguments. The inputs in `added` are made from their patterns."""
+    spec, scope = base.scope.spec, base.scope.fork()
+    scope.update({name: ABSENT if value is None else value for name, value in changes.items()})
+    scope.update(dict.fromkeys(added, TensorType("bool", (1,))))  # so that present() already sees them
+    scope.exact = False
+    arguments = {name: value for name, value in changes.items() if name in spec.attrs or value is None}
+    fits = {(fit.name, fit.member): fit for fit in base.fits}
+    for name, declared in spec.inputs.items():
+        if members := members_of(scope[name]):
+            scope = scope.fork()  # a let may have read an input that has changed since
+            tensors = [
+                _rebuild_tensor(
+                    scope, declared, member, None if name in added else tensor, fits.get((name, member)), rng
+                )
+                for member, tensor in enumerate(members)
+            ]
+            scope[name] = arguments[name] = TensorList(tensors) if declared.is_list else tensors[0]
+    return base.call.changed(arguments)
+
+
+def _rebuild_tensor(
+    scope: Scope, declared: Input, member: int, tensor: TensorType | None, fit: Fit | None, rng: Random
+) -> TensorType:
+    dtypes = allowed_dtypes(scope, declared.name)
+    dtype = tensor.dtype if tensor else "float32"
+    if isinstance(dtypes, tuple) and dtypes and not (tensor and dtype in dtypes):
+        dtype = rng.choice(dtypes)
+    shape = tensor.shape if tensor else (rng.choice(SIZES),)
+    if isinstance(patterns := scope.select(declared.shape), tuple) and patterns:
+        keeps_pattern = fit is not None and any(pattern is fit.pattern for pattern in patterns)
+        pattern = fit.pattern if fit and keeps_pattern else rng.choice(patterns)
+        shape = _shape_for(scope, declared, member, pattern, fit if keeps_pattern else None, rng)
+    if not declared.has_values or not isinstance(shape, tuple) or not all(type(size) is int for size in shape):
+        return TensorType(dtype, shape, tensor.format if tensor else declared.formats[0])
+    if tensor and not isinstance(tensor.values, tuple):
+        return replace(tensor, dtype=dtype, shape=shape)
+    count = min(TensorType(dtype, shape).numel, 1024) if len(shape) <= 1 else 0
+    old = tensor.values if tensor and isinstance(tensor.values, tuple) else ()
+    values = (*old, *(rng.choice(old or SIZES[:8]) for _ in range(count - len(old))))[:count]
+    return (
+        TensorType(dtype, shape, values=values)
+        if len(values) == TensorType(dtype, shape).numel
+        else TensorType(dtype, shape)
+    )
+
+
+def _shape_for(scope: Scope, declared: Input, member: int, pattern: Pattern, fit: Fit | None, rng: Random) -> Any:
+    spec = scope.spec
+    for term in pattern.terms:
+        for name in (name for option in term.options for name in option.names):
+            if name in spec.sizes and name not in scope and name not in declared.each:
+                scope[name] = random_shape(rng) if term.kind is Kind.RUN else rng.choice(SIZES)
+    own = {
+        name: sizes[member % len(sizes)]
+        for name in declared.each
+        if isinstance(sizes := scope.get(name), tuple) and sizes
+    }
+    shape = expected_shape(scope.fork(own) if own else scope, pattern, fit)
+    if not isinstance(shape, tuple):
+        return random_shape(rng)
+    return tuple(size if type(size) is int else rng.choice(SIZES[:8]) for size in shape)
+
+
+def random_shape(rng: Random) -> tuple[int, ...]:
+    return tuple(rng.choice(SIZES[:13]) for _ in range(rng.choice((1, 1, 2, 2, 3))))

@@ -1,0 +1,208 @@
+"""A seeded search for distinct calls that together reach as much of a spec as they can."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain, zip_longest
+from random import Random
+from typing import Final, NamedTuple
+
+from opcheck.check.binding import example_call
+from opcheck.check.inference import infer_outputs
+from opcheck.check.judgement import Judgement, judge
+from opcheck.check.scope import members_of
+from opcheck.check.verdict import check
+from opcheck.model.call import Call
+from opcheck.model.errors import InputError
+from opcheck.model.words import listed
+from opcheck.sample.goals import goal_of_fault, goals_of_invalid_calls, goals_of_valid_calls, reached_by_valid
+from opcheck.sample.moves import Moves
+from opcheck.sample.rebuild import rebuild
+from opcheck.spec.contract import Spec
+
+MAX_CALLS: Final = 100_000
+_USUAL_ELEMENTS: Final = 2**16
+_MOST_ELEMENTS: Final = 2**21  # for a call that reaches something new, such as a limit
+_PATIENCE: Final = 1500  # attempts without progress
+_REPAIRED_SHARE: Final = 0.1  # repairs use the search behind hints, which is slow
+
+
+class Sampled(NamedTuple):
+    call: Call
+    breaks: str = ""
+    """For an invalid call, its one fault: the rule, and for the engine's rules the argument too."""
+
+
+@dataclass(frozen=True)
+class Sample:
+    calls: list[Sampled]
+    unreached: list[str]
+
+
+def sample(spec: Spec, count: int, seed: int = 0, soc: str | None = None, *, invalid: bool = False) -> Sample:
+    """At most `count` calls. Those that reach something new come first, so a short sample is as wide as it can be."""
+    if not 0 < count <= MAX_CALLS:
+        raise InputError(f"a sample has from 1 to {MAX_CALLS:,} calls, not {count:,}")
+    if soc and soc not in spec.socs:
+        raise InputError(f"{spec.name} does not run on {soc}; its chips are {listed(spec.socs)}")
+    search = _Search(spec, [soc] if soc else list(spec.socs), Random(seed))
+    valid = search.valid_calls(min(count, 100) if invalid else count)
+    return search.invalid_calls(count) if invalid else valid
+
+
+class _Search:
+    def __init__(self, spec: Spec, socs: list[str], rng: Random) -> None:
+        self._spec, self._rng = spec, rng
+        self._socs = [soc for soc in socs if not any(e.socs and not e.when and soc in e.socs for e in spec.unchecked)]
+        if not self._socs:
+            raise InputError(f"the spec of {spec.name} does not cover {listed(socs)}, so no call is known to be valid")
+        self._examples = [example_call(spec, example) for example in spec.examples.values()]
+        self._failing = [example_call(spec, rule.fails) for rule in spec.rules.values() if rule.fails]
+        self._moves = Moves(spec, self._examples + self._failing, self._socs, rng)
+        self._seen: set[str] = set()
+        self._valid: list[Judgement] = []
+        self._novel: list[Judgement] = []
+        self._allowance: dict[int, int] = {}
+        """By a call's id, the elements that its example needs anyway, such as a mask of fixed size."""
+
+    def valid_calls(self, count: int) -> Sample:
+        goals = goals_of_valid_calls(self._spec, self._socs)
+        open_goals, idle = set(goals), 0
+        for candidate, allowance in chain(self._seeds(), self._mutations()):
+            idle += 1
+            if judgement := self._valid_or_repaired(candidate, may_repair=bool(open_goals)):
+                reached, elements = reached_by_valid(judgement, open_goals), _elements(judgement)
+                allowance = elements if allowance is None else allowance
+                if elements <= allowance + (_MOST_ELEMENTS if reached else _USUAL_ELEMENTS):
+                    self._allowance[id(judgement)] = min(allowance, elements)
+                    self._valid.append(judgement)
+                    self._novel += [judgement] if reached else []
+                    idle = 0 if reached or len(self._valid) <= count else idle
+                    open_goals -= reached
+            if idle > _PATIENCE or (not open_goals and len(self._valid) >= count):
+                break
+        if not self._valid:
+            raise InputError(f"found no valid call of {self._spec.name} to start from; give its spec an example")
+        novel = set(map(id, self._novel))
+        others = [judgement for judgement in self._valid if id(judgement) not in novel]
+        self._rng.shuffle(others)
+        chosen, open_goals = (self._novel + others)[:count], set(goals)
+        for judgement in chosen:
+            open_goals -= reached_by_valid(judgement, open_goals)
+        return Sample([Sampled(judgement.call) for judgement in chosen], [goal for goal in goals if goal in open_goals])
+
+    def invalid_calls(self, count: int) -> Sample:
+        found: dict[str, list[Sampled]] = {goal: [] for goal in goals_of_invalid_calls(self._spec, self._socs)}
+        self._seen.clear()
+        share, idle = count // max(len(found), 1) + 1, 0
+        for candidate in chain((call for failing in self._failing for call in self._on_chips(failing)), self._slips()):
+            idle += 1
+            judgement = self._judge_new(candidate)
+            if judgement and len(judgement.faults) == len(judgement.errors) == 1:
+                calls = found.setdefault(goal := goal_of_fault(judgement.errors[0]), [])
+                is_wanted = len(calls) < share or sum(map(len, found.values())) < count
+                idle = 0 if is_wanted else idle
+                calls.append(Sampled(judgement.call, goal))
+            if idle > _PATIENCE:
+                break
+        # One for each rule in turn, so that a short sample still breaks them all.
+        chosen = [each for turn in zip_longest(*found.values()) for each in turn if each][:count]
+        broken = {each.breaks for each in chosen}
+        return Sample(chosen, [goal for goal in found if goal not in broken])
+
+    def _seeds(self) -> Iterator[tuple[Call | None, int | None]]:
+        for example in self._examples:
+            yield from ((call, None) for call in self._on_chips(example)[:1])
+        for failing in self._failing:  # once repaired, these lie right at a rule's edge
+            yield from ((self._repaired(call), 0) for call in self._on_chips(failing)[:1])
+        for _ in range(200):
+            if not self._valid:
+                yield self._from_nothing(), 0
+
+    def _mutations(self) -> Iterator[tuple[Call | None, int]]:
+        while self._valid:
+            base = self._pick_valid()
+            yield self._moves.varied(base), self._allowance[id(base)]
+
+    def _slips(self) -> Iterator[Call | None]:
+        while True:
+            base = self._pick_valid()
+            yield self._moves.varied(base) if self._rng.random() < 0.6 else self._moves.damaged(base)
+
+    def _pick_valid(self) -> Judgement:
+        return self._rng.choice(self._novel if self._novel and self._rng.random() < 0.5 else self._valid)
+
+    def _on_chips(self, call: Call) -> list[Call]:
+        """The call on each chip, that which it names first."""
+        return [replace(call, soc=soc) for soc in sorted(self._socs, key=lambda soc: soc != call.soc)]
+
+    def _from_nothing(self) -> Call:
+        """For a spec with no example: random values for all that is required."""
+        spec, rng = self._spec, self._rng
+        usual = {"int": rng.choice((1, 2, 4)), "float": 1.0, "bool": False, "string": "a", "dtype": "float32"}
+        required = [attribute for attribute in spec.attrs.values() if attribute.required]
+        attrs = {each.name: rng.choice(each.choices or [usual.get(each.type, ())]) for each in required}
+        empty = judge(spec, Call(spec.name, attrs, soc := rng.choice(self._socs), partial=True), soc)
+        for name in spec.sizes:
+            empty.scope.pop(name, None)
+        dtypes = (
+            {name: rng.choice(allowed) for name, allowed in rng.choice(spec.dtypes).allowed.items()}
+            if spec.dtypes
+            else {}
+        )
+        inputs = [name for name, declared in spec.inputs.items() if not declared.optional]
+        return replace(rebuild(empty, dtypes, rng, inputs), partial=False)
+
+    def _judge_new(self, call: Call | None) -> Judgement | None:
+        tensors = [tensor for value in (call.arguments.values() if call else ()) for tensor in members_of(value)]
+        if call is None or not all(tensor.is_concrete and min(tensor.shape, default=0) >= 0 for tensor in tensors):  # type: ignore[arg-type, operator]
+            return None
+        # An attribute at its default is the same call as one that leaves it out.
+        defaults = {name: declared.default for name, declared in self._spec.attrs.items()}
+        key = str((call.soc, call.api, sorted((defaults | dict(call.arguments)).items(), key=lambda item: item[0])))
+        if key in self._seen:
+            return None
+        self._seen.add(key)
+        return judge(self._spec, call, str(call.soc))
+
+    def _valid_or_repaired(self, call: Call | None, *, may_repair: bool) -> Judgement | None:
+        judgement = self._judge_new(call)
+        if judgement and judgement.faults and may_repair and self._rng.random() < _REPAIRED_SHARE:
+            judgement = self._judge_new(self._repaired(judgement.call))
+        return (
+            judgement if judgement and not judgement.faults and not judgement.assumes and _is_plain(judgement) else None
+        )
+
+    def _repaired(self, call: Call) -> Call:
+        """The call after following its hints for a few steps."""
+        for _ in range(3):
+            fixes = [fix for diagnostic in check(self._spec, call).diagnostics[:1] for fix in diagnostic.fixes]
+            if not fixes:
+                break
+            call = call.changed(self._rng.choice(fixes))
+        return call
+
+
+def _is_plain(judgement: Judgement) -> bool:
+    """Whether no input is empty: an empty tensor tests little, and upstream seldom says what it gives."""
+    return all(
+        tensor.numel or isinstance(tensor.values, tuple)
+        for value in judgement.call.arguments.values()
+        for tensor in members_of(value)
+    )
+
+
+def _elements(judgement: Judgement) -> int:
+    """In all inputs and outputs, on all ranks."""
+    scope = judgement.scope
+    outputs = [
+        each for output in infer_outputs(scope).values() for each in (output if isinstance(output, list) else [output])
+    ]
+    inputs = [tensor for value in judgement.call.arguments.values() for tensor in members_of(value)]
+    total = sum(abs(math.prod(tensor.shape)) for tensor in (*inputs, *outputs) if tensor and tensor.shape)  # type: ignore[arg-type]
+    with suppress(TypeError):
+        total *= math.prod(map(scope.value, scope.spec.ranks.values()))
+    return int(total)
