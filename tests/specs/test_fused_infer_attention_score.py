@@ -87,7 +87,12 @@ def test_a_call_at_a_limit_is_plainly_valid(call):
         ("prefill value=f16[2,2,23,32]", "value"),
         ("prefill key=f16[2,2,24,64]", "key"),
         ("prefill num_key_value_heads=0", "num_key_value_heads"),
+        ("prefill num_key_value_heads=3", "num_key_value_heads"),
+        ("paged-decode num_key_value_heads=0", "num_key_value_heads"),
+        ("paged-decode query=f16[2,1,96] num_heads=3 num_key_value_heads=0", "num_key_value_heads"),
+        ("mla num_key_value_heads=0", "num_key_value_heads"),
         ("prefill num_heads=8", "num_heads"),
+        ("prefill num_heads=8 num_key_value_heads=0 kv=f16[2,4,24,32]", "num_heads"),
         ("prefill atten_mask=f16[8,24]", "atten_mask"),
         ("prefill atten_mask=bool[7,24]", "atten_mask"),
         ("prefill atten_mask=bool[2,4,8,24]", "atten_mask"),
@@ -165,3 +170,8 @@ def test_the_calls_of_a_real_model_are_valid(cli):
     result = cli("batch", "--format", "json", Path(__file__).parents[2] / "examples" / "attention" / "qwen3_8b.jsonl")
     reports = map(json.loads, result.out.splitlines())
     assert [(report["diagnostics"], report["coverage"]) for report in reports] == [([], "full")] * 2
+
+
+def test_a_partial_call_says_what_the_key_would_be():
+    report = opcheck.infer(SPEC.name, SPEC.examples["prefill"].arguments | {"key": None}, partial=True)
+    assert str(report.expected["key"]) == "float16[2,2,24,32]"

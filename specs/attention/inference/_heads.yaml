@@ -17,7 +17,8 @@ sizes:
 
 let:
   N: num_heads
-  Nkv: num_key_value_heads or num_heads
+  head_axis: query.shape[0 if reads in ['NSD', 'NTD'] else 2 if reads == 'BSND' else 1]
+  stated_kv_heads: num_key_value_heads or (head_axis if reads != 'BSH' and known(head_axis) else N)
   reads: >-
     'BSH' if input_layout in ['BSH', 'BSH_NBSD', 'BSH_BNSD']
     else 'BSND' if input_layout in ['BSND', 'BSND_NBSD', 'BSND_BNSD']
@@ -68,7 +69,6 @@ inputs:
       - {when: reads == 'TND', is: [Tkv, Nkv, D]}
       - {when: reads == 'NTD', is: [Nkv, Tkv, D]}
     says:
-      - do not match numKeyValueHeads
       - queryD keyD valueD must be equal
       - query batch must be equal to key/value batch
       - should be 1 under tensorlist mode
@@ -162,26 +162,39 @@ rules:
       heads-positive:
         require: num_heads >= 1
         message: "num_heads is {num_heads}, but must be at least 1"
-        suggest: {num_heads: "query.shape[0 if reads in ['NSD', 'NTD'] else 2 if reads == 'BSND' else 1]"}
+        suggest: {num_heads: head_axis}
         says: [numHeads can not be 0]
         fails: {num_heads: 0}
       kv-heads-not-negative:
         require: num_key_value_heads >= 0
         message: "num_key_value_heads is {num_key_value_heads}; it is a count, or 0 for as many as num_heads"
         fails: {num_key_value_heads: -1}
+      kv-heads-are-the-keys:
+        after: [cache-axis-order]
+        require: Nkv == stated_kv_heads
+        message: >-
+          key has {Nkv} heads of {D} channels, but num_key_value_heads is
+          {num_key_value_heads or '0, which means as many as the query has'}
+        suggest: {num_key_value_heads: Nkv}
+        says: [do not match numKeyValueHeads]
+        fails: {num_key_value_heads: 0}
       heads-share-equally:
-        require: N % Nkv == 0
-        message: "{N} query heads can't share {Nkv} key/value heads equally"
+        after: [kv-heads-are-the-keys, cache-axis-order]
+        when: num_key_value_heads != 0
+        require: N % num_key_value_heads == 0
+        message: "{N} query heads can't share {num_key_value_heads} key/value heads equally"
+        hint: give key and value a number of heads that divides {N}
         says: [must be divisible by numKeyValueHeads]
         fails: {key: "f16[2,3,24,32]", value: "f16[2,3,24,32]", num_key_value_heads: 3}
       quantised-head-limits:
         when: not is_float(TKV)
+        after: [kv-heads-are-the-keys]
         example: joint-decode
         rules:
           quantised-group-limit:
             when: route != 'mla'
-            require: N <= 64 * Nkv
-            message: "{N // Nkv} query heads share each key/value head, but a key of {TKV} allows 64"
+            require: N <= 64 * stated_kv_heads
+            message: "{N // stated_kv_heads} query heads share each key/value head, but a key of {TKV} allows 64"
             hint: split the query heads between calls
             says: [cannot be greater than 64]
             fails: {query: "f16[2,130,1,32]", num_heads: 130}
@@ -194,19 +207,20 @@ rules:
             fails: {query: "f16[2,264,8,32]", key: "i8[2,8,24,32]", value: "i8[2,8,24,32]", num_heads: 264, num_key_value_heads: 8}
           quantised-kv-head-limit:
             when: route in ['decode', 'nz']
-            require: Nkv <= 256
-            message: "there are {Nkv} key/value heads, but a key of {TKV} allows 256 {on_route}"
+            require: stated_kv_heads <= 256
+            message: "there are {stated_kv_heads} key/value heads, but a key of {TKV} allows 256 {on_route}"
             hint: split the heads between calls
             says: [cannot be greater than 256]
             fails: {query: "f16[2,257,1,32]", key: "i8[2,257,24,32]", value: "i8[2,257,24,32]", num_heads: 257, num_key_value_heads: 0}
       float-head-limits:
         when: is_float(TKV)
+        after: [kv-heads-are-the-keys]
         caveat: later
         rules:
           group-limit:
             when: route != 'mla'
-            require: N <= 64 * Nkv
-            message: "{N // Nkv} query heads share each key/value head, which is more than 64"
+            require: N <= 64 * stated_kv_heads
+            message: "{N // stated_kv_heads} query heads share each key/value head, which is more than 64"
             hint: split the query heads between calls
             says: [cannot be greater than 64]
             fails: {query: "f16[2,130,8,32]", num_heads: 130}
@@ -219,8 +233,8 @@ rules:
             fails: {query: "f16[2,264,8,32]", key: "f16[2,8,24,32]", value: "f16[2,8,24,32]", num_heads: 264, num_key_value_heads: 8}
           kv-head-limit:
             when: route == 'decode'
-            require: Nkv <= 256
-            message: "{Nkv} key/value heads are more than 256"
+            require: stated_kv_heads <= 256
+            message: "{stated_kv_heads} key/value heads are more than 256"
             hint: split the heads between calls
             says: [cannot be greater than 256]
             fails: {query: "f16[2,257,1,32]", key: "f16[2,257,24,32]", value: "f16[2,257,24,32]", num_heads: 257, num_key_value_heads: 0}

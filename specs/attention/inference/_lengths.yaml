@@ -163,7 +163,7 @@ rules:
             require: actual_seq_lengths_kv.values[-1] == Tkv
             message: "key has {Tkv} tokens, but the running totals in actual_seq_lengths_kv end at {actual_seq_lengths_kv.values[-1]}"
             hint: pass the cumulative sum of the lengths; only a paged cache takes plain lengths
-            says: [must be equal to the last element of actualSequenceLengthKV]
+            says: [must be equal to the last element of]
             fails: {actual_seq_lengths_kv: [9, 11]}
       packed-route:
         when: route == 'packed'

@@ -71,13 +71,14 @@ rules:
 
   mla-decoding:
     doc: Rope inputs and a head size of 512.
-    when: route == 'mla'
+    when: roped and route == 'mla'
     example: mla
     rules:
       mla-one-kv-head:
-        require: Nkv == 1
-        message: "MLA decoding has one key/value head, not {Nkv}"
-        suggest: {num_key_value_heads: 1}
+        after: [kv-heads-are-the-keys]
+        require: stated_kv_heads == 1
+        message: "MLA decoding has one key/value head, not {stated_kv_heads}"
+        hint: pass the latent cache, which all heads share, and set num_key_value_heads to 1
         fails: {key: "bf16[4,16,1024]", value: "bf16[4,16,1024]", key_rope: "bf16[4,16,128]", num_key_value_heads: 2}
       mla-sparse-mode:
         require: sparse_mode in [0, 3, 4]

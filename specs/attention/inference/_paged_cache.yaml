@@ -39,7 +39,14 @@ rules:
         hint: give each sequence's number of keys
         says: [it must exist in pageAttention scene]
         fails: {actual_seq_lengths_kv: null}
+      cache-axis-order:
+        when: key.rank == 4 and page != block_size
+        require: "[Nkv, page] != [block_size, stated_kv_heads]"
+        message: key and value are [blocks, block_size, Nkv, D], but a cache of rank 4 has its heads before its tokens
+        hint: view both as [{blocks}, {block_size}, {page * D}], which moves nothing
+        fails: {key: "f16[8,16,2,32]", value: "f16[8,16,2,32]"}
       block-size-is-the-caches:
+        after: [cache-axis-order]
         require: block_size == page
         message: "block_size is {block_size}, but the blocks of key and value hold {page} tokens"
         suggest: {block_size: page}
@@ -53,7 +60,7 @@ rules:
         hint: allocate the cache in blocks of 128 tokens, which every route takes
         fails: {key: "f16[8,24,64]", value: "f16[8,24,64]", block_size: 24}
       block-size-by-route:
-        after: [block-size-is-the-caches, block-size-range]
+        after: [cache-axis-order, block-size-is-the-caches, block-size-range]
         rules:
           quantised-block-size:
             when: route == 'decode' and not is_float(TKV)
@@ -108,7 +115,7 @@ rules:
         fails: {block_table: "i32[3,3]"}
       blocks-hold-the-keys:
         when: has_key_lengths
-        after: [block-size-is-the-caches, block-size-range, table-not-empty]
+        after: [cache-axis-order, block-size-is-the-caches, block-size-range, table-not-empty]
         rules:
           table-reaches-every-key:
             for: i, length in enumerate(key_lengths)
@@ -145,6 +152,7 @@ rules:
         fails: {query: "f16[2,1,65536]", key: "f16[8,16,65536]", value: "f16[8,16,65536]", num_heads: 128, num_key_value_heads: 128}
       heads-first-cache-layout:
         when: key.rank == 4
+        after: [cache-axis-order]
         require: reads not in ['BSH', 'BSND']
         caveat: later
         message: "a cache of rank 4 needs a query in BNSD or a packed layout, not {input_layout}"

@@ -86,7 +86,6 @@ inputs:
     shape:
       - when: scaled_route == 'decode' and channel_and_token
         any: [[batch, at_least(scaled_tokens)], [1, batch, at_least(scaled_tokens)]]
-      - {when: scaled_route == 'prefill' and value_antiquant_mode == 0, any: [[Nkv * D], [Nkv, D], [Nkv, 1, D]]}
       - {when: scaled_route != '' or int8_mla, is: [...key_antiquant_scale.shape]}
     typical: {range: [0.005, 0.02]}
   value_antiquant_offset:
@@ -299,7 +298,7 @@ rules:
 
   nz-cache:
     doc: Up to 16 query tokens against a paged int8 cache of rank 5. The rules of decoding hold too.
-    when: route == 'nz'
+    when: key.rank == 5 and route == 'nz'
     after: [int8-query-route, int4-route]
     example: nz
     rules:
