@@ -9,7 +9,7 @@ from opcheck.check.faults import Fit, Placed
 from opcheck.check.scope import Scope
 from opcheck.model.dtype import BITS
 from opcheck.model.report import InferredType, Output
-from opcheck.model.tensor import TensorType
+from opcheck.model.tensor import TensorList, TensorType
 from opcheck.model.unknown import DYNAMIC, UNKNOWN, Unknown
 from opcheck.spec import contract
 from opcheck.spec.logic import equal, truth
@@ -70,6 +70,8 @@ def plain_size(size: Any) -> Any:
 
 def expected_input(scope: Scope, name: str) -> TensorType:
     """What an input would have to be. A size that the call leaves free keeps the spec's name for it."""
+    if scope.spec.inputs[name].is_list and isinstance(scope[name], Unknown):
+        scope = scope.fork({name: TensorList([TensorType(UNKNOWN, UNKNOWN)])})  # its case table may ask its length
     dtypes = allowed_dtypes(scope, name)
     patterns = scope.select(scope.spec.inputs[name].shape)
     shape = expected_shape(scope, patterns[0]) if isinstance(patterns, tuple) and patterns else UNKNOWN
