@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from opcheck.check.dtypes import allowed_dtypes
 from opcheck.check.faults import Fit, Placed
-from opcheck.check.scope import Scope
+from opcheck.check.scope import Scope, members_of
+from opcheck.model.call import Call
 from opcheck.model.dtype import BITS
 from opcheck.model.report import InferredType, Output
 from opcheck.model.tensor import TensorList, TensorType
@@ -18,6 +20,13 @@ from opcheck.spec.patterns import Kind, Pattern, Term
 
 def infer_outputs(scope: Scope) -> dict[str, Output]:
     return {name: _infer_output(scope, output) for name, output in scope.spec.outputs.items()}
+
+
+def all_tensors(call: Call, outputs: Mapping[str, Output]) -> list[TensorType | InferredType]:
+    """The call's inputs and the outputs that it produces, with lists spread out."""
+    inputs = [tensor for value in call.arguments.values() for tensor in members_of(value)]
+    produced = (output if isinstance(output, list) else [output] for output in outputs.values() if output is not None)
+    return [*inputs, *(member for members in produced for member in members)]
 
 
 def _infer_output(scope: Scope, output: contract.Output) -> Output:

@@ -83,12 +83,12 @@ class Formula:
     __floordiv__, __rfloordiv__ = _arithmetic(_floor_divide), _arithmetic(_floor_divide, reflected=True)
     __mod__, __rmod__ = _arithmetic(sympy.Mod), _arithmetic(sympy.Mod, reflected=True)
     __pow__ = _arithmetic(operator.pow)
-    __eq__, __ne__ = _comparison("is_zero"), _comparison("is_zero", negated=True)  # type: ignore[assignment]
+    __eq__, __ne__ = _comparison("is_zero"), _comparison("is_zero", negated=True)
     __lt__, __le__ = _comparison("is_negative"), _comparison("is_nonpositive")
     __gt__, __ge__ = _comparison("is_positive"), _comparison("is_nonnegative")
 
 
-class _Printer(StrPrinter):
+class _Printer(StrPrinter):  # type: ignore[misc]
     """Prints what `parse_tensor` reads back, so that one call's output can be pasted into the next."""
 
     def _print_floor(self, floor: Any) -> str:

@@ -16,11 +16,10 @@ _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.
 
 
 def working_bytes(tensors: Iterable[tuple[str, int]], *, widened: bool) -> int:
-    """For tensors given as dtype and element count: each as it is, and once more as the reference computes with it."""
+    """For tensors given as dtype and bytes: each as it is, and once more as the reference computes with it."""
     total = 0
-    for dtype, count in tensors:
-        width = max(BITS[dtype] // 8, 1)
-        total += count * (width + (max(2 * width, 4) if widened and is_float(dtype) else 0))
+    for dtype, size in tensors:
+        total += size + (size * max(2, 32 // BITS[dtype]) if widened and is_float(dtype) else 0)
     return total
 
 

@@ -10,7 +10,8 @@ from typing import Any, Final
 
 import numpy as np
 
-from opcheck.check.scope import Scope, members_of
+from opcheck.check.inference import all_tensors
+from opcheck.check.scope import Scope
 from opcheck.check.verdict import examine
 from opcheck.model.call import Call
 from opcheck.model.errors import InputError
@@ -92,14 +93,8 @@ def rank_grid(scope: Scope) -> tuple[int, ...]:
 
 
 def require_room(spec: Spec, call: Call, report: Report, ranks: int) -> None:
-    inputs = [tensor for value in call.arguments.values() for tensor in members_of(value)]
-    outputs = [
-        each for output in report.outputs.values() for each in (output if isinstance(output, list) else [output])
-    ]
     counts = [
-        (str(tensor.dtype), ranks * math.prod(map(int, tensor.shape)))  # type: ignore[arg-type]
-        for tensor in (*inputs, *outputs)
-        if tensor is not None and tensor.nbytes
+        (str(tensor.dtype), ranks * tensor.nbytes) for tensor in all_tensors(call, report.outputs) if tensor.nbytes
     ]
     require_memory(
         working_bytes(counts, widened=bool(spec.reference and spec.reference.widen)), f"this call of {spec.name}"

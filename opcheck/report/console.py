@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
+from collections.abc import Iterable
 
 from rich.console import Console
 from rich.text import Text
@@ -35,7 +36,7 @@ def print_wrapped(console: Console, text: Text, *, indent: int = 0, hang: int = 
     fits = console.soft_wrap or text.cell_len <= console.width - indent
     # The first line has more room than the rest. Breaking it on its own keeps what stands before the hang whole.
     first = text if fits else text.wrap(console, max(console.width - indent, 20))[0]
-    rest = (
+    rest: Iterable[Text] = (
         []
         if fits
         else text[len(text.plain) - len(text.plain[len(first.plain.rstrip()) :].lstrip()) :].wrap(console, width)

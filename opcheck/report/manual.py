@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, Final
 
 from opcheck.check.binding import example_call
@@ -166,11 +166,11 @@ class _Manual:
             "caveat": rule.caveat,
         }
 
-    def _with_terms(self, rules: list[Rule], arguments: Iterable[str | None] = ()) -> Page:
+    def _with_terms(self, rules: list[Rule], arguments: Collection[str | None] = ()) -> Page:
         """Rules, with the meaning of the names that they and the arguments' patterns use."""
         spec = self._spec
         used = [name for rule in rules for each in (rule.require, *rule.conditions) for name in each.names]
-        for declared in (spec.inputs[name] for name in arguments if name in spec.inputs):
+        for declared in (declared for name, declared in spec.inputs.items() if name in arguments):
             used += [
                 *sorted(_names_of(declared)),
                 *(name for case in declared.shape if case.when for name in case.when.names),

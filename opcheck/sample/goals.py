@@ -54,7 +54,9 @@ def _features(judgement: Judgement, open_goals: Collection[str]) -> Iterator[str
             yield from (_row_goal(row, name, dtype) for name, dtype in carried.items())
     for rule in spec.rules.values():
         if (goal := f"the limit of {rule.name}") in open_goals and applies(rule, judgement):
-            steps = ({name: scope[name] + step} for name in numbers_read(rule, scope) for step in (-1, 1))
+            # Within 2%, since a size may have to be a multiple of something too.
+            numbers = {name: scope[name] for name in numbers_read(rule, scope)}
+            steps = ({name: n + sign * (1 + abs(n) // 50)} for name, n in numbers.items() for sign in (-1, 1))
             if any(evaluate_rule(rule, scope.fork(step))[0] is False for step in steps):
                 yield goal
 

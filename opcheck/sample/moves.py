@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any, Final
@@ -12,7 +12,7 @@ from opcheck.check.candidates import edge
 from opcheck.check.dtypes import carriers
 from opcheck.check.judgement import Judgement
 from opcheck.check.rules import evaluate_rule
-from opcheck.check.scope import members_of, with_each_tensor
+from opcheck.check.scope import describe, members_of, with_each_tensor
 from opcheck.model.call import Call
 from opcheck.model.tensor import TensorList, TensorType
 from opcheck.sample.goals import applies, is_limit, numbers_read
@@ -49,6 +49,23 @@ class Moves:
             self._resize_lists,
         ]
         return self._rng.choice(moves)(base)
+
+    def one_step_from(self, base: Judgement, open_goals: Collection[str]) -> Iterator[Call]:
+        """The call with each optional input that no call has had yet, and each mode that could pick a new shape."""
+        spec, rng = self._spec, self._rng
+        yield from (rebuild(base, {}, rng, [name]) for name in spec.inputs if f"with {name}" in open_goals)
+        inputs = (spec.inputs[name] for name in spec.inputs if name in base.call.arguments)
+        unseen = (
+            case
+            for each in inputs
+            for case in each.shape
+            if any(f"{each.name} as {p}" in open_goals for p in case.value)
+        )
+        deciding = spec.reads(name for case in unseen if case.when for name in case.when.names)
+        for name, values in self._attribute_values.items():
+            modes = [value for value in values if name in deciding and value in range(8)]
+            wanted = modes + [value for value in values if f"{name} = {describe(value)}" in open_goals]
+            yield from (rebuild(base, {name: value}, rng) for value in wanted)
 
     def damaged(self, base: Judgement) -> Call | None:
         """A slip in one argument, with nothing else adjusted to it."""
@@ -176,8 +193,10 @@ class Moves:
         if beyond is None:
             return None
         # The other sizes shrink, to keep the call small; and now and then the limit is overstepped.
-        others = [other for other in self._spec.sizes if other != name and type(base.scope.get(other)) is int]
-        changes = {other: 1 for other in others if self._rng.random() < 0.3}
+        sizes = {
+            other: base.scope.get(other) for other in self._spec.sizes if other != name and self._rng.random() < 0.4
+        }
+        changes = {other: (1,) * len(size) if isinstance(size, tuple) else 1 for other, size in sizes.items() if size}
         step = (1 if beyond else -1) * (self._rng.random() < 0.2)
         return rebuild(base, changes | {name: edge(current, beyond, passes) + step}, self._rng)
 

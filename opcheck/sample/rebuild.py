@@ -27,19 +27,19 @@ def rebuild(base: Judgement, changes: Mapping[str, Any], rng: Random, added: Col
     spec, scope = base.scope.spec, base.scope.fork()
     scope.update({name: ABSENT if value is None else value for name, value in changes.items()})
     scope.update(dict.fromkeys(added, TensorType("bool", (1,))))  # so that present() already sees them
-    scope.exact = False
     arguments = {name: value for name, value in changes.items() if name in spec.attrs or value is None}
     fits = {(fit.name, fit.member): fit for fit in base.fits}
     for name, declared in spec.inputs.items():
         if members := members_of(scope[name]):
-            scope = scope.fork()  # a let may have read an input that has changed since
             tensors = [
                 _rebuild_tensor(
                     scope, declared, member, None if name in added else tensor, fits.get((name, member)), rng
                 )
                 for member, tensor in enumerate(members)
             ]
-            scope[name] = arguments[name] = TensorList(tensors) if declared.is_list else tensors[0]
+            arguments[name] = TensorList(tensors) if declared.is_list else tensors[0]
+            if tensors != list(members):
+                scope = scope.fork({name: arguments[name]})
     return base.call.changed(arguments)
 
 

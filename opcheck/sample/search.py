@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from random import Random
 from typing import Final, NamedTuple
 
 from opcheck.check.binding import example_call
-from opcheck.check.inference import infer_outputs
+from opcheck.check.inference import all_tensors, infer_outputs
 from opcheck.check.judgement import Judgement, judge
 from opcheck.check.scope import members_of
 from opcheck.check.verdict import check
@@ -24,10 +24,10 @@ from opcheck.sample.rebuild import rebuild
 from opcheck.spec.contract import Spec
 
 MAX_CALLS: Final = 100_000
-_USUAL_ELEMENTS: Final = 2**16
-_MOST_ELEMENTS: Final = 2**21  # for a call that reaches something new, such as a limit
-_PATIENCE: Final = 1500  # attempts without progress
-_REPAIRED_SHARE: Final = 0.1  # repairs use the search behind hints, which is slow
+_USUAL_BYTES: Final = 2**18
+_MOST_BYTES: Final = 2**23  # for a call that reaches something new, such as a limit
+_PATIENCE: Final = 1000  # attempts without progress
+_REPAIRS_FOR_A_GOAL: Final = 12  # a repair uses the search behind hints, which is slow
 
 
 class Sampled(NamedTuple):
@@ -63,21 +63,23 @@ class _Search:
         self._failing = [example_call(spec, rule.fails) for rule in spec.rules.values() if rule.fails]
         self._moves = Moves(spec, self._examples + self._failing, self._socs, rng)
         self._seen: set[str] = set()
+        self._is_roaming = False
+        self._repairs = Counter[str]()
         self._valid: list[Judgement] = []
         self._novel: list[Judgement] = []
         self._allowance: dict[int, int] = {}
-        """By a call's id, the elements that its example needs anyway, such as a mask of fixed size."""
+        """By a call's id, the bytes that its example needs anyway, such as a mask of fixed size."""
 
     def valid_calls(self, count: int) -> Sample:
         goals = goals_of_valid_calls(self._spec, self._socs)
         open_goals, idle = set(goals), 0
-        for candidate, allowance in chain(self._seeds(), self._mutations()):
-            idle += 1
-            if judgement := self._valid_or_repaired(candidate, may_repair=bool(open_goals)):
-                reached, elements = reached_by_valid(judgement, open_goals), _elements(judgement)
-                allowance = elements if allowance is None else allowance
-                if elements <= allowance + (_MOST_ELEMENTS if reached else _USUAL_ELEMENTS):
-                    self._allowance[id(judgement)] = min(allowance, elements)
+        for candidate, allowance in chain(self._seeds(), self._neighbours(open_goals), self._mutations()):
+            idle += self._is_roaming
+            if judgement := self._valid_or_repaired(candidate, open_goals):
+                reached, size = reached_by_valid(judgement, open_goals), _bytes_of(judgement)
+                allowance = size if allowance is None else allowance
+                if size <= allowance + (_MOST_BYTES if reached else _USUAL_BYTES):
+                    self._allowance[id(judgement)] = min(allowance, size)
                     self._valid.append(judgement)
                     self._novel += [judgement] if reached else []
                     idle = 0 if reached or len(self._valid) <= count else idle
@@ -122,7 +124,13 @@ class _Search:
             if not self._valid:
                 yield self._from_nothing(), 0
 
+    def _neighbours(self, open_goals: Collection[str]) -> Iterator[tuple[Call | None, int]]:
+        """Each mode and optional input in turn, on each call that is unlike the others: chance would miss some."""
+        for base in self._novel[: 2 * len(self._examples)]:
+            yield from ((call, self._allowance[id(base)]) for call in self._moves.one_step_from(base, open_goals))
+
     def _mutations(self) -> Iterator[tuple[Call | None, int]]:
+        self._is_roaming = True
         while self._valid:
             base = self._pick_valid()
             yield self._moves.varied(base), self._allowance[id(base)]
@@ -158,7 +166,7 @@ class _Search:
 
     def _judge_new(self, call: Call | None) -> Judgement | None:
         tensors = [tensor for value in (call.arguments.values() if call else ()) for tensor in members_of(value)]
-        if call is None or not all(tensor.is_concrete and min(tensor.shape, default=0) >= 0 for tensor in tensors):  # type: ignore[arg-type, operator]
+        if call is None or not all(tensor.is_concrete and "-" not in str(tensor) for tensor in tensors):
             return None
         # An attribute at its default is the same call as one that leaves it out.
         defaults = {name: declared.default for name, declared in self._spec.attrs.items()}
@@ -168,21 +176,34 @@ class _Search:
         self._seen.add(key)
         return judge(self._spec, call, str(call.soc))
 
-    def _valid_or_repaired(self, call: Call | None, *, may_repair: bool) -> Judgement | None:
+    def _valid_or_repaired(self, call: Call | None, open_goals: set[str]) -> Judgement | None:
+        """A wrong call is worth repairing if it would reach something new."""
         judgement = self._judge_new(call)
-        if judgement and judgement.faults and may_repair and self._rng.random() < _REPAIRED_SHARE:
-            judgement = self._judge_new(self._repaired(judgement.call))
+        if judgement and judgement.faults:
+            hoped = {
+                goal for goal in reached_by_valid(judgement, open_goals) if self._repairs[goal] < _REPAIRS_FOR_A_GOAL
+            }
+            if hoped:
+                self._repairs.update(hoped)
+                judgement = self._judge_new(self._repaired(judgement.call, hoped))
         return (
             judgement if judgement and not judgement.faults and not judgement.assumes and _is_plain(judgement) else None
         )
 
-    def _repaired(self, call: Call) -> Call:
-        """The call after following its hints for a few steps."""
+    def _repaired(self, call: Call, keeping: Collection[str] = ()) -> Call:
+        """The call after following its hints for a few steps, where it can without losing the goals in `keeping`."""
         for _ in range(3):
-            fixes = [fix for diagnostic in check(self._spec, call).diagnostics[:1] for fix in diagnostic.fixes]
-            if not fixes:
+            fixed = [
+                call.changed(fix) for diagnostic in check(self._spec, call).diagnostics for fix in diagnostic.fixes
+            ]
+            fixed = [
+                each
+                for each in fixed
+                if not keeping or reached_by_valid(judge(self._spec, each, str(each.soc)), keeping)
+            ]
+            if not fixed:
                 break
-            call = call.changed(self._rng.choice(fixes))
+            call = self._rng.choice(fixed)
         return call
 
 
@@ -195,14 +216,8 @@ def _is_plain(judgement: Judgement) -> bool:
     )
 
 
-def _elements(judgement: Judgement) -> int:
+def _bytes_of(judgement: Judgement) -> int:
     """In all inputs and outputs, on all ranks."""
     scope = judgement.scope
-    outputs = [
-        each for output in infer_outputs(scope).values() for each in (output if isinstance(output, list) else [output])
-    ]
-    inputs = [tensor for value in judgement.call.arguments.values() for tensor in members_of(value)]
-    total = sum(abs(math.prod(tensor.shape)) for tensor in (*inputs, *outputs) if tensor and tensor.shape)  # type: ignore[arg-type]
-    with suppress(TypeError):
-        total *= math.prod(map(scope.value, scope.spec.ranks.values()))
-    return int(total)
+    ranks = [size for size in map(scope.value, scope.spec.ranks.values()) if type(size) is int]
+    return math.prod(ranks) * sum(tensor.nbytes or 0 for tensor in all_tensors(judgement.call, infer_outputs(scope)))
