@@ -38,6 +38,7 @@ inputs:
 rules:
   int8-query:
     doc: Query, key and value all in int8.
+    when: TQ == int8 or has_matmul_scales
     example: int8
     rules:
       int8-query-route:
@@ -88,6 +89,7 @@ rules:
 
   int8-output:
     doc: quant_scale2 rounds the output to int8.
+    when: int8_output or present(quant_offset2)
     example: int8-output
     rules:
       output-offset-needs-scale:

@@ -60,6 +60,7 @@ attrs:
 rules:
   masks:
     doc: Masks and sparse modes. In prefill and decoding, an empty mask counts as none.
+    when: present(atten_mask) or sparse_mode != 0
     example: causal
     rules:
       sparse-mode-range:

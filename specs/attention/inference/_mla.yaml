@@ -235,7 +235,7 @@ rules:
 
   query-scales:
     doc: dequant_scale_query and query_quant_mode are for MLA with an int8 query alone.
-    when: not int8_mla
+    when: (present(dequant_scale_query) or query_quant_mode != 0) and not int8_mla
     rules:
       query-scale-is-for-int8-mla:
         require: not present(dequant_scale_query)

@@ -110,6 +110,9 @@ attrs:
 rules:
   quantised-cache:
     doc: An int8 or int4 key and value under a float query, read as (stored + offset) · scale.
+    when: >-
+      quantised_cache or split_scales or split_offsets or present(antiquant_scale) or present(antiquant_offset)
+      or antiquant_mode != 0
     after: [float-mla-is-not-quantised, int8-mla]
     example: split-decode
     rules:
