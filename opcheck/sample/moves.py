@@ -50,22 +50,32 @@ class Moves:
         ]
         return self._rng.choice(moves)(base)
 
-    def one_step_from(self, base: Judgement, open_goals: Collection[str]) -> Iterator[Call]:
-        """The call with each optional input that no call has had yet, and each mode that could pick a new shape."""
-        spec, rng = self._spec, self._rng
-        yield from (rebuild(base, {}, rng, [name]) for name in spec.inputs if f"with {name}" in open_goals)
-        inputs = (spec.inputs[name] for name in spec.inputs if name in base.call.arguments)
-        unseen = (
-            case
-            for each in inputs
-            for case in each.shape
-            if any(f"{each.name} as {p}" in open_goals for p in case.value)
-        )
-        deciding = spec.reads(name for case in unseen if case.when for name in case.when.names)
+    def one_step_from(self, base: Judgement, open_goals: Collection[str]) -> Iterator[Call | None]:
+        """The call with each optional input, mode and form of a shape that no call has had yet."""
+        spec, rng, given = self._spec, self._rng, base.call.arguments
+        for name in (name for name in spec.inputs if f"with {name}" in open_goals):
+            yield from (rebuild(base, {}, rng, group) for group in self._groups_with(name, spec.inputs.keys() - given))
+        unseen = [
+            (name, case)
+            for name in spec.inputs
+            for case in spec.inputs[name].shape
+            for pattern in case.value
+            if name in given and f"{name} as {pattern}" in open_goals
+        ]
+        yield from (self._redraw(base, name) for name, case in unseen if base.scope.holds(case.when) is True)
+        deciding = spec.reads(name for _, case in unseen if case.when for name in case.when.names)
         for name, values in self._attribute_values.items():
-            modes = [value for value in values if name in deciding and value in range(8)]
-            wanted = modes + [value for value in values if f"{name} = {describe(value)}" in open_goals]
-            yield from (rebuild(base, {name: value}, rng) for value in wanted)
+            peers = [other for other in deciding if other in spec.attrs and spec.attrs[other].type == "int"]
+            for value in values:
+                if f"{name} = {describe(value)}" in open_goals or (name in deciding and value in range(8)):
+                    groups = self._groups_with(name, peers if name in peers else ())
+                    yield from (rebuild(base, dict.fromkeys(group, value), rng) for group in groups)
+
+    def _groups_with(self, name: str, others: Collection[str]) -> list[tuple[str, ...]]:
+        """`name` alone, and with each of `others` that a rule ties it to."""
+        rules = (rule.require.names for rule in self._spec.rules.values())
+        partners = (other for names in rules if name in names and len(names) <= 4 for other in names)
+        return [(name,), *((name, other) for other in dict.fromkeys(partners) if other != name and other in others)]
 
     def damaged(self, base: Judgement) -> Call | None:
         """A slip in one argument, with nothing else adjusted to it."""
@@ -175,9 +185,12 @@ class Moves:
         return rebuild(base, removed, self._rng, [name for name in names if name not in given]) if names else None
 
     def _change_pattern(self, base: Judgement) -> Call | None:
-        """Forgets which of an input's patterns it had, so that another may be drawn."""
         name = self._pick([fit.name for fit in base.fits if len(self._spec.inputs[fit.name].patterns) > 1])
-        return name and rebuild(replace(base, fits=[fit for fit in base.fits if fit.name != name]), {}, self._rng)
+        return name and self._redraw(base, name)
+
+    def _redraw(self, base: Judgement, name: str) -> Call:
+        """Forgets which of its patterns an input had, so that another may be drawn."""
+        return rebuild(replace(base, fits=[fit for fit in base.fits if fit.name != name]), {}, self._rng)
 
     def _go_to_limit(self, base: Judgement) -> Call | None:
         rule = self._pick([rule for rule in self._limits if applies(rule, base)])

@@ -126,7 +126,7 @@ class _Search:
 
     def _neighbours(self, open_goals: Collection[str]) -> Iterator[tuple[Call | None, int]]:
         """Each mode and optional input in turn, on each call that is unlike the others: chance would miss some."""
-        for base in self._novel[: 2 * len(self._examples)]:
+        for base in self._novel:  # which grows meanwhile
             yield from ((call, self._allowance[id(base)]) for call in self._moves.one_step_from(base, open_goals))
 
     def _mutations(self) -> Iterator[tuple[Call | None, int]]:
