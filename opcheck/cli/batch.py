@@ -1,33 +1,83 @@
 """`opcheck batch`."""
 
-import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from enum import Enum
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from opcheck.cli.options import Format, FormatOption, Specs
+from opcheck.cli.options import Ignore, Soc, Specs, Strict
 
 
-def batch(files: list[Path], specs: Specs = None, format: FormatOption = Format.text) -> None:
-    """Judge every call in call files."""
-    from opcheck.check.binding import make_call
-    from opcheck.check.verdict import check
+class BatchFormat(str, Enum):
+    text = "text"
+    json = "json"
+    junit = "junit"
+
+
+def batch(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="The files to read; - is standard input.")],
+    soc: Soc = None,
+    ignore: Ignore = None,
+    strict: Strict = False,
+    specs: Specs = None,
+    format: Annotated[
+        BatchFormat, typer.Option("--format", help="A summary, one JSON report a line, or JUnit XML.")
+    ] = BatchFormat.text,
+    html: Annotated[Path | None, typer.Option("--html", metavar="FILE", help="Write the summary as a page.")] = None,
+    jobs: Annotated[
+        int, typer.Option("--jobs", "-j", min=0, metavar="N", help="Judge in N processes; 0 is one for each core.")
+    ] = 1,
+    shard: Annotated[str, typer.Option("--shard", metavar="I/N", help="Judge only part I of N.")] = "1/1",
+) -> None:
+    """Judge every call in call files, profiles, test-case files and error logs.
+
+    The format is recognised from the content: JSON Lines, JSON or YAML calls; kernel_details.csv or op_summary_*.csv;
+    msprobe's dump.json; msOpST, ATK or TTK cases; a log with a CANN error. --soc is for calls that name no chip.
+    """
+    from opcheck.batch.judge import Settings
+    from opcheck.batch.run import Batch, Outcome, Shard
+    from opcheck.batch.summary import Summary
     from opcheck.model.errors import InputError
-    from opcheck.model.report import Diagnostic, Report
-    from opcheck.report.as_json import report_data, to_json
-    from opcheck.spec.catalogue import open_catalogue
+    from opcheck.model.soc import parse_soc
+    from opcheck.report.batch import print_summary, summary_page
+    from opcheck.report.batch_streams import write_json_lines, write_junit
+    from opcheck.report.console import open_console
+    from opcheck.report.progress import progress_bar
+    from opcheck.tensors.atomic import check_targets, check_writable, write_text
 
-    catalogue, ok = open_catalogue(specs), True
-    for file in files:
-        for number, line in enumerate(file.read_text().splitlines(), 1):
-            row = json.loads(line)
-            try:
-                spec = catalogue.find(row["op"])
-                arguments = row.get("inputs", {}) | row.get("attrs", {})
-                report = check(spec, make_call(spec, arguments, name=row["op"], soc=row.get("soc")))
-            except InputError as error:
-                report = Report(row["op"], None, "none", (Diagnostic("error", "unknown-op", (), str(error)),))
-            ok &= report.ok
-            print(to_json({"id": row.get("id", number)} | report_data(report)))
-    if not ok:
+    if html:
+        check_writable(html.parent)
+        check_targets([html], protect=map(Path, files))
+    settings = Settings(tuple(specs or ()), parse_soc(soc) if soc else None, tuple(ignore or ()), strict)
+    cores = os.cpu_count() or 1
+    summary = Summary()
+    # Lines that stream to the terminal show progress enough, and a bar would garble them.
+    streams_to_terminal = format is BatchFormat.json and sys.stdout.isatty()
+    with nullcontext(None) if streams_to_terminal else progress_bar("checking") as progress:
+        run = Batch(files, settings, jobs=min(jobs or cores, 4 * cores), shard=Shard.parse(shard), progress=progress)
+
+        def outcomes() -> Iterator[Outcome]:
+            for outcome in run:
+                summary.add(outcome)
+                yield outcome
+
+        if format is BatchFormat.json:
+            write_json_lines(outcomes(), sys.stdout)
+        elif format is BatchFormat.junit:
+            write_junit(outcomes(), run.refusals, sys.stdout)
+        else:
+            for outcome in run:
+                summary.add(outcome)
+    if format is BatchFormat.text and (summary.totals or not run.refusals):
+        print_summary(open_console(), summary)
+    if html and (summary.totals or not run.refusals):
+        write_text(html, summary_page(summary, files, run.refusals))
+    if run.refusals:
+        raise InputError("\nerror: ".join(run.refusals))
+    if not summary.ok:
         raise typer.Exit(1)

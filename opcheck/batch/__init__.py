@@ -1,0 +1,1 @@
+"""Judging every call that some files hold, and summing up the verdicts."""

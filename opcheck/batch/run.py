@@ -1,0 +1,140 @@
+"""Streams the verdicts on the calls of several files, in order. Equal calls are judged once."""
+
+from __future__ import annotations
+
+import itertools
+import os
+import re
+import signal
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import Any, Final, NamedTuple, TypeAlias
+
+from opcheck.batch.judge import Judge, Settings
+from opcheck.model.errors import InputError
+from opcheck.model.words import quoted
+from opcheck.sources.calls import read_entries
+from opcheck.sources.entry import Entry, Verdict
+from opcheck.sources.source import open_source
+
+MAX_REMEMBERED: Final = 8192
+"""How many verdicts are kept for calls that may come again. This is what bounds the memory."""
+
+_CHUNK: Final = 256
+_PROGRESS_EVERY: Final = 256
+
+Located: TypeAlias = tuple[str, Entry]
+
+
+class Outcome(NamedTuple):
+    file: str
+    line: int
+    id: Any
+    verdict: Verdict
+
+
+class Shard(NamedTuple):
+    """Every `parts`-th call, from the `number`-th on."""
+
+    number: int = 1
+    parts: int = 1
+
+    @classmethod
+    def parse(cls, text: str) -> Shard:
+        found = re.fullmatch(r"(\d{1,9})/(\d{1,9})", text.strip())
+        if not found or not 1 <= int(found[1]) <= int(found[2]):
+            raise InputError(f"--shard takes I/N, where I is from 1 to N, such as 2/4; not {quoted(text)}")
+        return cls(int(found[1]), int(found[2]))
+
+
+class Batch:
+    """Iterating gives an `Outcome` for each call. A file that can't be read goes in `refusals`, and the rest go on."""
+
+    def __init__(
+        self,
+        files: Sequence[str],
+        settings: Settings,
+        *,
+        jobs: int = 1,
+        shard: Shard | None = None,
+        progress: Callable[[float, float], None] | None = None,
+    ) -> None:
+        self._files, self._jobs, self._shard, self._progress = files, jobs, shard or Shard(), progress
+        self._judge = Judge(settings)
+        self._judge.require_known_rules()
+        self._known: dict[Hashable, Verdict] = {}
+        self.refusals: list[str] = []
+
+    def __iter__(self) -> Iterator[Outcome]:
+        entries = itertools.islice(self._entries(), self._shard.number - 1, None, self._shard.parts)
+        return self._judge_here(entries) if self._jobs == 1 else self._judge_in_workers(entries)
+
+    def _entries(self) -> Iterator[Located]:
+        sizes = [os.path.getsize(file) if os.path.isfile(file) else 0 for file in self._files]
+        done, total = 0, sum(sizes)
+        for file, size in zip(self._files, sizes, strict=True):
+            try:
+                with open_source(file) as source:
+                    for count, entry in enumerate(read_entries(source)):
+                        if self._progress and size and count % _PROGRESS_EVERY == 0:
+                            self._progress(done + source.bytes_read, total)
+                        yield source.name, entry
+            except InputError as error:
+                self.refusals.append(str(error))
+            except OSError as error:
+                self.refusals.append(f"{file}: {error.strerror or error}")
+            done += size
+
+    def _remember(self, key: Hashable, verdict: Verdict) -> Verdict:
+        if len(self._known) >= MAX_REMEMBERED:
+            self._known.clear()
+        self._known[key] = verdict
+        return verdict
+
+    def _judge_here(self, entries: Iterable[Located]) -> Iterator[Outcome]:
+        for file, entry in entries:
+            key = (entry.interpret, entry.key)
+            verdict = self._known.get(key) or self._remember(key, self._judge(entry))
+            yield Outcome(file, entry.line, entry.id, verdict)
+
+    def _judge_in_workers(self, entries: Iterator[Located]) -> Iterator[Outcome]:
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        # Not forked, since the progress bar's thread may hold a lock. Ctrl-C is left to the parent.
+        pool = ProcessPoolExecutor(self._jobs, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
+        waiting: deque[Iterator[Outcome]] = deque()
+        try:
+            while chunk := list(itertools.islice(entries, _CHUNK)):
+                waiting.append(self._submit(pool, chunk))
+                if len(waiting) > 2 * self._jobs:
+                    yield from waiting.popleft()
+            yield from itertools.chain.from_iterable(waiting)
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _submit(self, pool: Any, chunk: list[Located]) -> Iterator[Outcome]:
+        """Sends the chunk's new calls off at once. The iterator waits for them when it is first read."""
+        keys = [(entry.interpret, entry.key) for _, entry in chunk]
+        verdicts = {key: self._known[key] for key in keys if key in self._known}
+        new = {key: entry for key, (_, entry) in zip(keys, chunk, strict=True) if key not in verdicts}
+        future = pool.submit(_judge_chunk, self._judge.settings, list(new.values())) if new else None
+
+        def outcomes() -> Iterator[Outcome]:
+            for key, verdict in zip(new, future.result() if future else (), strict=True):
+                verdicts[key] = self._remember(key, verdict)
+            for key, (file, entry) in zip(keys, chunk, strict=True):
+                yield Outcome(file, entry.line, entry.id, verdicts[key])
+
+        return outcomes()
+
+
+_judge_of_worker: Final = cache(Judge)
+
+
+def _judge_chunk(settings: Settings, entries: list[Entry]) -> list[Verdict]:
+    try:
+        return list(map(_judge_of_worker(settings), entries))
+    except InputError as error:  # a broken spec, whose own kind of error can't be rebuilt in the parent
+        raise InputError(str(error)) from None

@@ -1,0 +1,140 @@
+"""A batch's summary for people: on a terminal, and as a page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Final
+
+from rich.console import Console
+from rich.text import Text
+
+from opcheck.batch.summary import STANDINGS, Group, Standing, Summary
+from opcheck.model.report import Diagnostic
+from opcheck.model.words import counted
+from opcheck.report.as_text import print_diagnostic
+from opcheck.report.console import print_wrapped, printable, verdict_mark
+from opcheck.report.html import Html, page, table, tag
+from opcheck.sources.entry import NO_SHAPES, UNKNOWN_OP
+
+_SKIPPED: Final = {UNKNOWN_OP: "not in the catalogue", NO_SHAPES: "no shapes recorded"}
+_HEADINGS: Final = {"partly checked": "partly", "not checked": "unchecked"}
+_STYLES: Final = {"valid": "green", "invalid": "bold red", "unreadable": "bold red"}
+_MAX_NAMES: Final = 12
+_NAME_WIDTH: Final = 36
+_PAGE_STYLE: Final = """
+pre { white-space: pre-wrap; overflow-wrap: anywhere; background: var(--line); padding: .5rem .7rem; }
+td + td, th + th { text-align: right; } .error { color: var(--bad); } .warning { color: #b88700; }
+"""
+
+
+def print_summary(console: Console, summary: Summary) -> None:
+    """The faults come first, so that the table and the verdict are what stays on the screen."""
+    for groups in summary.findings():
+        print_wrapped(console, Text(printable(_place(groups[0])), "bold"), hang=2)
+        for group in groups:
+            print_diagnostic(console, _with_count(group))
+        if call := groups[0].first.verdict.call:
+            console.print(Text(f"  {printable(call.command_line())}", "dim"), soft_wrap=True)
+        console.print()
+    for remark in _not_shown(summary):
+        print_wrapped(console, Text(printable(remark)), hang=2)
+        console.print()
+    _print_table(console, summary)
+    for reason, names in _skipped(summary, _MAX_NAMES):
+        print_wrapped(console, Text.assemble((reason, "bold"), f": {printable(names)}"), hang=2)
+        console.print()
+    is_plain = summary.totals["valid"] == summary.totals.total()
+    mark = (verdict_mark(console, summary.ok), "bold green" if summary.ok else "bold red")
+    print_wrapped(
+        console, Text.assemble(("?", "bold yellow") if summary.ok and not is_plain else mark, " ", _totals(summary))
+    )
+
+
+def summary_page(summary: Summary, files: Sequence[str], refusals: Sequence[str]) -> str:
+    columns = _columns(summary)
+    rows = [
+        (op or "(none)", *(f"{counts[column]:,}" if counts[column] else "" for column in columns))
+        for op, counts in summary.operators()
+    ]
+    return page(
+        "opcheck batch",
+        tag("h1", _totals(summary), class_="ok" if summary.ok and not refusals else "bad"),
+        tag("p", ", ".join(files), class_="dim"),
+        *(tag("p", refusal, class_="bad") for refusal in refusals),
+        tag(
+            "section",
+            tag("h2", "Operators"),
+            table(("operator", *columns), rows),
+            *(tag("p", tag("b", reason), f": {names}") for reason, names in _skipped(summary, None)),
+        ),
+        *(tag("section", *_finding_html(groups)) for groups in summary.findings()),
+        *(tag("p", remark, class_="dim") for remark in _not_shown(summary)),
+        style=_PAGE_STYLE,
+    )
+
+
+def _finding_html(groups: list[Group]) -> Iterator[Html]:
+    yield tag("h3", _place(groups[0]))
+    for each in map(_with_count, groups):
+        yield tag("p", tag("b", f"{each.severity}[{each.rule}]", class_=each.severity), f": {each.message}")
+        if each.hint:
+            yield tag("p", tag("b", "hint", class_="ok"), f": {each.hint}")
+    if call := groups[0].first.verdict.call:
+        yield tag("pre", call.command_line())
+
+
+def _place(group: Group) -> str:
+    file, line, name, (report, _) = group.first
+    subject = f"{report.op} on {report.soc}" if report.soc else report.op
+    label = "" if name == line else f"(id {name})"
+    return " ".join(filter(None, [f"{file}:{line}:", subject, label]))
+
+
+def _with_count(group: Group) -> Diagnostic:
+    count = f" [{group.count:,} calls]" if group.count > 1 else ""
+    return replace(group.diagnostic, message=group.diagnostic.message + count)
+
+
+def _not_shown(summary: Summary) -> Iterator[str]:
+    for (op, severity, rule), kind in summary.kinds.items():
+        if kind.others:
+            yield f"{op}: {kind.others:,} more of {severity}[{rule}]; --format json has them all".removeprefix(": ")
+
+
+def _skipped(summary: Summary, limit: int | None) -> Iterator[tuple[str, str]]:
+    for rule, counts in summary.skipped.items():
+        names = [f"{op} ({count:,})" for op, count in counts.most_common(limit)]
+        if names:
+            more = f", and {len(counts) - len(names):,} more" if len(counts) > len(names) else ""
+            yield _SKIPPED[rule], ", ".join(names) + more
+
+
+def _columns(summary: Summary) -> list[Standing]:
+    return [standing for standing in STANDINGS if standing != "unreadable" or summary.totals[standing]]
+
+
+def _totals(summary: Summary) -> str:
+    parts = [f"{summary.totals[standing]:,} {standing}" for standing in STANDINGS if summary.totals[standing]]
+    return f"{counted(summary.totals.total(), 'call')}: {', '.join(parts)}".removesuffix(": ")
+
+
+def _print_table(console: Console, summary: Summary) -> None:
+    rows = [(printable(op or "(none)"), counts) for op, counts in summary.operators()]
+    if not rows:
+        return
+    columns = _columns(summary)
+    headings = [_HEADINGS.get(column, column) for column in columns]
+    widths = [
+        max(len(text), len(f"{summary.totals[each]:,}")) + 2 for text, each in zip(headings, columns, strict=True)
+    ]
+    name_width = max(len("operator"), *(len(op) for op, _ in rows if len(op) <= _NAME_WIDTH), 0)
+    header = "".join(f"{text:>{width}}" for text, width in zip(headings, widths, strict=True))
+    console.print(Text(f"{'operator':{name_width}}{header}", "bold"), soft_wrap=True)
+    for op, counts in rows:
+        cells = [
+            (f"{counts[column]:>{width},}", _STYLES.get(column, "")) if counts[column] else (f"{'-':>{width}}", "dim")
+            for column, width in zip(columns, widths, strict=True)
+        ]
+        console.print(Text.assemble(f"{op:{name_width}}", *cells), soft_wrap=True)
+    console.print()

@@ -1,0 +1,79 @@
+"""A batch's verdicts for programs, one call at a time: JSON Lines, and JUnit XML."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import tempfile
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Final, TextIO
+
+from opcheck.batch.run import MAX_REMEMBERED, Outcome
+from opcheck.batch.summary import standing_of
+from opcheck.model.report import Report
+from opcheck.report.as_json import report_data, to_json
+from opcheck.sources.entry import Verdict
+
+_NOT_IN_XML: Final = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_ELEMENTS: Final = {"invalid": "failure", "unreadable": "error", "not checked": "skipped"}
+
+
+def write_json_lines(outcomes: Iterable[Outcome], stream: TextIO) -> None:
+    # A repeated call has the very same report. Holding on to it keeps its id() from being used again.
+    written: dict[int, tuple[Report, str]] = {}
+    last_file, file_json = "", ""
+    for file, line, name, (report, _) in outcomes:
+        if (known := written.get(id(report))) is None:
+            if len(written) >= MAX_REMEMBERED:
+                written.clear()
+            known = written[id(report)] = report, to_json(report_data(report))[1:]
+        if file is not last_file:
+            last_file, file_json = file, to_json(file)
+        name_json = name if type(name) is int else to_json(name)
+        stream.write(f'{{"id": {name_json}, "file": {file_json}, "line": {line}, {known[1]}\n')
+
+
+def write_junit(outcomes: Iterable[Outcome], refusals: Sequence[str], stream: TextIO) -> None:
+    """`refusals` is read after `outcomes`, which may add to it."""
+    counts: Counter[str] = Counter()
+    # The counts come first in the XML, so the cases wait on disk.
+    with tempfile.TemporaryFile("w+", encoding="ascii") as cases:
+        for file, line, name, verdict in outcomes:
+            element = _ELEMENTS.get(standing_of(verdict.report), "")
+            counts[element] += 1
+            title = f"{verdict.report.op} {name}".strip()
+            where = f'classname="{_xml(file)}" name="{_xml(title)}" file="{_xml(file)}" line="{line}"'
+            cases.write(f"<testcase {where}>{_details(element, verdict)}</testcase>\n")
+        for refusal in refusals:
+            counts["error"] += 1
+            cases.write(f'<testcase classname="opcheck" name="read"><error message="{_xml(refusal)}"/></testcase>\n')
+        totals = (
+            f'tests="{counts.total()}" failures="{counts["failure"]}" errors="{counts["error"]}" '
+            f'skipped="{counts["skipped"]}"'
+        )
+        stream.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites>\n<testsuite name="opcheck" {totals}>\n')
+        cases.seek(0)
+        shutil.copyfileobj(cases, stream)
+        stream.write("</testsuite>\n</testsuites>\n")
+
+
+def _details(element: str, verdict: Verdict) -> str:
+    report, call = verdict
+    if not report.diagnostics:
+        return ""
+    lines = [
+        f"{each.severity}[{each.rule}]: {each.message}" + (f"\n  hint: {each.hint}" if each.hint else "")
+        for each in report.diagnostics
+    ]
+    text = _xml("\n".join([*lines, *([call.command_line()] if call else [])]))
+    if not element:
+        return f"<system-out>{text}</system-out>"
+    first = (report.errors or report.diagnostics)[0]
+    return f'<{element} type="{_xml(first.rule)}" message="{_xml(first.message)}">{text}</{element}>'
+
+
+def _xml(text: str) -> str:
+    """ASCII, so that the document is right whatever the locale."""
+    return escape(_NOT_IN_XML.sub("\ufffd", text)).encode("ascii", "xmlcharrefreplace").decode()

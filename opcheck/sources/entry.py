@@ -1,0 +1,95 @@
+"""What every reader yields.
+
+Reading has two steps. A reader splits its file into `Entry`s, cheaply and with no spec. Each entry is then interpreted,
+which is the costly step: it is done once for equal entries, and may be done in another process.
+"""
+
+from __future__ import annotations
+
+import marshal
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, Final, NamedTuple, TypeAlias
+
+from opcheck.model.call import Call
+from opcheck.model.report import Diagnostic, Report, Severity
+from opcheck.spec.catalogue import Catalogue
+from opcheck.spec.contract import Spec
+
+UNKNOWN_OP: Final = "unknown-op"
+BAD_CALL: Final = "bad-call"
+NO_SHAPES: Final = "no-shapes"
+UNCHECKED: Final = "unchecked"
+EVERY_RULE: Final = "*"
+
+MALFORMED: Final = (ValueError, TypeError, LookupError, AttributeError, RecursionError, OverflowError)
+"""What plain Python raises on data that is not built as its format says. `InputError` is one of them."""
+
+
+class Context(NamedTuple):
+    catalogue: Catalogue
+    soc: str | None
+    """The chip for calls that name none."""
+
+
+class Recorded(NamedTuple):
+    """A call that a file holds, and how far the file can be trusted."""
+
+    spec: Spec
+    call: Call
+    outputs: Mapping[str, Any] = {}
+    """The outputs that the file records, by def-file name: a `TensorType` or a `TensorList`."""
+    output_severity: Severity = "error"
+    notes: tuple[Diagnostic, ...] = ()
+    """What the reader had to leave out. Any of them makes the coverage partial."""
+    excuses: Mapping[str, str] = {}
+    """Why an error under some rule, or under `EVERY_RULE`, is only a warning in this file."""
+    caution: str = ""
+    """A note for the reader of any error."""
+
+
+class Verdict(NamedTuple):
+    report: Report
+    call: Call | None = None
+
+
+Reading: TypeAlias = Recorded | Verdict
+"""A call to judge; or a verdict, where there is no call or the file itself gives one."""
+
+
+class Entry(NamedTuple):
+    line: int
+    id: Any
+    interpret: Callable[[Any, Context], Reading]
+    """A module-level function, so that it can be sent to another process."""
+    data: Any
+    key: Hashable
+    """Equal for entries that `interpret` reads alike."""
+
+
+def key_of(data: Any) -> bytes:
+    """A key for plain data that tells 1 from 1.0 and True. Later versions of the format vary with object identity."""
+    return marshal.dumps(data, 2)
+
+
+def broken(line: int, message: str, op: str = "") -> Entry:
+    return Entry(line, line, _interpret_broken, (op, message), (op, message))
+
+
+def _interpret_broken(data: tuple[str, str], context: Context) -> Verdict:
+    return bad_call(*data)
+
+
+def bad_call(op: str, message: str) -> Verdict:
+    return Verdict(Report(op, None, "none", (Diagnostic("error", BAD_CALL, (), message),)))
+
+
+def not_checked(op: str, soc: str | None, message: str, rule: str = UNCHECKED, hint: str = "") -> Verdict:
+    return Verdict(Report(op, soc, "none", (Diagnostic("note", rule, (), message, hint),)))
+
+
+def not_in_catalogue(op: str, soc: str | None) -> Verdict:
+    return not_checked(op, soc, f"{op} is not in the catalogue", UNKNOWN_OP, "--specs PATH adds specs of your own")
+
+
+def left_out(message: str, args: tuple[str, ...] = ()) -> Diagnostic:
+    return Diagnostic("note", UNCHECKED, args, message)
