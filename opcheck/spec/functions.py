@@ -9,7 +9,7 @@ from typing import Any, Final
 
 from opcheck.model.dtype import BITS, is_float
 from opcheck.model.unknown import DYNAMIC, Unknown
-from opcheck.spec.logic import ABSENT, equal, every, negation, some
+from opcheck.spec.logic import ABSENT, equal, every, negation, some, truth
 
 MAX_ITEMS: Final = 1_000_000
 MAX_BITS: Final = 1024
@@ -131,6 +131,7 @@ def _sum(values: Iterable[Any]) -> Any:
 FUNCTIONS: Final[dict[str, Callable[..., Any]]] = {
     "present": _present,
     "known": _known,
+    "surely": lambda condition: truth(condition) is True,
     "len": len,
     "min": min,
     "max": max,
