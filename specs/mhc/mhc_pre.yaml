@@ -1,0 +1,131 @@
+opcheck: 1
+name: MhcPre
+summary: Projects a token's residual streams to mixing weights, and blends the streams into the next layer's input.
+doc: >
+  The first half of a manifold-constrained hyper-connection. phi's F rows pick the form: n*n + 2*n is the usual one,
+  n! + 2*n the factorial one, and 2*n, with two factors in alpha, has no residual weights.
+include: [_mhc_pre.yaml]
+
+let:
+  residual: not surely(A == 2 or F == 2 * n)
+
+inputs:
+  x: {}
+  phi: {}
+  alpha: {dtype: float32, shape: [A], doc: "The factors of the pre, post and residual weights."}
+  bias: {dtype: float32, shape: [F], says: [Bias dim 0 should be equal with]}
+  gamma: {}
+
+attrs:
+  out_flag: {type: int, default: 0, doc: 1 also gives the tensors that the gradient takes.}
+  norm_eps: {type: float, default: 1.0e-6}
+  hc_eps: {}
+  op_impl_mode: {}
+
+outputs:
+  hin: {dtype: T, shape: ["...x.shape[:-2]", D]}
+  h_post: {dtype: float32, shape: ["...x.shape[:-2]", n]}
+  h_res:
+    when: residual
+    dtype: float32
+    shape:
+      - {when: surely(F == 32 and n == 4), is: ["...x.shape[:-2]", factorial(n)]}
+      - is: ["...x.shape[:-2]", n, n]
+  inv_rms: {dtype: float32, shape: "x.shape[:-2]", when: out_flag != 0}
+  h_mix: {dtype: float32, shape: ["...x.shape[:-2]", F], when: out_flag != 0}
+  h_pre: {dtype: float32, shape: ["...x.shape[:-2]", n], when: out_flag != 0}
+
+rules:
+  token-axes:
+    fails: {x: "bf16[4,128]"}
+  not-empty:
+    fails: {x: "bf16[0,4,128]"}
+  streams-on-950:
+    fails: {x: "bf16[3,5,128]", phi: "f32[35,640]", bias: "f32[35]"}
+  width-limit-on-950:
+    fails: {x: "bf16[3,4,16512]", phi: "f32[24,66048]"}
+  four-streams:
+    fails: {x: "bf16[3,6,128]", phi: "f32[48,768]", bias: "f32[48]"}
+  width-aligned:
+    fails: {x: "bf16[3,4,64]", phi: "f32[24,256]"}
+  width-aligned-on-950:
+    socs: [ascend950]
+    require: D % 16 == 0
+    message: "the streams are {D} wide, which is not a multiple of 16"
+    says: [must be aligned to 16 elements]
+    fails: {x: "bf16[3,4,24]", phi: "f32[24,96]"}
+  width-undocumented:
+    socs: [ascend910b, ascend910_93]
+    severity: warning
+    require: D <= 100000
+    message: "the streams are {D} wide; the docs stop at 100000, though the code lets it pass"
+    fails: {x: "bf16[3,4,100096]", phi: "f32[24,400384]"}
+
+  alpha-length:
+    require: A in (2, 3)
+    message: "alpha has {A} factors, and must have 3, or 2 for no residual weights"
+    says: ["shape must be [2] or [3]"]
+    fails: {alpha: "f32[4]"}
+  forms:
+    doc: The rows of phi, which must suit alpha and the chip.
+    after: [alpha-length, token-axes, streams-on-950, four-streams]
+    rules:
+      rows-without-residual:
+        when: A == 2
+        require: F == 2 * n
+        message: "alpha has 2 factors, so phi needs 2*n = {2 * n} rows, but it has {F}"
+        says: ["alpha shape [2] requires phi shape [2n, nD]"]
+        fails: {alpha: "f32[2]"}
+      rows-with-residual:
+        when: A == 3
+        require: F == square_rows or F == factorial_rows
+        message: "alpha has 3 factors, so phi needs n*n + 2*n = {square_rows} rows, but it has {F}"
+        says: [Phi tensor first dim must be]
+        fails: {phi: "f32[25,512]", bias: "f32[25]"}
+      square-only:
+        socs: [ascend950]
+        when: A == 3
+        require: F != factorial_rows
+        message: "phi's {F} rows are the factorial form, which this chip lacks; it takes {square_rows}"
+        fails: {phi: "f32[32,512]", bias: "f32[32]"}
+
+  out-flag:
+    socs: [ascend950]
+    require: out_flag in (0, 1)
+    message: "out_flag is {out_flag}, and must be 0 or 1"
+    says: [out_flag must be 0 or 1]
+    fails: {out_flag: 2}
+  out-flag-read-as-one:
+    socs: [ascend910b, ascend910_93]
+    severity: warning
+    require: out_flag in (0, 1)
+    message: "tiling reads out_flag={out_flag} as 1, and torch_npu refuses it"
+    fails: {out_flag: 2}
+
+apis:
+  aclnnMhcPre:
+    aliases: [aclnnMhcPreV2]
+  npu_mhc_pre:
+    order: [x, phi, alpha, bias, gamma, norm_eps, hc_eps, out_flag, inner_precise]
+    returns: [hin, h_post, h_res, inv_rms, h_mix, h_pre]
+    rename: {inner_precise: op_impl_mode}
+
+reference: opcheck.reference.mhc:mhc_pre
+
+examples:
+  basic:
+    call: {x: "bf16[3,4,128]", phi: "f32[24,512]", alpha: "f32[3]", bias: "f32[24]"}
+    gives: {hin: "bf16[3,128]", h_post: "f32[3,4]", h_res: "f32[3,4,4]", inv_rms: null}
+  training:
+    like: basic
+    call: {x: "f16[2,3,4,128]", gamma: "f32[4,128]", out_flag: 1}
+    gives: {hin: "f16[2,3,128]", inv_rms: "f32[2,3]", h_mix: "f32[2,3,24]", h_pre: "f32[2,3,4]"}
+  factorial:
+    like: basic
+    soc: ascend910b
+    call: {phi: "f32[32,512]", bias: "f32[32]"}
+    gives: {h_res: "f32[3,24]"}
+  no-residual:
+    like: basic
+    call: {phi: "f32[8,512]", alpha: "f32[2]", bias: "f32[8]"}
+    gives: {h_post: "f32[3,4]", h_res: null}
