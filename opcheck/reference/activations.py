@@ -23,8 +23,10 @@ def swish_slope(z: Array, scale: float = 1.0) -> Array:
     """The derivative of `swish`: p · (1 + scale · z · (1 − p)), where p = σ(scale · z)."""
     scaled = z * scale
     p = sigmoid(scaled)
-    result: Array = p * (1 + scaled * (1 - p))
-    return result
+    scaled *= 1 - p
+    scaled += 1
+    scaled *= p
+    return scaled
 
 
 def fast_gelu(z: Array) -> Array:

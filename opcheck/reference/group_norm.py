@@ -43,7 +43,8 @@ def group_norm_swish_grad(
 ) -> Outputs:
     """dx = rstd · (g − avg(g) − x̂ · avg(g · x̂)), where g = dz · γ. mean and rstd are taken as given."""
     gamma, beta, rstd = _by_channel(gamma, num_groups), _by_channel(beta, num_groups), rstd[..., None, None]
-    xhat = (_grouped(x, num_groups) - mean[..., None, None]) * rstd
+    xhat = _grouped(x, num_groups) - mean[..., None, None]
+    xhat *= rstd
     dz = swish_slope(xhat * gamma + beta, swish_scale)
     dz *= _grouped(dy, num_groups)
     dbeta, dgamma = dz.sum(3), _channel_dot(dz, xhat)
@@ -52,7 +53,9 @@ def group_norm_swish_grad(
         total: Array = (channel_sums[..., None] * gamma).sum(2, keepdims=True)
         return total / math.prod(xhat.shape[2:])
 
-    dx = (dz * gamma - average_with_gamma(dbeta) - xhat * average_with_gamma(dgamma)) * rstd
+    dx = dz * (rstd * gamma)
+    dx -= rstd * average_with_gamma(dbeta)
+    dx -= xhat * (rstd * average_with_gamma(dgamma))
     return {
         "dx": dx.reshape(x.shape),
         "dgamma": dgamma.sum(0).ravel() if dgamma_is_require else np.zeros(gamma.size, gamma.dtype),

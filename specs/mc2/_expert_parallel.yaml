@@ -1,5 +1,5 @@
-# What the two halves of an expert-parallel layer have in common. Each binds E_ep, H and M_tp, defines E and
-# bias_width, and has an example named basic with x [2,4,2] or [4,4,2] and a weight of [2,2,2], on 2 x 2 ranks.
+# What the two halves of an expert-parallel layer have in common. Each binds E_ep, H and M_tp; defines E, bias_width
+# and bias_fixed (whether there is a right shape for bias); and has a first example with a weight of [2,2,2].
 upstream: ops-transformer c29bc10, mc2/
 socs: [ascend910_93]
 ranks: {ep: ep_world_size, tp: tp_world_size}
@@ -25,7 +25,7 @@ inputs:
     dtype: TBias
     optional: true
     shape:
-      - {when: empty, any: [[_, _], [_, 1, _]]}
+      - {when: not bias_fixed, any: [[_, _], [_, 1, _]]}
       - any: [[E_ep, bias_width], [E_ep, 1, bias_width]]
     says: [bias support dtype is fp16 fp32, bias must be fp16, bias must be fp32, Dim of input bias, first dim of bias, last dim of bias]
 

@@ -10,6 +10,7 @@ sizes: {C: tokens, C_tp: tokens}
 let:
   E: E_ep * ep_world_size
   bias_width: M_tp
+  bias_fixed: not empty
   experts_out: 0 if no_experts else x.shape[0] // ep_world_size
   rows_out: x.shape[1] * ep_world_size * (tp_world_size if x_shard_type == 1 else 1)
 

@@ -11,6 +11,7 @@ let:
   hidden_parts: tp_world_size if y_shard_type == 0 else 1
   row_parts: ep_world_size * (tp_world_size if y_shard_type == 1 else 1)
   bias_width: H // hidden_parts
+  bias_fixed: not (empty or surely(H % hidden_parts != 0))
 
 inputs:
   x:

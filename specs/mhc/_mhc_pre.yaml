@@ -13,7 +13,9 @@ dtypes:
 inputs:
   x:
     dtype: T
-    shape: [...tokens, n, D]
+    shape:
+      - {when: present(x) and surely(x.rank < 3), any: [[_, n, D], [_, _, n, D]]}
+      - is: [...tokens, n, D]
     doc: One or two token axes, then n residual streams of width D.
     says: [BFLOAT16 or FLOAT16, x tensor shape must be]
   phi: {dtype: float32, shape: [F, n * D], typical: {range: [-0.05, 0.05]}, says: [second dim must be nD]}

@@ -37,7 +37,7 @@ outputs:
 
 rules:
   token-axes:
-    fails: {x: "bf16[4,128]"}
+    fails: {x: "bf16[1,1,3,4,128]"}
   not-empty:
     fails: {x: "bf16[0,4,128]"}
   streams-on-950:

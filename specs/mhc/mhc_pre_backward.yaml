@@ -48,14 +48,14 @@ outputs:
 rules:
   token-axes:
     fails:
-      x: "bf16[4,128]"
-      grad_h_in: "bf16[128]"
-      grad_h_post: "f32[4]"
-      grad_h_res: "f32[4,4]"
-      inv_rms: "f32[]"
-      h_mix: "f32[24]"
-      h_pre: "f32[4]"
-      h_post: "f32[4]"
+      x: "bf16[1,1,3,4,128]"
+      grad_h_in: "bf16[1,1,3,128]"
+      grad_h_post: "f32[1,1,3,4]"
+      grad_h_res: "f32[1,1,3,4,4]"
+      inv_rms: "f32[1,1,3]"
+      h_mix: "f32[1,1,3,24]"
+      h_pre: "f32[1,1,3,4]"
+      h_post: "f32[1,1,3,4]"
   not-empty:
     fails:
       x: "bf16[0,4,128]"
@@ -112,6 +112,7 @@ rules:
         fails: {phi: "f32[25,512]", h_mix: "f32[3,25]"}
       square-only:
         socs: [ascend950]
+        when: grad_h_res.shape[-1] == factorial_rows - 2 * n
         require: grad_h_res.rank == len(tokens) + 2
         message: "grad_h_res is {grad_h_res.shape}, the factorial form, which this chip lacks"
         hint: use the square form, in which grad_h_res ends in [n, n]
@@ -120,6 +121,7 @@ rules:
       one-form:
         doc: No layer checks this, and the kernel reads with the wrong stride.
         after: [rows-with-residual, square-only]
+        when: grad_h_res.shape[-1] in (n, factorial_rows - 2 * n)
         require: F == (square_rows if grad_h_res.rank == len(tokens) + 2 else factorial_rows)
         message: "phi's {F} rows leave {F - 2 * n} residual weights a token, but grad_h_res is {grad_h_res.shape}"
         hint: pass the gradient of the h_res that MhcPre gave for this phi

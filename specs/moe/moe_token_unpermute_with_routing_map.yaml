@@ -68,6 +68,7 @@ rules:
     message: "each expert has {C} rows for only {T} tokens; upstream plans to refuse this"
     fails: {permuted_tokens: "f16[28,8]", sorted_indices: "int32[28]", drop_and_pad: true}
   tokens-divide-rows:
+    after: restore-shape-pair
     fails: {permuted_tokens: "f16[13,8]", sorted_indices: "int32[13]"}
   experts-divide-rows:
     fails: {permuted_tokens: "f16[13,8]", sorted_indices: "int32[13]", drop_and_pad: true}
