@@ -209,7 +209,7 @@ def _apply_apis(spec: Spec, own: Api | None, given: dict[str, Any], params: dict
         scope.exact = False
         for key, param in api.params.items():
             scope[key] = params.get(key, ABSENT if param.default is None else param.default)
-        for name in api.sets.keys() - given.keys():
+        for name in (name for name in api.sets if name not in given):
             value = scope.value(api.sets[name])
             if scope.failures:
                 raise InputError(f"{name} can't be taken from {api.sets[name].source}: {scope.failures[0][1]}")

@@ -16,7 +16,9 @@ def judge_on_chips(spec: Spec, call: Call, ignore: Collection[str] = ()) -> Verd
     """On the call's own chip; or with none, on all of the operator's chips that have a say."""
     if call.soc in spec.socs:
         return [((call.soc,), judge(spec, call, call.soc, ignore))]
-    verdicts = [(chips, judge(spec, call, chips[0], ignore)) for chips in _groups(spec)]
+    verdicts: Verdicts = []
+    for chips in _groups(spec):
+        verdicts.append((chips, judge(spec, call, chips[0], ignore, like=verdicts[0][1] if verdicts else None)))
     return [verdict for verdict in verdicts if verdict[1].has_a_say] or verdicts
 
 

@@ -105,7 +105,7 @@ class ShapeExplainer:
         others = [name for name in dict.fromkeys(_names_in(wrong)) if name != wrong.unsolved and name in self._scope]
         given = listed(f"{name} = {describe(self._scope[name])}" for name in others if name not in self._spec.inputs)
         if wrong.unsolved:
-            return f"no whole {wrong.unsolved} makes {term.source} equal that" + (f", with {given}" if given else "")
+            return f"{term.source} can't be that" + (f" with {given}" if given else "")
         values = listed(map(describe, wrong.expected), "or")
         agreeing = list(dict.fromkeys(self._label(fit.name, fit.member) for fit, at in witnesses if at.term.name))
         if term.name in self._spec.sizes and agreeing:
@@ -158,7 +158,7 @@ class ShapeExplainer:
                 self._label(fit.name, fit.member),
                 fit.tensor,
                 tuple(at.axes),
-                below=f"{at.term.source} = {describe(at.size)}",
+                below=f"{at.term.name or at.term.source} = {describe(at.size)}",
             )
             for fit, at in list(first_by_name.values())[:2]
         ]
@@ -168,10 +168,17 @@ class ShapeExplainer:
         fixer, fix = self._fixer, dict(self._fixer.reshaped(self._scope, [fault.subject for fault in faults]))
         offers: list[Offer | None] = []
         for fault in faults:
-            if isinstance(wrong := fault.detail, WrongRank):
+            wrong, given = fault.detail, fix.get(fault.subject, self._judgement.call.arguments[fault.subject])
+            if isinstance(wrong, WrongSize) and wrong.unsolved and wrong.expected:
+                sizes: Any = members_of(given)[wrong.fit.member].shape
+                if sizes[axis := wrong.at.axes.start] == wrong.at.size:  # no other input has settled it
+                    nearest = min(wrong.expected, key=lambda size: abs(size - sizes[axis]))
+                    fix[fault.subject] = fixer.with_shape(
+                        given, wrong.fit.member, (*sizes[:axis], nearest, *sizes[axis + 1 :])
+                    )
+            elif isinstance(wrong, WrongRank):
                 shapes = (expected_shape(self._scope, pattern) for pattern in wrong.patterns)
                 if shape := next((s for s in shapes if isinstance(s, tuple) and all(type(n) is int for n in s)), None):
-                    given = fix.get(fault.subject, self._judgement.call.arguments[fault.subject])
                     fix[fault.subject] = fixer.with_shape(given, wrong.member, shape)
         reshape = fixer.offer(fix, faults)
         if isinstance(first := faults[0].detail, WrongSize):

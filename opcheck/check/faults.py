@@ -62,7 +62,7 @@ class WrongSize(NamedTuple):
     fit: Fit
     at: Placed
     expected: tuple[Any, ...]
-    """The values that would do. Empty if the term had to be solved for `unsolved`, and no whole number does."""
+    """The values that would do. If no whole number solves the term for `unsolved`, the nearest that would."""
     unsolved: str = ""
 
 

@@ -13,7 +13,7 @@ from opcheck.check.dtypes import carriers
 from opcheck.check.faults import Fault
 from opcheck.check.inference import expected_input, expected_shape
 from opcheck.check.judgement import Judgement
-from opcheck.check.rules import evaluate_rule
+from opcheck.check.rules import apply_rules, evaluate_rule
 from opcheck.check.scope import Scope, describe, is_open, members_of, with_each_tensor
 from opcheck.model.attribute import parse_attribute
 from opcheck.model.errors import InputError
@@ -143,11 +143,19 @@ class Fixer:
         def passes(target: str, value: Any) -> bool:
             return evaluate_rule(rule, self.scope.fork({target: value}))[0] is True
 
+        def breaks_no_other(value: Any) -> bool:
+            found: list[Fault] = []
+            if is_fixed := passes(name, value):
+                apply_rules(spec.rule_tree, self.scope.fork({name: value}), self._ignore, found, [])
+            return is_fixed and {each.key for each in found} <= {each.key for each in self._judgement.faults}
+
         if name in spec.attrs:
-            yield self.offer_values(name, self.attribute_values(name, pool, partial(passes, name)), [fault])
+            values = self.attribute_values(name, pool, breaks_no_other)
+            yield self.offer_values(name, values or self.attribute_values(name, pool, partial(passes, name)), [fault])
         elif name in spec.sizes and type(current) is int:
             users = [fit.name for fit in self._judgement.fits if name in spec.reads(fit.pattern.names)]
-            values = nearest_passing(current, pool, partial(passes, name), least=1)
+            values = nearest_passing(current, pool, breaks_no_other, least=1)
+            values = values or nearest_passing(current, pool, partial(passes, name), least=1)
             yield self.offer_values(name, values, [fault], lambda to: self.reshaped(self.scope.fork({name: to}), users))
         elif name in spec.dtype_variables:
             holders = [holder for holder, of in carriers(spec) if of == name and holder in self._call.arguments]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from opcheck.check.dtypes import allowed_dtypes
@@ -58,6 +58,19 @@ def _evaluate_pattern(scope: Scope, pattern: Pattern) -> Any:
         else:
             return None
     return tuple(sizes)
+
+
+def with_left_out_inputs(scope: Scope, names: Iterable[str]) -> Scope:
+    """A scope in which the inputs that a partial call leaves out are what their patterns say, for outputs to copy."""
+    filled = {}
+    for name in (name for name in names if name in scope.spec.inputs and not scope.spec.inputs[name].is_list):
+        patterns = scope.select(scope.spec.inputs[name].shape)
+        is_settled = isinstance(patterns, tuple) and len(patterns) == 1
+        if is_settled and all(term.kind in (Kind.EXACT, Kind.RUN) and term.options for term in patterns[0].terms):
+            sizes = _evaluate_pattern(scope, patterns[0])
+            shape = UNKNOWN if sizes is None else tuple(UNKNOWN if size is None else size for size in sizes)
+            filled[name] = TensorType(expected_input(scope, name).dtype, shape)
+    return scope.fork(filled)
 
 
 def plain_shape(shape: Any) -> tuple[int | str, ...] | None:

@@ -28,6 +28,8 @@ class Judgement:
     fits: list[Fit]
     faults: list[Fault]
     assumes: list[str]
+    order: list[str]
+    """That in which the inputs bound the sizes."""
     has_a_say: bool = True
     """False if the spec leaves this chip unchecked."""
 
@@ -36,14 +38,19 @@ class Judgement:
         return [fault for fault in self.faults if fault.severity == "error"]
 
 
-def judge(spec: Spec, call: Call, soc: str, ignore: Collection[str] = ()) -> Judgement:
-    given = [name for name in spec.inputs if name in call.arguments or not spec.inputs[name].optional]
+def judge(spec: Spec, call: Call, soc: str, ignore: Collection[str] = (), like: Judgement | None = None) -> Judgement:
+    """`like` is the same call's judgement on another chip. Where the blame could fall either way, it falls as there."""
+    given = (
+        like.order
+        if like
+        else [name for name in spec.inputs if name in call.arguments or not spec.inputs[name].optional]
+    )
     best = _judge_in_order(spec, call, soc, ignore, given, {})
     if best.faults:
-        best, given = _blame_the_odd_one_out(best, ignore, given)
+        best = _blame_the_odd_one_out(best, ignore, break_ties=like is None)
         if culprits := _attributes_at_fault(spec, best.faults):
             # Judge again without those attributes, so that what only followed from them goes away.
-            first, best = best, _judge_in_order(spec, call, soc, ignore, given, culprits)
+            first, best = best, _judge_in_order(spec, call, soc, ignore, best.order, culprits)
             best.faults[:0] = [fault for faults in culprits.values() for fault in faults]
             best.scope = first.scope
         _drop_explained(spec, best)
@@ -79,7 +86,7 @@ def _judge_in_order(
     apply_rules(spec.rule_tree, rule_scope, ignore, faults, assumes)
     if rule_scope is not scope:
         scope.failures += rule_scope.failures
-    return Judgement(call, soc, scope, matcher.fits, faults, assumes)
+    return Judgement(call, soc, scope, matcher.fits, faults, assumes, order)
 
 
 def _check_arguments(
@@ -90,8 +97,8 @@ def _check_arguments(
         for name in spec.arguments:
             if scope[name] is BLAMED:
                 faults.append(Fault("missing", name))
-            elif scope[name] is UNKNOWN and name in spec.inputs:
-                assumes.append(f"{name} is as it should be")
+            elif scope[name] is UNKNOWN and name in spec.inputs and name in call.arguments:
+                assumes.append(f"{name}, which is not recorded, is as it should be")
     for name, value in call.arguments.items():
         declared = spec.attrs.get(name)
         if declared is None or not declared.choices:
@@ -147,11 +154,11 @@ def _blame_tensor(fault: Fault, member: int, tensor: TensorType) -> dict[str, An
     return {"dtype": BLAMED}
 
 
-def _blame_the_odd_one_out(best: Judgement, ignore: Collection[str], order: list[str]) -> tuple[Judgement, list[str]]:
+def _blame_the_odd_one_out(best: Judgement, ignore: Collection[str], *, break_ties: bool) -> Judgement:
     """The first input to bind a size may be the wrong one. Let each accused input go first, and keep what helps."""
 
     def cost(judgement: Judgement) -> tuple[int, int]:
-        return sum(fault.rule == "shape" for fault in judgement.faults), len(judgement.errors)
+        return sum(fault.rule == "shape" for fault in judgement.faults), len(judgement.errors) if break_ties else 0
 
     tried: set[str] = set()
     while len(tried) < _MAX_REORDERINGS:
@@ -159,12 +166,12 @@ def _blame_the_odd_one_out(best: Judgement, ignore: Collection[str], order: list
         if (name := next((name for name in accused if name not in tried), None)) is None:
             break
         tried.add(name)
-        reordered = [name, *(other for other in order if other != name)]
+        reordered = [name, *(other for other in best.order if other != name)]
         candidate = _judge_in_order(best.scope.spec, best.call, best.soc, ignore, reordered, {})
         # The order may move the blame, but must never acquit the call.
         if cost(candidate)[0] and cost(candidate) < cost(best):
-            best, order = candidate, reordered
-    return best, order
+            best = candidate
+    return best
 
 
 def _attributes_at_fault(spec: Spec, faults: list[Fault]) -> dict[str, list[Fault]]:

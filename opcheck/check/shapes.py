@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from opcheck.check.faults import Fault, Fit, Placed, WrongRank, WrongSize
 from opcheck.check.scope import Scope, describe, is_open, members_of
-from opcheck.check.solving import can_solve, solve
+from opcheck.check.solving import can_solve, sizes_around, solve
 from opcheck.model.tensor import TensorType
 from opcheck.model.unknown import BLAMED, DYNAMIC, Unknown
 from opcheck.spec.contract import Input
@@ -219,7 +219,9 @@ class Matcher:
     def _solve(self, fit: Fit, at: Placed, option: Any, name: str) -> None:
         value = solve(self.scope, option, name, at.size)
         if value is None:
-            self.faults.append(Fault("shape", fit.name, WrongSize(fit, at, (), name)))
+            self.faults.append(
+                Fault("shape", fit.name, WrongSize(fit, at, sizes_around(self.scope, option, name, at.size), name))
+            )
             self._fallbacks[name] = BLAMED
             return
         self._bind(name, value, at)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from opcheck.check.scope import Scope, is_open
@@ -21,15 +23,7 @@ def can_solve(scope: Scope, term: Expression, name: str) -> bool:
 
 def solve(scope: Scope, term: Expression, name: str, size: Any) -> Any:
     """The value of `name` at which `term` equals `size`: None if there is none, an `Unknown` if that can't be told."""
-
-    def at(value: int) -> Any:
-        scope[name] = value
-        try:
-            result = scope.value(term)
-        finally:
-            del scope[name]
-        return UNKNOWN if result is None else result
-
+    at = partial(_value_at, scope, term, name)
     offset = at(0)
     if isinstance(size, Unknown) or isinstance(offset, Unknown):
         return DYNAMIC.absorb(size).absorb(offset)
@@ -37,11 +31,34 @@ def solve(scope: Scope, term: Expression, name: str, size: Any) -> Any:
         return _solve_linear(at(1) - offset, size - offset)
     if is_open(size) or is_open(at(1)):
         return DYNAMIC
+    value = _least_reaching(at, size)
+    return value if at(value) == size else None
+
+
+def sizes_around(scope: Scope, term: Expression, name: str, size: Any) -> tuple[int, ...]:
+    """The nearest sizes on each side that `term` can have, for a size that it can't."""
+    at = partial(_value_at, scope, term, name)
+    if is_open(size) or is_open(at(1)):
+        return ()
+    value = _least_reaching(at, size)
+    return tuple({at(near): None for near in (value - 1, max(value, 1)) if near > 0 and at(near) >= 0})
+
+
+def _value_at(scope: Scope, term: Expression, name: str, value: int) -> Any:
+    scope[name] = value
+    try:
+        result = scope.value(term)
+    finally:
+        del scope[name]
+    return UNKNOWN if result is None else result
+
+
+def _least_reaching(at: Callable[[int], Any], size: int) -> int:
     low, high = 0, size
     while low < high:
         middle = (low + high) // 2
         low, high = (middle + 1, high) if at(middle) < size else (low, middle)
-    return low if at(low) == size else None
+    return low
 
 
 def _solve_linear(slope: Any, total: Any) -> Any:

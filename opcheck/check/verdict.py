@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from opcheck.check.chips import Verdicts, judge_on_chips
-from opcheck.check.inference import infer_outputs, plain_size
+from opcheck.check.inference import infer_outputs, plain_size, with_left_out_inputs
 from opcheck.check.judgement import Judgement
 from opcheck.model.call import Call
 from opcheck.model.errors import unknown_name
@@ -48,7 +48,7 @@ def examine(spec: Spec, call: Call, *, ignore: Collection[str] = (), strict: boo
         for name in spec.sizes
         if (size := scope.get(name, BLAMED)) is not BLAMED
     }
-    outputs = infer_outputs(scope)
+    outputs = infer_outputs(with_left_out_inputs(scope, expected) if expected else scope)
     return Report(
         spec.name, call.soc, coverage, tuple(diagnostics), outputs, dims, assumes, expected, tuple(ignore)
     ), chosen

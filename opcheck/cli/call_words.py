@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Arguments = Annotated[
     list[str] | None,
-    typer.Argument(metavar="NAME=VALUE...", help="Inputs and attributes. Repeat a name for a tensor list."),
+    typer.Argument(metavar="NAME=VALUE", help="Inputs and attributes. Repeat a name for a tensor list."),
 ]
 
 

@@ -56,7 +56,8 @@ def build_app(first_word: str = "") -> typer.Typer:
     app.callback()(_root)
     for command in [first_word] if first_word in COMMANDS else COMMANDS:
         module = COMMANDS[command]
-        app.command(command)(getattr(import_module(f"opcheck.cli.{module}"), module))
+        function = getattr(import_module(f"opcheck.cli.{module}"), module)
+        app.command(command, short_help=(function.__doc__ or "").partition("\n")[0])(function)
     return app
 
 
@@ -69,9 +70,11 @@ def main() -> None:
             build_app("".join(sys.argv[1:2]))(prog_name="opcheck")
         finally:
             sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes once more as it exits; give that somewhere to go.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (BrokenPipeError, SystemExit) as stop:
+        # Typer and Rich answer a closed pipe with status 1, which here would mean that the call is wrong.
+        if not isinstance(stop, BrokenPipeError) and not isinstance(stop.__context__, BrokenPipeError):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for Python's last flush
         sys.exit(_PIPE_CLOSED)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)

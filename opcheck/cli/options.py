@@ -21,7 +21,9 @@ class FileFormat(str, Enum):
 def _complete_operator(incomplete: str) -> list[str]:
     from opcheck.spec.catalogue import open_catalogue
 
-    return [name for name in open_catalogue().names() if name.lower().startswith(incomplete.lower())]
+    entries = open_catalogue().entries()
+    names = [entry.name for entry in entries if entry.name.startswith(incomplete)]
+    return names or [alias for entry in entries for alias in entry.aliases if alias.startswith(incomplete)]
 
 
 def _complete_soc(incomplete: str) -> list[str]:

@@ -132,6 +132,8 @@ def _is_formula(word: str) -> bool:
     """Whether `word` is a name, or arithmetic on names as reports print it."""
     if len(word) > _LONGEST_FORMULA or not re.fullmatch(r"[\w\s+*/()-]+", word):
         return False
+    if re.search(r"\b\d+[^\W\d]", word):  # such as 2if, about which Python's parser would print a warning
+        return False
     try:
         nodes = list(ast.walk(ast.parse(word, mode="eval")))
     except SyntaxError:

@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+
+import opcheck
+from opcheck.check.binding import make_call
+from opcheck.spec.loader import load_spec
+from tests.toy import write_spec
+
+BODY = """
+    inputs:
+      x: {}
+      atten_mask: {optional: true}
+      keys: {optional: true, list: true}
+      lengths: {optional: true, values: true}
+    attrs:
+      precise: {type: int, default: 1}
+      rows: {type: int, default: 0}
+      act: {type: int, default: 0, words: {none: 0, gelu: 1}}
+      wanted: {type: bool, default: true}
+    outputs: {y: {}}
+    apis:
+      npu_toy:
+        rename: {input: x}
+        defaults: {precise: 0}
+        params: {mask: {type: list_bool}}
+        sets: {rows: "x.shape[0]", wanted: "mask[1]"}
+      mindspore:
+        rename: {attn_mask: atten_mask}
+"""
+
+
+@pytest.fixture
+def bind(tmp_path):
+    spec = load_spec(write_spec(tmp_path, BODY))
+    return lambda name="", **arguments: (
+        make_call(spec, arguments, name=name).command_line().removeprefix("opcheck infer ")
+    )
+
+
+@pytest.mark.parametrize("name", ["atten_mask", "attenMask", "attenMaskOptional", "attn_mask"])
+def test_every_apis_argument_names_work(bind, name):
+    assert bind(**{name: "2:bool"}) == "Toy 'atten_mask=bool[2]'"
+
+
+def test_a_call_under_an_apis_name_takes_its_defaults(bind):
+    assert bind("npu_toy", input="3:f16") == "npu_toy precise=0 'x=float16[3]' rows=3"
+    assert bind("npu_toy", precise=2, rows=1) == "npu_toy precise=2 rows=1"
+    assert bind(input="3:f16") == "Toy 'x=float16[3]'"
+
+
+def test_an_apis_own_parameter_sets_attributes(bind):
+    assert bind(x="3:f16", mask=[True, False]) == "Toy 'x=float16[3]' rows=3 wanted=false"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "line"),
+    [
+        ({"x": np.zeros((2, 3), np.float16)}, "'x=float16[2,3]'"),
+        ({"x": {"dtype": "int8", "shape": [-1, "B"]}}, "'x=int8[-1,B]'"),
+        ({"keys": ["1:f16", np.zeros(2, "f4")]}, "'keys=float16[1]' 'keys=float32[2]'"),
+        ({"lengths": np.array([3, 5])}, "'lengths=[3,5]'"),
+        ({"lengths": "[-2]"}, "'lengths=[-2]'"),
+        ({"lengths": "i64[2]"}, "'lengths=int64[2]'"),
+        ({"act": "GELU", "atten_mask": "None", "keys": []}, "act=1"),
+    ],
+)
+def test_the_declared_kind_decides_how_a_value_is_read(bind, arguments, line):
+    assert bind(**arguments) == f"Toy {line}"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"precice": 1}, "did you mean precise"),
+        ({"yOut": "2:f16"}, "y is an output"),
+        ({"x": "1:f16", "input": "1:f16"}, "x is given twice"),
+        ({"x": ["1:f16", "1:f16"]}, "one tensor"),
+        ({"x": 3.5}, "not a tensor"),
+        ({"act": "relu"}, "a whole number, none or gelu"),
+        ({"x": opcheck.PerRank(["1:f16", "2:f16"])}, r"rank 1 has float16\[2\]"),
+    ],
+)
+def test_an_unreadable_call_is_refused_with_its_cause(bind, arguments, cause):
+    with pytest.raises(opcheck.InputError, match=cause):
+        bind(**arguments)

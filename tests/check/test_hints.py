@@ -1,0 +1,58 @@
+"""A hint that offers a value must be true, for every operator and whatever is wrong with the call."""
+
+import json
+from dataclasses import replace
+from functools import cache
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from opcheck.check.binding import call_record, example_call, make_call
+from opcheck.check.judgement import judge
+from opcheck.check.verdict import check
+from opcheck.report.as_json import report_data, to_json
+from opcheck.sample.moves import Moves
+from opcheck.spec.catalogue import Catalogue
+
+CATALOGUE = Catalogue()
+
+
+@cache
+def known_calls(name):
+    spec = CATALOGUE.find(name)
+    examples = [*spec.examples.values(), *(rule.fails for rule in spec.rules.values() if rule.fails)]
+    return [example_call(spec, example) for example in examples]
+
+
+def require_true_hints(spec, call):
+    """Goes by way of JSON, as a program that applies the fixes would."""
+    arguments = call_record(spec, call)
+    for fault in json.loads(to_json(report_data(check(spec, call))))["diagnostics"]:
+        assert fault["hint"]
+        for fix in fault["fixes"]:
+            changed = make_call(spec, arguments["inputs"] | arguments["attrs"] | fix, soc=call.soc)
+            left = check(spec, replace(changed, api=call.api)).diagnostics
+            is_own_rule = fault["rule"] in spec.rules
+            assert not [
+                d for d in left if d.rule == fault["rule"] and (is_own_rule or d.args[:1] == tuple(fault["args"][:1]))
+            ]
+
+
+@pytest.mark.parametrize("name", CATALOGUE.names())
+def test_each_rules_own_example_gets_a_true_hint(name):
+    for call in known_calls(name):
+        require_true_hints(CATALOGUE.find(name), call)
+
+
+@pytest.mark.parametrize("name", CATALOGUE.names())
+@settings(max_examples=12)
+@given(seed=st.integers(0, 2**32), slips=st.integers(1, 3))
+def test_applying_a_hint_clears_its_error(name, seed, slips):
+    spec, rng = CATALOGUE.find(name), Random(seed)
+    call = rng.choice(known_calls(name)[: len(spec.examples)])
+    moves = Moves(spec, known_calls(name), spec.socs, rng)
+    for _ in range(slips):
+        call = moves.damaged(judge(spec, call, call.soc or spec.socs[0])) or call
+    require_true_hints(spec, call)

@@ -1,0 +1,89 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from opcheck.check.binding import call_record, example_call
+from opcheck.spec.catalogue import Catalogue
+
+CATALOGUE = Catalogue()
+EXAMPLES = [(name, example) for name in CATALOGUE.names() for example in CATALOGUE.find(name).examples]
+GEN = ("gen", "GroupNormSwishGrad", "x=2x8x50:f32", "num_groups=2")
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(("op", "example"), EXAMPLES)
+def test_gen_then_exec_then_compare_passes(cli, op, example):
+    spec = CATALOGUE.find(op)
+    record = call_record(spec, example_call(spec, spec.examples[example]))
+    Path("calls.jsonl").write_text(json.dumps({"id": "case", **record}))
+    assert cli("gen", "--calls", "calls.jsonl", "--out", ".").status == 0
+    words = [
+        f"{name}={value if isinstance(value, str) else json.dumps(value)}" for name, value in record["attrs"].items()
+    ]
+    chip = ["--soc", record["soc"]] if "soc" in record else []
+    executed = cli("exec", record["op"], *words, *chip, "--inputs", "case/inputs", "--out", "out")
+    assert executed.status == 0, executed
+    assert cli("compare", "out", "case/expected", "--standard", "exact").status == 0
+    assert cli("batch", "case/call.json").status == 0
+
+
+def test_left_out_inputs_are_filled_in_and_saved_statistics_match_x(cli):
+    assert cli(*GEN, "--out", "case").status == 0
+    x, mean = np.load("case/inputs/x.npy"), np.load("case/inputs/mean.npy")
+    np.testing.assert_allclose(mean, x.reshape(2, 2, -1).mean(-1), atol=1e-6)
+    call = json.loads(Path("case/call.json").read_text())
+    assert (call["version"], call["inputs"]["gamma"]) == (1, "float32[8]")
+
+
+def test_the_seed_decides_the_values(cli):
+    for out, seed in (("a", 1), ("b", 1), ("c", 2)):
+        cli(*GEN, "--out", out, "--seed", seed)
+    a, b, c = (Path(out, "inputs/x.npy").read_bytes() for out in "abc")
+    assert a == b != c
+
+
+def test_options_set_a_range_and_plant_special_values(cli):
+    assert cli(*GEN, "--out", "case", "--range", "x=5,6", "--plant", "dy=nan,-inf", "--plant", "dy=zero").status == 0
+    x, dy = np.load("case/inputs/x.npy"), np.load("case/inputs/dy.npy")
+    assert 5 <= x.min() < x.max() <= 6
+    assert [np.isnan(dy).sum(), (dy == -np.inf).sum(), (dy == 0).sum()] == [8, 8, 8]
+
+
+def test_raw_files_hold_the_same_values(cli):
+    cli(*GEN, "--out", "npy")
+    cli(*GEN, "--out", "bin", "--out-format", "bin")
+    np.testing.assert_array_equal(np.fromfile("bin/expected/dx.bin", "<f4"), np.load("npy/expected/dx.npy").ravel())
+
+
+def test_an_earlier_case_is_replaced_whole_but_the_users_files_never(cli):
+    cli(*GEN, "--out", "case", "--out-format", "bin")
+    assert cli(*GEN, "--out", "case").status == 0
+    assert not list(Path("case").rglob("*.bin"))
+    Path("case/inputs/notes.txt").write_text("mine")
+    assert cli(*GEN, "--out", "case").status == 2
+    assert Path("case/inputs/notes.txt").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "cause"),
+    [
+        (("gen", "GroupNormSwish", "x=Bx8:f16", "num_groups=2"), 2, "a number for every size"),
+        (("gen", "GroupNormSwish", "gamma=8:f16", "num_groups=2"), 2, "does not determine x"),
+        (("gen", "GroupNormSwish", "x=2x8:f16", "num_groups=3"), 1, "do not split"),
+        (("gen", "GroupNormSwish", "x=9999999x8x9999999:f16", "num_groups=2"), 2, "of memory"),
+        ((*GEN, "--range", "x=2,1"), 2, "lower end first"),
+        ((*GEN, "--range", "gama=0,1"), 2, "did you mean gamma"),
+        ((*GEN, "--plant", "x=one"), 2, "unknown value to plant"),
+        (("gen",), 2, "either an operator"),
+    ],
+)
+def test_what_cannot_be_generated_leaves_nothing(cli, words, status, cause):
+    result = cli(*words, "--out", "case")
+    assert (result.status, Path("case").exists()) == (status, False)
+    assert cause in result.out + result.err

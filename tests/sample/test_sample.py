@@ -1,0 +1,55 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from opcheck.check.verdict import check
+from opcheck.reference.generate import generate
+from opcheck.reference.run import by_file_name
+from opcheck.sample.search import sample
+from opcheck.spec.catalogue import Catalogue
+from opcheck.spec.loader import load_spec
+from tests.toy import write_spec
+
+CATALOGUE = Catalogue()
+OWN = ("ScaleRows", "--specs", Path(__file__).parents[2] / "examples/scale_rows")
+
+
+@pytest.mark.parametrize("op", CATALOGUE.names())
+def test_every_sampled_call_runs_and_gives_the_inferred_shapes(op):
+    spec = CATALOGUE.find(op)
+    for call, _ in sample(spec, 40).calls:
+        execution = generate(spec, call, CATALOGUE).execution
+        inferred = by_file_name({name: output for name, output in execution.report.outputs.items() if output})
+        for name, array in by_file_name(execution.outputs).items():
+            dtype, shape = inferred[name.partition(".rank")[0]]
+            assert (array.dtype.name, array.shape) == (dtype, shape), call.command_line()
+
+
+def test_calls_are_distinct_seeded_and_cover_the_spec(cli):
+    result = cli("sample", *OWN, "-n", 150)
+    calls = [json.loads(line) for line in result.out.splitlines()]
+    assert len({json.dumps([call["soc"], call["inputs"], call["attrs"]]) for call in calls}) == 150
+    assert {call["inputs"]["x"].partition("[")[0] for call in calls} == {"float16", "bfloat16", "float32"}
+    assert {"bias" in call["inputs"] for call in calls} == {True, False}
+    assert "reach every part" in result.err
+    assert cli("sample", *OWN, "-n", 150).out == result.out != cli("sample", *OWN, "-n", 150, "--seed", 1).out
+
+
+@pytest.mark.parametrize("op", ["GroupNormSwishGrad", "MhcPre", "MoeTokenUnpermuteWithRoutingMapGrad"])
+def test_an_invalid_call_breaks_just_the_rule_that_it_names(op):
+    spec = CATALOGUE.find(op)
+    calls = sample(spec, 60, invalid=True).calls
+    assert len(calls) == 60
+    for call, breaks in calls:
+        assert [error.rule for error in check(spec, call).errors] == [breaks.partition(":")[0]]
+
+
+def test_limits_are_reached_and_what_is_not_is_named(tmp_path):
+    body = """
+        inputs: {x: {dtype: int8, shape: [N]}, never: {optional: true}}
+        rules: {most: {require: N <= 777}, no: {require: not present(never)}}
+    """
+    found = sample(load_spec(write_spec(tmp_path, body)), 30)
+    assert "int8[777]" in {str(call.arguments["x"]) for call, _ in found.calls}
+    assert found.unreached == ["with never"]
