@@ -31,8 +31,8 @@ def read_json_lines(lines: Iterable[str], file: str) -> Iterator[Entry]:
             yield _entry(file, number, call)
 
 
-def read_items(items: Iterable[tuple[int, Any]], file: str) -> Iterator[Entry]:
-    return (_entry(file, line, call) for line, call in items)
+def read_call(file: str, line: int, call: Any) -> Iterator[Entry]:
+    yield _entry(file, line, call)
 
 
 def read_yaml(text: str, file: str) -> Iterator[Entry]:
@@ -49,7 +49,7 @@ def read_yaml(text: str, file: str) -> Iterator[Entry]:
             raise InputError(str(error)) from None
         first_line += document.count("\n") + 1
         if isinstance(parsed.data, list):
-            yield from read_items(((parsed.values[(n,)].line, call) for n, call in enumerate(parsed.data)), file)
+            yield from (_entry(file, parsed.values[(n,)].line, call) for n, call in enumerate(parsed.data))
         elif parsed.data is not None:
             yield _entry(file, parsed.values[()].line, parsed.data)
 

@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 import itertools
+import json
 import os
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Final
 
 from opcheck.model.call import Call
 from opcheck.model.errors import InputError
-from opcheck.sources import call_file
+from opcheck.sources import atk, call_file, msopst, msprobe, profile, ttk
 from opcheck.sources.entry import MALFORMED, Context, Entry, Reading, Verdict, bad_call
 from opcheck.sources.json_items import entries_of, explain_malformed, json_items
 from opcheck.sources.source import Source, open_source
+from opcheck.sources.table import Columns, Table, find_csv_table, find_xlsx_table
 from opcheck.spec.catalogue import Catalogue
 from opcheck.spec.contract import Spec
 from opcheck.spec.problems import SpecError
 
 _JSON_LIST: Final = re.compile(r"\s*\[\s*[{\]]")
-_JSON_LINE: Final = re.compile(r'^[ \t]*\{.*"op"\s*:.*\}[ \t]*$', re.MULTILINE)
+_ZIP: Final = "PK\x03\x04"
+_IN_JSON: Final = re.compile(r'\s*\{(\s*\n|.*"input_desc")')
+_JSON_LINE: Final = re.compile(r'^[ \t]*\{.*"op"\s*:(.*\}[ \t]*$|.*\Z)', re.MULTILINE)
 _YAML_CALL: Final = re.compile(r"""(?:^[ \t-]*|[{,]\s*)["']?op["']?\s*:\s""", re.MULTILINE)
 
 
@@ -57,15 +62,45 @@ def interpret(entry: Entry, context: Context) -> Reading:
 
 
 def _recognise(source: Source) -> Iterator[Entry]:
-    head = source.head
-    if _JSON_LIST.match(head) or (head.lstrip().startswith("{") and not _JSON_LINE.search(head)):
-        return _read_json(source.text.read(), source.name)
-    if _JSON_LINE.search(head):
-        return call_file.read_json_lines(source.text, source.name)
+    head, file = source.head, source.name
+    if head.startswith(_ZIP):
+        return _read_table(find_xlsx_table(source.text.buffer.read(), file, _is_header), file)
+    if _JSON_LINE.search(head) and not _JSON_LIST.match(head) and not _IN_JSON.match(head):
+        return call_file.read_json_lines(source.text, file)
+    if _JSON_LIST.match(head) or head.lstrip().startswith("{"):
+        return _read_json(source.text.read(), file)
+    if table := find_csv_table(head, source.text, _is_header):
+        return _read_table(table, file)
     if _YAML_CALL.search(head):
-        return call_file.read_yaml(source.text.read(), source.name)
+        return call_file.read_yaml(source.text.read(), file)
     return iter(())
 
 
+def _is_header(columns: Columns) -> bool:
+    return profile.is_header(columns) or ttk.is_header(columns)
+
+
+def _read_table(table: Table | None, file: str) -> Iterator[Entry]:
+    if table is None:
+        return iter(())
+    return profile.read_profile(table, file) if profile.is_header(table.columns) else ttk.read_cases(table, file)
+
+
 def _read_json(text: str, file: str) -> Iterator[Entry]:
-    return entries_of(json_items(text), lambda line, item: call_file.read_items([(line, item)], file))
+    items = json_items(text)
+    try:
+        first = next(items, None)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{file}:{error.lineno}:{error.colno}: this is not JSON ({error.msg})") from None
+    if first is None:
+        return iter(())
+    if msprobe.is_dump(first[1]):
+        return msprobe.read_dump(first[1], text)
+    items = itertools.chain([first], items)
+    if atk.is_case(first[1]):
+        return entries_of(items, atk.read_case)
+    if msopst.is_case(first[1]):
+        return entries_of(items, msopst.read_case)
+    if '"op"' in text:
+        return entries_of(items, partial(call_file.read_call, file))
+    return iter(())

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Final
 
+from opcheck.model.errors import InputError
 from opcheck.sources.entry import MALFORMED, Entry, broken
 
 _DECODER: Final = json.JSONDecoder()
@@ -48,6 +49,8 @@ def entries_of(items: Iterable[tuple[int, Any]], read: Callable[[int, Any], Iter
         for line, item in items:
             try:
                 yield from list(read(line, item))
+            except InputError:
+                raise
             except MALFORMED as error:
                 yield broken(line, explain_malformed(error))
     except json.JSONDecodeError as error:
