@@ -15,6 +15,7 @@ from opcheck.model.errors import InputError
 from opcheck.sources import atk, call_file, msopst, msprobe, profile, ttk
 from opcheck.sources.entry import MALFORMED, Context, Entry, Reading, Verdict, bad_call
 from opcheck.sources.json_items import entries_of, explain_malformed, json_items
+from opcheck.sources.logs.scan import read_log
 from opcheck.sources.source import Source, open_source
 from opcheck.sources.table import Columns, Table, find_csv_table, find_xlsx_table
 from opcheck.spec.catalogue import Catalogue
@@ -25,6 +26,7 @@ _JSON_LIST: Final = re.compile(r"\s*\[\s*[{\]]")
 _ZIP: Final = "PK\x03\x04"
 _IN_JSON: Final = re.compile(r'\s*\{(\s*\n|.*"input_desc")')
 _JSON_LINE: Final = re.compile(r'^[ \t]*\{.*"op"\s*:(.*\}[ \t]*$|.*\Z)', re.MULTILINE)
+_LOG_MARK: Final = re.compile(r"aclnn\w+ (call )?failed|^\[[A-Z]+\] [A-Z]+\(\d|^Traceback", re.MULTILINE)
 _YAML_CALL: Final = re.compile(r"""(?:^[ \t-]*|[{,]\s*)["']?op["']?\s*:\s""", re.MULTILINE)
 
 
@@ -71,9 +73,9 @@ def _recognise(source: Source) -> Iterator[Entry]:
         return _read_json(source.text.read(), file)
     if table := find_csv_table(head, source.text, _is_header):
         return _read_table(table, file)
-    if _YAML_CALL.search(head):
+    if _YAML_CALL.search(head) and not _LOG_MARK.search(head):
         return call_file.read_yaml(source.text.read(), file)
-    return iter(())
+    return read_log(source.text)
 
 
 def _is_header(columns: Columns) -> bool:
@@ -91,6 +93,8 @@ def _read_json(text: str, file: str) -> Iterator[Entry]:
     try:
         first = next(items, None)
     except json.JSONDecodeError as error:
+        if _LOG_MARK.search(text):
+            return read_log(text.split("\n"))
         raise InputError(f"{file}:{error.lineno}:{error.colno}: this is not JSON ({error.msg})") from None
     if first is None:
         return iter(())
@@ -103,4 +107,4 @@ def _read_json(text: str, file: str) -> Iterator[Entry]:
         return entries_of(items, msopst.read_case)
     if '"op"' in text:
         return entries_of(items, partial(call_file.read_call, file))
-    return iter(())
+    return read_log(text.split("\n"))
