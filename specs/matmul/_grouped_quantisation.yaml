@@ -1,0 +1,130 @@
+# GroupedMatmul's rules about which scales go with which dtypes.
+rules:
+  scales-need-quantised-x:
+    when: is_float(T)
+    require: not (has_scale or has_offset or has_token_scale)
+    message: "scale, offset and per_token_scale belong to a quantised x, but x is {T}"
+    hint: leave them out; a quantised weight alone takes antiquant_scale
+    says: [but quant inputs is not empty]
+    fails: {scale: ["f32[3,16]"]}
+
+  antiquant-needs-quantised-weight:
+    when: not weight_only
+    require: not (has_antiquant_scale or has_antiquant_offset)
+    message: "antiquant_scale and antiquant_offset belong to a floating-point x with an integer weight, not {T} with {TWeight}"
+    hint: leave them out
+    says: [but antiquant inputs is not empty]
+    fails: {antiquant_scale: ["f16[3,16]"]}
+
+  activation-needs-int8:
+    when: act_type != 0
+    require: a8w8
+    message: "act_type {act_type} needs int8 for both x and weight, not {T} and {TWeight}"
+    suggest: {act_type: 0}
+    says: [dose not support activation]
+    fails: {act_type: 1}
+
+  float-result:
+    doc: The kernel ignores dtype here, but torch_npu makes the result tensor from it.
+    when: is_float(T) and api == 'npu_grouped_matmul' and present(dtype)
+    require: (int8, float16, bfloat16, int32, float32)[dtype + 1] == T
+    message: "output_dtype must be x's dtype, {T}"
+    hint: leave output_dtype out, and cast the result
+    fails: {example: torch, with: {x: ["bf16[12,32]"], weight: ["bf16[3,32,32]"], scale: null}}
+
+  quantised:
+    doc: x and the weight are both integers.
+    when: not is_float(T) and not cuts_k
+    example: w8a8
+    rules:
+      scale-given:
+        when: Y != int32
+        require: has_scale
+        message: "a {Y} result of {T} inputs needs a scale"
+        hint: give a scale for each channel of each group, or ask for int32
+        says: [must not be nullptr in quant, scale must not be null]
+        fails: {scale: null}
+      result-dtype:
+        when: not a8w8 or has_scale and Y != int32
+        require: Y == scale_gives if a8w8 else Y in (float16, bfloat16)
+        message: "a scale of {scale.dtype} can't give a {Y} result from {T} and {TWeight}"
+        hint: with int8 weights, a bfloat16 scale gives bfloat16, float32 gives float16, and 64 bits give int8; int4 weights give either 16-bit float
+        says: [quant case only supports scale, output y dtype should be]
+        fails: {scale: ["f32[3,32]"]}
+      token-scale:
+        when: has_token_scale and Y != int32
+        after: [result-dtype]
+        require: Y != int8 and len(x) == 1 and one_result
+        message: per_token_scale needs a single x, and a single floating-point result
+        hint: give a bfloat16 or float32 scale, with split_item 2 or 3
+        says: [per-token quant case]
+        fails: {scale: ["u64[3,32]"], dtype: int8, act_type: 0}
+      no-offset:
+        when: not a8w4 and Y != int32
+        require: not has_offset
+        message: "{T} with {TWeight} takes no offset"
+        says: [offset must be null]
+        fails: {offset: ["f32[3,32]"]}
+      activation-of-integers:
+        severity: warning
+        when: act_type != 0
+        require: is_float(Y)
+        message: "the docs allow no activation on an {Y} result"
+        suggest: {act_type: 0}
+        fails: {dtype: int32}
+
+  int4-weight:
+    doc: A quantised x with an int4 weight.
+    when: not is_float(T) and TWeight == int4
+    example: w4a4
+    rules:
+      int4-layout:
+        require: stacked and not transpose_weight
+        message: "{T} with int4 takes one weight of shape [E, K, N], not transposed"
+        hint: stack the weights, and pack them along N
+        says: [only support split m]
+        fails: {weight: ["i4[3,16,32]"], transpose_weight: true}
+      int4-bias:
+        require: has_bias == a8w4
+        message: with an int4 weight, an int8 x needs a bias and an int4 x takes none
+        hint: for int8, the bias is 8 * weight * scale, summed over K
+        says: [bias must be null, bias must not be null]
+        fails: {bias: ["f32[3,16]"]}
+      int4-columns:
+        when: T == int4
+        require: N % 8 == 0
+        message: "{N} columns are not a multiple of 8"
+        says: [n axis should align with]
+        fails: {weight: ["i4[3,32,12]"], scale: ["u64[3,12]"]}
+      int4-scale-groups:
+        when: has_scale and scale.rank == 3
+        require: K % ((2 if T == int4 else 1) * scale.shape[1]) == 0
+        message: "K = {K} can't be cut into {scale.shape[1]} equal groups of whole bytes"
+        says: [needs to be divisible by]
+        fails: {scale: ["u64[3,3,16]"]}
+
+  quantised-weight:
+    doc: A floating-point x with an integer weight.
+    when: weight_only and not cuts_k
+    example: w4a16
+    rules:
+      antiquant-given:
+        require: has_antiquant_scale and (has_antiquant_offset or TWeight == int4 and stacked)
+        message: "a {TWeight} weight with a {T} x needs antiquant_scale and antiquant_offset"
+        hint: give both, with zeros for the offset of a symmetric weight
+        says: [must not be nullptr in antiquant]
+        fails: {antiquant_scale: null}
+      antiquant-offset-of-older-releases:
+        severity: warning
+        after: [antiquant-given]
+        require: has_antiquant_offset
+        message: older CANN releases refuse an int4 weight without antiquant_offset
+        hint: give an offset of zeros
+        fails: {antiquant_offset: null}
+      antiquant-groups:
+        when: has_antiquant_scale and TWeight == int4 and antiquant_scale.rank == weight.rank
+        for: k, t in zip(Ks if paired else (K,) * len(weight), antiquant_scale)
+        require: k % ((2 if transpose_weight else 1) * t.shape[-2]) == 0
+        message: "K = {k} can't be cut into {t.shape[-2]} equal groups of whole bytes"
+        says: [perGroupNum must be larger than, pergroupSize should be even]
+        fails: {antiquant_scale: ["f16[3,3,16]"], antiquant_offset: ["f16[3,3,16]"]}

@@ -1,0 +1,48 @@
+# y = x1 @ x2 + bias, for the matmuls that do not quantise. The including spec defines `flip1` and `flip2` (whether each
+# input is stored transposed) and `vectors` (whether an input may have one axis).
+upstream: ops-nn matmul/
+
+sizes: {M: rows, N: columns}
+
+let:
+  vector1: vectors and x1.rank == 1
+  vector2: vectors and x2.rank == 1
+  batch: broadcast(x1.shape[:-2], x2.shape[:-2])
+  product: batch + (() if vector1 else (M,)) + (() if vector2 else (N,))
+
+inputs:
+  x1:
+    shape:
+      - {when: vector1, is: [K]}
+      - {when: flip1, is: [..., K, M]}
+      - is: [..., M, K]
+    formats: [ND, NZ]
+    says: [Matmul not support, Unsupported data types for Cube, Unsupported data type]
+  x2:
+    shape:
+      - {when: vector2, is: [K]}
+      - {when: flip2, is: [..., N, K]}
+      - is: [..., K, N]
+    formats: [ND, NZ]
+    says:
+      - The k-axis of the two inputs are different
+      - The k-axis of a
+      - unequal input kDim values
+      - penultimate dim shoule be same
+  bias:
+    optional: true
+    says: ["illegal value: bias", dimensions bias_n, The dimension of n]
+  offset_w: {dtype: [int8, int4], optional: true, doc: Reserved.}
+
+outputs:
+  y: {dtype: TY, shape: product}
+
+rules:
+  batches-broadcast:
+    require: broadcastable(x1.shape[:-2], x2.shape[:-2])
+    message: "the batch axes {x1.shape[:-2]} of x1 and {x2.shape[:-2]} of x2 do not broadcast"
+    hint: on each batch axis the sizes must be equal, or one of them 1
+    says: [Failed to broadcast batch dim, first dim shoule be same, Is M broadcast to N situation]
+    fails: {example: batched, with: {x1: "f16[2,4,32]", x2: "f16[3,32,16]"}}
+
+reference: opcheck.reference.matmul:matmul

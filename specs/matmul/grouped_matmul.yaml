@@ -1,0 +1,295 @@
+opcheck: 1
+name: GroupedMatmul
+summary: One matmul for each expert or group, in a single call; plain, quantised or with quantised weights.
+doc: >
+  With group_type 0, group_list deals x's rows out to the weights, which are usually stacked as [E, K, N].
+  With 2 it cuts K instead, which gives the weights' gradients. With -1, each x meets the weight in the same place
+  of its list. An empty optional input counts as absent.
+upstream: ops-transformer gmm/grouped_matmul, November 2025
+include: [_grouped_layouts.yaml, _grouped_quantisation.yaml]
+
+sizes: {E: groups, M: rows, N: columns}
+
+let:
+  stacked: len(weight) == 1 and (weight.rank == 3 or group_type == 0)
+  cuts_k: not stacked and group_type == 2
+  paired: not stacked and not cuts_k and (group_type == -1 or len(x) > 1)
+  one_result: stacked or split_item >= 2
+  # An API takes a transposed view for a transposed tensor. Shapes do not show that, except where int4 is packed.
+  packed_along_k: api != '' and TWeight == int4 and not transpose_weight and surely(weight.shape[-2] * 8 == x.shape[-1])
+  a8w8: T == int8 and TWeight == int8
+  a8w4: T == int8 and TWeight == int4
+  weight_only: is_float(T) and not is_float(TWeight)
+  has_bias: present(bias) and bias.numel > 0
+  has_scale: present(scale) and scale.numel > 0
+  has_offset: present(offset) and offset.numel > 0
+  has_antiquant_scale: present(antiquant_scale) and antiquant_scale.numel > 0
+  has_antiquant_offset: present(antiquant_offset) and antiquant_offset.numel > 0
+  has_token_scale: present(per_token_scale) and per_token_scale.numel > 0
+  scale_gives: >-
+    float16 if not a8w8 else int32 if not has_scale else bfloat16 if scale.dtype == bfloat16
+    else float16 if scale.dtype == float32 else int8
+  Y: T if is_float(T) else (int8, float16, bfloat16, int32, float32)[dtype + 1] if present(dtype) else scale_gives
+  counts: diff(group_list.values) if group_list_type == 0 else group_list.values[group_list_type - 1::group_list_type]
+  dealt: K if cuts_k else sum(t.shape[0] for t in x)
+  nz_block: 256 // bits(TWeight)
+
+dtypes:
+  - {T: float16, TWeight: float16}
+  - {T: bfloat16, TWeight: bfloat16, socs: [ascend910b, ascend910_93, ascend950]}
+  - {T: float32, TWeight: float32, socs: [ascend910b, ascend910_93, ascend950]}
+  - {T: [float16, bfloat16, int8], TWeight: [int8, int4], socs: [ascend910b, ascend910_93, ascend950]}
+  - {T: int4, TWeight: int4, socs: [ascend910b, ascend910_93, ascend950]}
+
+drift:
+  socs: later releases register ascend950
+  dtypes: the optional inputs' dtypes are stated on the inputs, as aclnn checks them
+  dtype: aclnn ignores it and reads the output tensor, so when it is left out the scale's dtype decides
+  weight: registered as a list that may be empty, which aclnn refuses
+
+inputs:
+  x:
+    dtype: T
+    list: true
+    unpack: true
+    each: [Ks]
+    shape:
+      - {when: paired, is: [..., _, Ks]}
+      - {when: not stacked and transpose_x, is: [K, M]}
+      - is: [M, K]
+    says: [Dim num or format of tensor in tensor list x is invalid, there is no matching xDtype and weightDtype pattern]
+  weight:
+    dtype: TWeight
+    list: true
+    unpack: true
+    formats: [ND, NZ]
+    each: [Ks, Ns]
+    shape:
+      - {when: stacked and transpose_weight, is: [E, N, K]}
+      - {when: stacked and packed_along_k, is: [E, K / 8, 8 * N]}
+      - {when: stacked, is: [E, K, N]}
+      - {when: cuts_k, is: [K, N]}
+      - {when: paired and transpose_weight, is: [Ns, Ks]}
+      - {when: paired, is: [Ks, Ns]}
+      - {when: transpose_weight, is: [Ns, K]}
+      - is: [K, Ns]
+    says: [k dim value of x and weight is not matched, should be equal with dim, Dim num or format of tensor in tensor list weight is invalid]
+  bias:
+    dtype:
+      - {when: has_bias and a8w8 and Y == bfloat16, is: [int32, bfloat16]}
+      - {when: has_bias and a8w8, is: int32}
+      - {when: has_bias, is: float16 if T == float16 else float32}
+    list: true
+    optional: true
+    each: [Ns]
+    shape:
+      - {when: has_bias and stacked, is: [E, N]}
+      - {when: has_bias and not cuts_k, is: [Ns]}
+    says: [Invalid bias, bias dtype does not match with required dtype]
+  scale:
+    dtype:
+      - {when: has_scale and a8w8, is: [bfloat16, float32, uint64, int64]}
+      - {when: has_scale and not is_float(T), is: [uint64, int64]}
+    list: true
+    optional: true
+    each: [Ns]
+    shape:
+      - {when: has_scale and stacked and TWeight == int4, any: [[E, N], [E, _, N]]}
+      - {when: has_scale and stacked, is: [E, N]}
+      - {when: has_scale and a8w8 and not cuts_k, is: [Ns]}
+    doc: For each channel; with int4 weights, perhaps for each group of K too. 64 bits hold a float32, as TransQuantParam packs it.
+    typical:
+      - {when: not is_float(scale.dtype), make: "opcheck.reference.matmul_scales:packed_scale"}
+      - {range: [0.0005, 0.002]}
+    says: [Invalid scale, scale Dim must be, scale dtype does not match with required dtype]
+  offset:
+    dtype: float32
+    list: true
+    optional: true
+    shape:
+      - {when: has_offset and a8w4 and stacked, is: [E, 1, N]}
+  antiquant_scale:
+    dtype:
+      - {when: has_antiquant_scale and weight_only, is: T}
+    list: true
+    optional: true
+    each: [Ns]
+    shape:
+      - {when: has_antiquant_scale and stacked and TWeight == int4, any: [[E, N], [E, _, N]]}
+      - {when: has_antiquant_scale and stacked, is: [E, N]}
+      - {when: has_antiquant_scale and TWeight == int4, any: [[Ns], [_, Ns]]}
+      - {when: has_antiquant_scale and not cuts_k, is: [Ns]}
+    doc: For each channel; with int4 weights, perhaps for each group of K too.
+    typical: {range: [0.005, 0.02]}
+    says: [Invalid antiquantScale, antiquantScale dtype does not match with x dtype]
+  antiquant_offset:
+    dtype:
+      - {when: has_antiquant_offset and weight_only, is: T}
+    list: true
+    optional: true
+    each: [Ns]
+    shape:
+      - {when: has_antiquant_offset and has_antiquant_scale and stacked, is: [...antiquant_scale.shape]}
+      - {when: has_antiquant_offset and not stacked and TWeight == int4, any: [[Ns], [_, Ns]]}
+      - {when: has_antiquant_offset and not stacked and not cuts_k, is: [Ns]}
+    typical: {range: [-3, 3]}
+    says: [Invalid antiquantOffset, antiquantOffset dtype does not match with x dtype]
+  group_list:
+    dtype: int64
+    optional: true
+    values: true
+    shape:
+      - {when: stacked and group_list_type == 2, is: [E, 2]}
+      - {when: stacked, is: [E]}
+      - {when: cuts_k, is: [E]}
+      - {when: group_list_type == 2, is: [len(weight), 2]}
+      - is: [len(weight)]
+    doc: The groups' sizes, in the form that group_list_type names.
+    typical:
+      - {when: group_list_type == 0, range: [0, dealt], ascending: true, total: dealt}
+      - {when: group_list_type == 1, range: [0, dealt], total: dealt}
+      - {make: "opcheck.reference.matmul_grouped:sparse_group_list"}
+    says: [size of groupList, is supported for groupList, groupList dim only support]
+  per_token_scale:
+    dtype:
+      - {when: has_token_scale, is: float32}
+    optional: true
+    shape:
+      - {when: has_token_scale and a8w4, any: [[M, 1], [M]]}
+      - {when: has_token_scale, is: [M]}
+    typical: {range: [0.5, 1.5]}
+    says: [of perTokenScale should be equal with, perTokenScaleOptional dim num must be, Check perTokenScale failed]
+
+attrs:
+  split_item: {type: int, default: 0, choices: [0, 1, 2, 3], doc: 0 and 1 give a result for each group; 2 and 3 give one.}
+  dtype:
+    type: int
+    default: null
+    choices: [-1, 0, 1, 2, 3]
+    words: {int8: -1, float16: 0, bfloat16: 1, int32: 2, float32: 3}
+    doc: The result's dtype when x is quantised. The codes are this operator's own.
+  transpose_weight: {type: bool, default: false}
+  transpose_x: {type: bool, default: false}
+  group_type:
+    type: int
+    default: -1
+    choices: [-1, 0, 2]
+    doc: "The axis that is cut into groups: none (-1), M (0) or K (2)."
+    says: [groupType only support, Not support split n dim now]
+  group_list_type:
+    type: int
+    default: 0
+    choices: [0, 1, 2]
+    doc: "What group_list holds: running totals (0), sizes (1), or pairs of a group's index and size (2)."
+  act_type:
+    type: int
+    default: 0
+    choices: [0, 1, 2, 4, 5]
+    words: {none: 0, relu: 1, gelu_tanh: 2, fast_gelu: 4, silu: 5}
+    says: [Activation function not support, Activation function only support]
+  tuning_config: {type: list_int, default: [0], doc: The first item is the number of rows to expect in each group.}
+
+outputs:
+  y:
+    dtype: Y
+    list: true
+    shape:
+      - {when: stacked, is: "[(M, N)]"}
+      - {when: cuts_k, is: "[(E, M, N)]"}
+      - {when: one_result, is: "[(dealt, Ns[0])]"}
+      - {when: paired, is: "[t.shape[:-1] + (n,) for t, n in zip(x, Ns)]"}
+      - is: "[(counts[i], n) for i, n in enumerate(Ns)]"
+    standard:
+      - {when: Y == int8, is: quant}
+
+unchecked:
+  - {socs: [ascend950], message: "this chip's dtypes and limits are not recorded", waives: all}
+  - when: surely(cuts_k and len(weight) > 1)
+    message: cutting K among a list of weights is not modelled
+    waives: all
+  - when: surely(a8w4)
+    message: the group sizes and limits for int8 with int4 weights are not recorded
+
+apis:
+  aclnnGroupedMatmul:
+    order: [x, weight, biasOptional, scaleOptional, offsetOptional, antiquantScaleOptional, antiquantOffsetOptional, groupListOptional, splitItem]
+    returns: [y]
+    sets: {group_type: &implied-type "-1 if split_item < 2 and len(x) == len(weight) else 0"}
+  aclnnGroupedMatmulV2:
+    order: &v2 [x, weight, biasOptional, scaleOptional, offsetOptional, antiquantScaleOptional, antiquantOffsetOptional, groupListOptional, splitItem, groupType]
+    returns: [y]
+  aclnnGroupedMatmulV3:
+    order: *v2
+    returns: [y]
+  aclnnGroupedMatmulV5:
+    aliases: [aclnnGroupedMatmulV4, aclnnGroupedMatmulWeightNz]
+    order:
+      [x, weight, biasOptional, scaleOptional, offsetOptional, antiquantScaleOptional, antiquantOffsetOptional,
+       perTokenScaleOptional, groupListOptional, activation_input, activation_quant_scale, activation_quant_offset,
+       splitItem, groupType, groupListType, actType, tuningConfigOptional, quant_group_size]
+    returns: [y]
+    rename: {out: y}
+    params:
+      activation_input: {type: tensor}
+      activation_quant_scale: {type: tensor}
+      activation_quant_offset: {type: tensor}
+      quant_group_size: {type: int}
+  npu_grouped_matmul:
+    order: [x, weight, bias, scale, offset, antiquant_scale, antiquant_offset, per_token_scale, group_list]
+    returns: [y]
+    params:
+      output_dtype:
+        type: dtype
+        words: {"1": int8, "3": int32, "5": float16, "6": float32, "15": bfloat16}  # PyTorch's codes
+      x_dtype: {type: string}
+      weight_dtype: {type: string}
+      scale_dtype: {type: string}
+      per_token_scale_dtype: {type: string}
+    sets:
+      dtype: int8 if x.dtype == int8 and not present(output_dtype) else output_dtype
+      group_type: *implied-type
+
+reference: opcheck.reference.matmul_grouped:grouped_matmul
+
+examples:
+  experts:
+    call: {x: ["f16[12,32]"], weight: ["f16[3,32,16]"], group_list: [5, 0, 7], split_item: 3, group_type: 0, group_list_type: 1}
+    gives: {y: ["f16[12,16]"]}
+  transposed-with-bias:
+    call: {x: ["bf16[12,32]"], weight: ["bf16[3,16,32]@NZ"], bias: ["f32[3,16]"], group_list: "i64[3]", split_item: 2, group_type: 0, transpose_weight: true}
+    gives: {y: ["bf16[12,16]"]}
+  w8a8:
+    like: experts
+    call: {x: ["i8[12,32]"], weight: ["i8[3,32,32]"], scale: ["bf16[3,32]"], per_token_scale: "f32[12]", dtype: bfloat16, act_type: silu}
+    gives: {y: ["bf16[12,32]"]}
+  sparse-list:
+    like: experts
+    call: {x: ["i8[12,32]"], weight: ["i8[3,32,32]"], bias: ["i32[3,32]"], scale: ["u64[3,32]"], group_list: "i64[3,2]", group_list_type: 2}
+    gives: {y: ["i8[12,32]"]}
+  w4a16:
+    doc: Each int32 carries eight int4 values, so N is 16. Each scale serves 16 elements along K.
+    like: experts
+    call: {weight: ["i32[3,32,2]"], antiquant_scale: ["f16[3,2,16]"], antiquant_offset: ["f16[3,2,16]"]}
+    gives: {y: ["f16[12,16]"]}
+  w4a4:
+    like: experts
+    call: {x: ["i4[12,32]"], weight: ["i4[3,32,16]"], scale: ["u64[3,2,16]"], per_token_scale: "f32[12]"}
+    gives: {y: ["f16[12,16]"]}
+  weight-gradients:
+    call: {x: ["f16[12,32]"], weight: ["f16[12,16]"], group_list: [5, 12], split_item: 3, group_type: 2, transpose_x: true}
+    gives: {y: ["f16[2,32,16]"]}
+  pairs:
+    call: {x: ["f16[2,3,8]", "f16[5,4]"], weight: ["f16[8,6]", "f16[4,2]"], bias: ["f16[6]", "f16[2]"]}
+    gives: {y: ["f16[2,3,6]", "f16[5,2]"]}
+  weight-list:
+    call: {x: ["f32[12,8]"], weight: ["f32[8,6]", "f32[8,6]"], group_list: [5, 12], split_item: 2, group_type: 0}
+    gives: {y: ["f32[12,6]"]}
+  aclnn:
+    api: aclnnGroupedMatmulV5
+    like: weight-list
+    call: {group_list: "i64[2]", group_list_type: 1}
+    gives: {y: ["f32[12,6]"]}
+  torch:
+    api: npu_grouped_matmul
+    call: {x: ["i8[12,32]"], weight: ["i8[3,32,32]@NZ"], scale: ["f32[3,32]"], group_list: "i64[3]", split_item: 2, group_type: 0, output_dtype: torch.float16}
+    gives: {y: ["f16[12,32]"]}

@@ -1,0 +1,104 @@
+opcheck: 1
+name: MatMulV3
+summary: The product of two matrices, plus a bias; under PyTorch's and aclnn's names, a matmul of any rank.
+include: [_v3.yaml]
+
+let:
+  flip1: transpose_x1
+  flip2: transpose_x2
+  vectors: api in ('aclnnMatmul', 'matmul', 'linear')
+  adds: api in ('aclnnAddmm', 'addmm', 'linear')
+  from_torch: api in ('matmul', 'mm', 'addmm', 'linear')
+  result: product
+
+inputs:
+  x1: {}
+  x2: {}
+  bias:
+    shape:
+      - {when: not adds, any: [[N], [1, N]]}
+  offset_w: {}
+
+attrs:
+  transpose_x1: {type: bool, default: false}
+  transpose_x2: {type: bool, default: false}
+  offset_x: {type: int, default: 0, doc: Reserved.}
+  opImplMode: {type: int, default: 1, doc: "64 computes float32 as HF32, and 4 accumulates it in groups."}
+  alpha: {}
+  beta: {}
+
+rules:
+  matrices:
+    when: not vectors
+    require: x1.rank == 2 and x2.rank == 2
+    message: "x1 has {x1.rank} axes and x2 has {x2.rank}, but both must be matrices"
+    hint: fold the leading axes into the rows, or use BatchMatMulV3 or torch.matmul
+    says: [invalid input dim num, first input dim num]
+    fails: {x1: "f16[2,4,32]"}
+  batches-broadcast: {after: [matrices]}
+
+unchecked:
+  - when: api == '' and surely(x1.rank == 3)
+    socs: [ascend950]
+    message: an x1 of rank 3 is a slice with strides, which is not modelled
+    waives: [matrices]
+
+apis:
+  aclnnMatmul:
+    order: [self, mat2, cubeMathType]
+    returns: [y]
+    rename: {self: x1, mat2: x2, out: y}
+    params: {cubeMathType: {type: int}}
+  aclnnMm:
+    aliases: [aclnnMatmulWeightNz]
+    order: [self, mat2, cubeMathType]
+    returns: [y]
+    rename: {self: x1, mat2: x2, out: y}
+    params: {cubeMathType: {type: int}}
+  aclnnAddmm:
+    aliases: [aclnnInplaceAddmm, aclnnAddmmWeightNz]
+    order: [self, mat1, mat2, beta, alpha, cubeMathType]
+    returns: [y]
+    rename: {self: bias, selfRef: bias, mat1: x1, mat2: x2, out: y}
+    params: {cubeMathType: {type: int}}
+  matmul:
+    order: [input, other]
+    returns: [y]
+    rename: {input: x1, self: x1, other: x2, out: y}
+  mm:
+    order: [input, mat2]
+    returns: [y]
+    rename: {input: x1, self: x1, mat2: x2, out: y}
+  addmm:
+    order: [input, mat1, mat2]
+    returns: [y]
+    rename: {input: bias, self: bias, mat1: x1, mat2: x2, out: y}
+  linear:
+    aliases: [npu_linear]
+    order: [input, weight, bias]
+    returns: [y]
+    rename: {input: x1, weight: x2}
+    defaults: {transpose_x2: true}
+
+examples:
+  basic: {}
+  linear-layer:
+    doc: A layer keeps its weight as [N, K]. With bfloat16, the kernel takes a float32 bias.
+    call: {x1: "bf16[4,32]", x2: "bf16[16,32]", bias: "f32[16]", transpose_x2: true}
+    gives: {y: "bf16[4,16]"}
+  weight-gradient:
+    call: {x1: "f32[6,4]", x2: "f32[6,16]", transpose_x1: true}
+    gives: {y: "f32[4,16]"}
+  nz: {}
+  batched:
+    api: aclnnMatmul
+    call: {x1: "f16[3,1,4,32]", x2: "f16[2,32,16]"}
+    gives: {y: "f16[3,2,4,16]"}
+  vector:
+    api: matmul
+    call: {input: "f16[2,4,32]", other: "f16[32]"}
+    gives: {y: "f16[2,4]"}
+  scaled:
+    api: aclnnAddmm
+    call: {bias: "f16[4,1]", x1: "f16[4,32]", x2: "f16[32,16]", beta: 0.5, alpha: 2}
+    gives: {y: "f16[4,16]"}

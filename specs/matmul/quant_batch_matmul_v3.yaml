@@ -1,0 +1,286 @@
+opcheck: 1
+name: QuantBatchMatmulV3
+summary: A matmul of quantised inputs, scaled by channel and by token, as in a W8A8 linear layer.
+doc: >
+  y = (x1 @ x2 + bias) * scale * pertoken_scale + offset, for an int32 bias; a floating-point bias is added last.
+  An int32 result is not scaled. A 64-bit scale holds a float32 scale and an offset, as TransQuantParam packs them.
+upstream: ops-nn matmul/quant_batch_matmul_v3
+
+sizes: {M: tokens, N: channels}
+
+let:
+  from_torch: api == 'npu_quant_matmul'
+  # An API takes a transposed view for a transposed tensor. Shapes do not show that, except where int4 is packed.
+  packed_along_k: api != '' and TX2 == int4 and not transpose_x2 and surely(x2.shape[-2] * 8 == x1.shape[-1])
+  inner1: min(M, K) if api != '' else x1.shape[-1]
+  inner2: min(K, N) if api != '' else x2.shape[-1]
+  long_axes_allowed: soc != 'ascend310p' and T == int8 and TScale in (float32, bfloat16) and present(pertoken_scale)
+  batch: broadcast(x1.shape[:-2], x2.shape[:-2])
+
+dtypes:
+  - {when: not present(pertoken_scale), T: int8, TX2: int8, TScale: [uint64, int64], TBias: int32, dtype: [float16, int8]}
+  - {when: present(pertoken_scale), T: int8, TX2: int8, TScale: float32, TBias: int32, dtype: float16}
+  # torch_npu packs a float32 scale into 64 bits first.
+  - when: api == 'npu_quant_matmul' and not present(pertoken_scale)
+    T: int8
+    TX2: int8
+    TScale: float32
+    TBias: int32
+    dtype: [float16, int8]
+  - when: api == 'npu_quant_matmul' and not present(pertoken_scale)
+    socs: &newer [ascend910b, ascend910_93, ascend950]
+    T: int4
+    TX2: int4
+    TScale: float32
+    TBias: int32
+    dtype: float16
+  - {socs: *newer, T: int8, TX2: int8, TScale: [bfloat16, float32], TBias: [int32, bfloat16, float32], dtype: bfloat16}
+  - {socs: *newer, when: present(pertoken_scale), T: int8, TX2: int8, TScale: float32, TBias: [float16, float32], dtype: float16}
+  - {socs: *newer, when: not present(pertoken_scale), T: int8, TX2: int8, TScale: [float32, bfloat16], TBias: int32, dtype: int32}
+  - {socs: *newer, when: not present(pertoken_scale), T: int4, TX2: int4, TScale: [uint64, int64], TBias: int32, dtype: float16}
+  - {socs: *newer, when: present(pertoken_scale), T: int4, TX2: int4, TScale: float32, TBias: [int32, float16, float32], dtype: float16}
+  - {socs: *newer, when: present(pertoken_scale), T: int4, TX2: int4, TScale: [bfloat16, float32], TBias: [int32, bfloat16, float32], dtype: bfloat16}
+  - {socs: [ascend950], T: int8, TX2: int8, TScale: [uint64, int64], TBias: int32, dtype: [bfloat16, int32]}
+  - socs: [ascend950]
+    T: [float8_e4m3fn, float8_e5m2]
+    TX2: [float8_e4m3fn, float8_e5m2]
+    TScale: [float32, uint64, int64, float8_e8m0]
+    TBias: float32
+    dtype: [float16, bfloat16, float32]
+  - {socs: [ascend950], T: hifloat8, TX2: hifloat8, TScale: [float32, uint64, int64], TBias: float32, dtype: [float16, bfloat16, float32]}
+  - {socs: [ascend950], T: float4_e2m1, TX2: float4_e2m1, TScale: float8_e8m0, TBias: float32, dtype: [float16, bfloat16, float32]}
+
+drift:
+  dtypes: aclnn and tiling allow fewer combinations than are registered, depending on pertoken_scale
+
+inputs:
+  x1:
+    dtype: T
+    unpack: true
+    formats: [ND, NZ]
+    shape:
+      - {when: transpose_x1, is: [..., K, M]}
+      - is: [..., M, K]
+    says: [Input dtype should be INT, dtype should be same]
+  x2:
+    dtype: TX2
+    unpack: true
+    formats: [ND, NZ]
+    shape:
+      - {when: transpose_x2, is: [..., N, K]}
+      - {when: packed_along_k, is: [..., K / 8, 8 * N]}
+      - is: [..., K, N]
+    says: [k dim should be same, The size of k dimension in, The k-axis of a]
+  scale:
+    dtype: TScale
+    shape: {any: [[N | 1], [N | 1, 1]]}
+    doc: For each channel, or one for all. The kernel would read only the first element of a [1, N] scale.
+    typical:
+      - {when: "TScale in (uint64, int64)", make: "opcheck.reference.matmul_scales:packed_scale_and_offset"}
+      - {range: [0.0005, 0.002]}
+    says: [Scale last dim should equal to, The scale dimension size should equal to, scale dtype should, Tensor scale not implemented for]
+  offset:
+    dtype: float32
+    shape: [N | 1]
+    optional: true
+    typical: {range: [-5, 5]}
+    says: [Offset 1st dim should equal to]
+  bias:
+    dtype: TBias
+    shape: {any: [[N], [_, 1, N]]}
+    optional: true
+    says: [Bias dim-num should equal, Bias 1st dim should be equal to, The bias dimension should equal, bias dtype should]
+  pertoken_scale:
+    dtype: float8_e8m0 if TScale == float8_e8m0 else float32
+    shape:
+      - {when: is_float(T), is: [M | 1]}
+      - is: [M]
+    optional: true
+    doc: One for each row of x1's last two axes; all batches share them.
+    typical: {range: [0.5, 1.5]}
+    says: [The pertoken dimension should equal to, PertokenScale 1st dim should be equal to, The pertoken shape should be equal to]
+
+attrs:
+  dtype: {type: dtype, doc: The result's dtype., says: [out dtype should be, Output dtype should be]}
+  transpose_x1: {type: bool, default: false}
+  transpose_x2: {type: bool, default: false}
+  group_size: {type: int, default: 0, doc: "Block sizes along M, N and K, 16 bits each, for scales by block."}
+
+outputs:
+  y:
+    dtype: dtype
+    shape: [...batch, M, N]
+    standard:
+      - {when: dtype == int8, is: quant}
+
+rules:
+  rank-limit:
+    require: max(x1.rank, x2.rank) <= 6
+    message: "x1 has {x1.rank} axes and x2 has {x2.rank}, but the limit is 6"
+    hint: merge some batch axes with reshape
+    says: [must be in the range of]
+    fails: {x1: "i8[1,1,1,1,2,4,64]"}
+
+  batches-broadcast:
+    require: broadcastable(x1.shape[:-2], x2.shape[:-2])
+    message: "the batch axes {x1.shape[:-2]} of x1 and {x2.shape[:-2]} of x2 do not broadcast"
+    hint: on each batch axis the sizes must be equal, or one of them 1
+    says: [are not supported for broadcasting, Batch dimension can not be broadcasted]
+    fails: {x1: "i8[2,4,64]", x2: "i8[3,64,32]"}
+
+  not-empty:
+    require: x1.numel > 0 and x2.numel > 0 or soc == 'ascend950' and (M == 0 or N == 0)
+    message: "x1 is {x1.shape} and x2 is {x2.shape}, but neither may be empty"
+    hint: skip the call when there are no tokens
+    says: [not support to process empty tensor, Shape must be within the range]
+    fails: {x2: "i8[0,64,32]"}
+
+  bias-batches:
+    when: bias.rank == 3
+    require: bias.shape[:1] == batch
+    message: "bias has the batch axes {bias.shape[:1]}, but the result has {batch}"
+    hint: give a bias of shape [N]
+    says: [infered out batch dim, dimension size should equal to batchC]
+    fails: {bias: "i32[2,1,32]"}
+
+  offset-needs-int8:
+    when: present(offset) and not from_torch
+    require: dtype == int8
+    message: "offset applies to an int8 result, but dtype is {dtype}"
+    says: [Offset only exists when out dtype is]
+    fails: {offset: "f32[32]"}
+
+  nz-not-a-vector:
+    when: x2.format == 'NZ'
+    require: K != 1 and N != 1
+    message: "an NZ weight needs K and N above 1, but they are {K} and {N}"
+    hint: keep this weight in ND
+    says: [n or k cannot be]
+    fails: {x1: "i8[4,1]", x2: "i8[1,32]@NZ"}
+
+  nz-transposed:
+    when: x2.format == 'NZ' and api == '' and not present(pertoken_scale)
+    socs: [ascend310p]
+    require: transpose_x2
+    message: "{soc} takes an NZ weight only as [N, K], with transpose_x2"
+    hint: transpose the weight before casting it to NZ
+    says: [This platform only support output transpose_x]
+    fails: {example: requantised, soc: ascend310p, with: {x2: "i8[64,32]@NZ"}}
+
+  long-axes:
+    doc: The innermost axis of each input is limited to 65535.
+    socs: [ascend910b, ascend910_93, ascend310p]
+    when: max(M, K, N) > 65535
+    rules:
+      inner-axis-limit:
+        when: not long_axes_allowed
+        require: max(inner1, inner2) <= 65535
+        message: "x1 is {x1.shape} and x2 is {x2.shape}, but an innermost axis may be at most 65535"
+        hint: store the long axis first and set the transpose attribute, or split the matmul
+        says: [last dim is larger than, should not be larger than]
+        fails: {example: requantised, with: {x2: "i8[64,65536]", scale: "u64[1]", offset: null}}
+      inner-axis-of-older-releases:
+        when: long_axes_allowed
+        severity: warning
+        require: max(inner1, inner2) <= 65535
+        message: "x1 is {x1.shape} and x2 is {x2.shape}; older CANN releases limit an innermost axis to 65535"
+        hint: store the long axis first and set the transpose attribute
+        fails: {x2: "i8[64,65536]", scale: "f32[1]"}
+      long-axis-needs-view:
+        when: api != '' and not long_axes_allowed
+        severity: warning
+        after: [inner-axis-limit]
+        require: max(x1.shape[-1], x2.shape[-1]) <= 65535
+        message: "x1 is {x1.shape} and x2 is {x2.shape}; a last axis above 65535 passes only in a transposed view"
+        hint: store the tensor transposed, and pass its .t()
+        fails: {example: torch, with: {x2: "i8[64,65536]", scale: "bf16[1]"}}
+
+  int4-inputs:
+    doc: Both inputs are int4, perhaps carried eight to an int32.
+    when: T == int4
+    socs: [ascend910b, ascend910_93]
+    example: int4
+    rules:
+      int4-layout:
+        require: not transpose_x1 and x2.rank == 2 and (not present(bias) or bias.rank == 1)
+        message: int4 takes an x1 that is not transposed, an x2 of two axes and a bias of one
+        hint: share one weight and one bias among the batches, and store x1 as [M, K]
+        says: [should be false in, should be 2-d in, Bias should be 1-d in]
+        fails: {x2: "i4[2,32,64]"}
+      int4-whole-bytes:
+        require: K % 2 == 0 and (transpose_x2 or api != '' or N % 2 == 0)
+        message: "x1 is {x1.shape} and x2 is {x2.shape}, but int4 needs even last axes"
+        says: [should be a positive even number, has to be a positive even number]
+        fails: {x1: "i4[4,63]", x2: "i4[32,63]"}
+
+unchecked:
+  - when: api != '' and surely(x1.dtype != x2.dtype and bits(x1.dtype) == 8 and x2.dtype in (int4, float4_e2m1, float32))
+    message: with a 4-bit weight and 8-bit activations the API runs QuantBatchMatmulV4, which has no spec
+    waives: all
+  - when: api in ('aclnnQuantMatmulV5', 'npu_quant_matmul') and surely(scale.rank > 1 and pertoken_scale.rank > 1 and scale.shape[0] > 1)
+    message: with scales by group or block the API runs QuantBatchMatmulV4, which has no spec
+    waives: all
+  - when: surely(scale.rank > 1 or x1.dtype in (uint8, float4_e2m1))
+    socs: [ascend950]
+    message: scales by group or block, and dtypes carried in uint8, are not modelled
+    waives: all
+  - socs: [ascend950]
+    message: this chip's limits on sizes and formats are not recorded
+
+apis:
+  aclnnQuantMatmulV3:
+    order: [x1, x2, scale, offset, bias, transposeX1, transposeX2]
+    returns: [y]
+    params: &out {out: {type: tensor}}
+    sets: &dtype-of-out {dtype: "out.dtype if present(out) else '?'"}
+  aclnnQuantMatmulV4:
+    order: [x1, x2, scale, offset, pertokenScaleOptional, bias, transposeX1, transposeX2]
+    returns: [y]
+    params: *out
+    sets: *dtype-of-out
+  aclnnQuantMatmulV5:
+    aliases: [aclnnQuantMatmulWeightNz]
+    order: [x1, x2, x1Scale, x2Scale, yScale, x1Offset, x2Offset, yOffset, bias, transposeX1, transposeX2, groupSize]
+    returns: [y]
+    rename: {x1Scale: pertoken_scale, x2Scale: scale, x2Offset: offset}
+    params: {out: {type: tensor}, y_scale: {type: tensor}, x1_offset: {type: tensor}, y_offset: {type: tensor}}
+    sets: *dtype-of-out
+  npu_quant_matmul:
+    order: [x1, x2, scale, offset, pertoken_scale, bias, output_dtype]
+    returns: [y]
+    params:
+      output_dtype:
+        type: dtype
+        default: int8
+        words: {"1": int8, "3": int32, "5": float16, "6": float32, "15": bfloat16}  # PyTorch's codes
+      x1_dtype: {type: string}
+      x2_dtype: {type: string}
+      pertoken_scale_dtype: {type: string}
+      scale_dtype: {type: string}
+      group_sizes: {type: list_int}
+      y_scale: {type: tensor}
+    sets: {dtype: output_dtype}
+
+reference: opcheck.reference.matmul:quant_batch_matmul
+
+examples:
+  per-token:
+    call: {x1: "i8[4,64]", x2: "i8[64,32]", scale: "f32[32]", pertoken_scale: "f32[4]", dtype: float16}
+    gives: {y: "f16[4,32]"}
+  nz-with-bias:
+    call: {x1: "i8[4,64]", x2: "i8[32,64]@NZ", scale: "bf16[32]", bias: "bf16[32]", dtype: bfloat16, transpose_x2: true}
+    gives: {y: "bf16[4,32]"}
+  requantised:
+    call: {x1: "i8[4,64]", x2: "i8[64,32]", scale: "u64[32]", offset: "f32[32]", dtype: int8}
+    gives: {y: "i8[4,32]"}
+  batched-sums:
+    call: {x1: "i8[2,64,4]", x2: "i8[2,64,32]", scale: "f32[1]", bias: "i32[2,1,32]", dtype: int32, transpose_x1: true}
+    gives: {y: "i32[2,4,32]"}
+  int4:
+    doc: Each int32 carries eight int4 values, so K is 64.
+    call: {x1: "i32[4,8]", x2: "i32[32,8]", scale: "u64[32]", dtype: float16, transpose_x2: true}
+    gives: {y: "f16[4,32]"}
+  torch:
+    api: npu_quant_matmul
+    call: {x1: "i8[2,4,64]", x2: "i8[64,32]", scale: "bf16[32]", output_dtype: torch.bfloat16}
+    gives: {y: "bf16[2,4,32]"}
