@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import compileall
 import os
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import opcheck
 from benchmarks.harness import Result, best_time
 
 EMPTY_COMMAND = """
@@ -41,6 +43,8 @@ EXTRA_SPECS = 1000
 
 
 def run() -> list[Result]:
+    # pip compiles what it installs, the peers included. A checkout may never have been.
+    compileall.compile_dir(Path(opcheck.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"OPCHECK_CACHE": f"{folder}/cache"}
 

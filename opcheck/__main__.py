@@ -1,3 +1,19 @@
-from opcheck.cli.main import main
+"""The `opcheck` program."""
 
-main()
+import gc
+
+
+def run() -> None:
+    # Most of a short run goes on importing, which makes many objects and no garbage. The collector would walk
+    # them again and again, and once more at exit.
+    gc.set_threshold(200_000)
+    from opcheck.cli.main import main
+
+    try:
+        main()
+    finally:
+        gc.freeze()
+
+
+if __name__ == "__main__":
+    run()

@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# opcheck must work outside the checkout: from a wheel with the oldest dependencies that it allows,
+# and from a git URL with the newest.
+set -euo pipefail
+checkout="$(cd "$(dirname "$0")/.." && pwd)"
+scratch="$(mktemp -d)"
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+unset PYTHONPATH OPCHECK_SPECS
+
+try_out() {
+    local opcheck="$scratch/$1/bin/opcheck"
+    "$1/bin/python" -c 'import importlib.resources as r; assert (r.files("opcheck") / "py.typed").is_file()'
+    "$opcheck" infer GroupNormSwish x=Bx32x8:f16 gamma=32:f16 beta=32:f16 num_groups=8 | grep -q 'float16\[B, 32, 8\]'
+    "$opcheck" gen GroupNormSwish x=2x32x8:bf16 num_groups=8 --out "$1-case" --out-format safetensors >/dev/null
+    "$opcheck" exec GroupNormSwish num_groups=8 --inputs "$1-case/inputs" --compare "$1-case/expected" >/dev/null
+    "$opcheck" batch "$1-case/call.json" >/dev/null
+    "$opcheck" lint --strict --exec
+    echo 'REG_OP(Tiny).INPUT(x, TensorType({DT_FLOAT})).OP_END_FACTORY_REG(Tiny)' >tiny_proto.h
+    "$opcheck" import tiny_proto.h | grep -q 'name: Tiny'
+    echo "installed from $1: works"
+}
+
+python3 -m venv wheel
+wheel/bin/pip wheel --quiet --no-deps --wheel-dir dist "$checkout"
+sed -n '/^dependencies/,/^]/s/ *"\(.*\)>=\(.*\)",/\1==\2/p' "$checkout/pyproject.toml" >oldest.txt
+# Those releases have no wheels for later Pythons.
+python3 -c 'import sys; sys.exit(sys.version_info >= (3, 13))' || : >oldest.txt
+wheel/bin/pip install --quiet --constraint oldest.txt dist/*.whl
+try_out wheel
+
+python3 -m venv git
+git/bin/pip install --quiet "git+file://$checkout"
+try_out git
