@@ -12,6 +12,7 @@ from opcheck.check.verdict import check
 from opcheck.model.report import Diagnostic
 from opcheck.spec.contract import Api, Attribute, Input, Rule, Spec
 from opcheck.spec.expression import Expression
+from opcheck.spec.syntax import parse
 
 REFUSED: Final = "refused"
 """The rule of a refusal that no rule of the spec is known to stand for."""
@@ -64,7 +65,7 @@ def _broken_rule(spec: Spec, rule: Rule, message: str) -> Diagnostic:
 
 def _without_a_call(part: Expression) -> str:
     """A log gives nothing to work a hint out from, so names stand for numbers, and a choice of texts shows them all."""
-    node, branches = ast.parse(f"({part.source})", mode="eval").body, []
+    node, branches = parse(part.source), []
     while isinstance(node, ast.IfExp):
         branches.append(node.body)
         node = node.orelse

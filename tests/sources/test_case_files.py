@@ -1,0 +1,169 @@
+"""ATK, TTK, msOpST and msprobe."""
+
+import csv
+import io
+import json
+
+import pytest
+
+
+def tensor(name, dtype, shape, values=(-1, 1), kind="tensor"):
+    return {"name": name, "type": kind, "dtype": dtype, "shape": shape, "range_values": values}
+
+
+def attr(name, values):
+    return {"name": name, "type": "attr", "dtype": "int", "shape": None, "range_values": values}
+
+
+X, WEIGHT = tensor("a", "fp16", [8, 4]), tensor("b", "fp16", [4, 16])
+NONES = [tensor("", "fp16", [1], "null")] * 4
+ATK_ERROR = "error:whole-tiles note:source"
+
+
+@pytest.mark.parametrize(
+    ("inputs", "expected"),
+    [
+        pytest.param([X, WEIGHT, *NONES, attr("t", False), attr("n", 4)], "", id="by position"),
+        pytest.param([X, WEIGHT, *NONES, attr("t", False), attr("n", [3])], ATK_ERROR, id="a list of one is a value"),
+        pytest.param([X, WEIGHT, *NONES, attr("t", False), attr("n", [3, 5])], "", id="a list of two is a range"),
+        pytest.param([X, WEIGHT, attr("tile", 3), attr("isNz", 1), tensor("out", "int8", [])], ATK_ERROR, id="by name"),
+        pytest.param([X, tensor("b", "fp16", [16, 4])], "", id="what is left out is unknown"),
+    ],
+)
+def test_atk(faults, inputs, expected):
+    assert faults([{"id": 0, "aclnn_name": "ProjectV2", "inputs": inputs}]) == [expected]
+
+
+def test_atk_nests_a_list(batch):
+    members = [tensor("self", "fp16", [5], kind="tensors")] * 3
+    (report,) = batch([{"id": 7, "aclnn_name": "Stack", "inputs": [members, tensor("s", "fp32", [])]}])
+    assert (report["id"], report["op"], report["outputs"]["y"]["shape"]) == (7, "Stack", [3, 5])
+
+
+def test_the_cases_before_a_cut_are_kept(faults):
+    text = json.dumps([{"aclnn_name": "ProjectV2", "inputs": [X, WEIGHT]}] * 2)
+    assert faults(text[:-20]) == ["", "error:bad-call"]
+
+
+def ttk(**cells):
+    text = io.StringIO()
+    csv.writer(text).writerows([["testcase_name", *cells], ["case", *cells.values()]])
+    return text.getvalue()
+
+
+KERNEL = {"op_name": "project", "input_shapes": "((8,4),(4,16),None)", "input_dtypes": "('float16',)"}
+ACLNN = {
+    "api_name": "aclnnProjectV2",
+    "tensor_view_shapes": "((8,4),(4,16),None,None,None,(8,16))",
+    "tensor_dtypes": "'fp16'",
+}
+STACK = {"api_name": "torch_npu.npu_stack", "tensor_view_shapes": "(((3,),(3,)),())", "tensor_dtypes": "float"}
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (KERNEL | {"attributes": "{'tile': 2.0, '#pad': inf, 'low': -inf}"}, ""),
+        (KERNEL | {"attributes": "{'tile': 3}"}, "error:whole-tiles"),
+        (KERNEL | {"attributes": "__import__('os').getcwd()"}, "error:bad-call"),
+        (KERNEL | {"output_shapes": "((8,15),)", "output_dtypes": "('float16',)"}, "error:output"),
+        (KERNEL | {"output_shapes": "((8,15),)", "output_shape_unknown_indexes": "(0,)"}, ""),
+        (KERNEL | {"output_shapes": "ELEWISE", "output_dtypes": "('int8',)"}, "error:output"),
+        (KERNEL | {"input_shapes": "((8,4),(1,1,16,16))", "input_formats": "('ND','FRACTAL_NZ')"}, ""),
+        (KERNEL | {"input_ori_shapes": "((8,4),(5,16))"}, "error:shape"),
+        (
+            KERNEL
+            | {"input_shapes": "((8,4),(4,16),None,None,None,(1,))", "attributes": "{'rows': [8]}"}
+            | {"input_dtypes": "('fp16','fp16',None,None,None,'int64')"},
+            "error:rows-exist",
+        ),
+        (ACLNN, ""),
+        (ACLNN | {"attributes": "{'rowsOptional': [9]}", "output_tensor_indexes": "(5,)"}, "error:rows-exist"),
+        (ACLNN | {"tensor_view_shapes": "((8,4),(4,16),None,None,None,(8,4))"}, "error:output"),
+        (ACLNN | {"tensor_view_shapes": "((8,4),(8,16))"}, "note:unchecked"),
+        (STACK | {"attributes": "{'dst_type': 5}"}, ""),
+        (STACK | {"attributes": "{'dst_type': 1}"}, "error:choice"),
+    ],
+)
+def test_ttk(faults, cells, expected):
+    assert faults(ttk(**cells)) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("series", "name", "options", "soc"),
+    [
+        ("", "a.csv", (), None),
+        ("('Ascend950',)", "a.csv", ("--soc", "A2"), "ascend950"),
+        ("", "arch35/a.csv", (), "ascend950"),
+        ("('-Ascend910B',)", "a.csv", (), "ascend910_93"),
+    ],
+)
+def test_ttk_names_a_chip(batch, series, name, options, soc):
+    assert batch(ttk(**KERNEL, soc_series=series), *options, name=name)[0]["soc"] == soc
+
+
+def test_ttk_skips_disabled_rows(batch):
+    disabled = ttk(**KERNEL, is_enabled="FALSE").splitlines()[1]
+    assert [report["line"] for report in batch(ttk(**KERNEL, is_enabled="1") + disabled)] == [2]
+
+
+def msopst(x=(), weight=(), more=(), **keys):
+    plain = {"format": ["ND"], "type": ["float16"]}
+    inputs = [plain | {"shape": [8, 4]} | dict(x), plain | {"shape": [4, 16]} | dict(weight), *more]
+    return [{"case_name": "T", "op": "Project", "input_desc": inputs, **keys}]
+
+
+PAIRED = {"type": ["float16", "bfloat16"]}
+
+
+@pytest.mark.parametrize(
+    ("case", "expected"),
+    [
+        pytest.param(msopst(PAIRED, PAIRED), ["", ""], id="types pair up"),
+        pytest.param(
+            msopst(PAIRED | {"shape": [[8, 4], [8, 5]]}, PAIRED | {"shape": [[4, 2], [4, 2]]}),
+            ["", "", "error:shape", "error:shape"],
+            id="shapes and types multiply",
+        ),
+        pytest.param(msopst(PAIRED, {"type": ["float"] * 3}), ["error:bad-call"], id="uneven lists"),
+        pytest.param(msopst(more=[{"format": "RESERVED", "type": "int8", "shape": [3]}]), [""], id="absent"),
+        pytest.param(msopst({"shape": "fuzz", "type": "fuzz"}), [""], id="fuzz"),
+        pytest.param(msopst({"shape": []}, {"shape": []}, attr=[{"name": "tile", "value": None}]), [""], id="template"),
+        pytest.param(msopst({"shape": [8, -1], "typical_shape": [8, 5]}), ["error:shape"], id="typical shape"),
+        pytest.param(
+            msopst(weight={"format": "FRACTAL_NZ", "shape": [1, 1, 16, 16], "ori_shape": [5, 16]}),
+            ["error:shape"],
+            id="logical shape",
+        ),
+        pytest.param(msopst(attr=[{"name": "Tile", "value": "3"}]), ["error:whole-tiles"], id="a number in quotes"),
+        pytest.param(msopst(output_desc=[{"type": "float16", "shape": [8, 8]}]), ["error:output"], id="output"),
+    ],
+)
+def test_msopst(faults, case, expected):
+    assert faults(case) == expected
+
+
+def probed(dtype, *shape):
+    return {"type": "torch.Tensor", "dtype": f"torch.{dtype}", "shape": shape, "Max": float("nan")}
+
+
+def test_msprobe(batch):
+    x, weight, y = probed("float16", 8, 4), probed("float16", 4, 16), probed("float16", 8, 16)
+    data = {
+        "NPU.npu_project.0.forward": {"input_args": [x, weight], "input_kwargs": {"bias": None}, "output": [y]},
+        "NPU.npu_project.0.backward": {"input": [y], "output": [x]},
+        "Module.layer.Project.forward.0": {"input_args": [x], "output": [y]},
+        "NPU.npu_project.1.forward": {"input_args": [x, weight, {"type": "int", "value": 3}], "output": [y]},
+        "NPU.npu_project.2.forward": {"input_args": [x, probed("float32", 4, 16)], "output": [y]},
+        "NPU.npu_project.3.forward": {"input_args": [x, weight], "output": [x]},
+        "Torch.stack.0.forward": {"input_args": [[x, x]], "output": [x]},
+    }
+    reports = batch({"task": "statistics", "data": data})
+    assert [(each["id"], *(f"{d['severity']}:{d['rule']}" for d in each["diagnostics"])) for each in reports] == [
+        ("NPU.npu_project.0.forward",),
+        ("NPU.npu_project.1.forward", "error:whole-tiles"),
+        ("NPU.npu_project.2.forward", "warning:dtype"),
+        ("NPU.npu_project.3.forward", "warning:output"),
+        ("Torch.stack.0.forward", "note:unknown-op"),
+    ]
+    assert reports[0]["line"] == 4
