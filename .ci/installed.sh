@@ -11,13 +11,13 @@ unset PYTHONPATH OPCHECK_SPECS
 try_out() {
     local opcheck="$scratch/$1/bin/opcheck"
     "$1/bin/python" -c 'import importlib.resources as r; assert (r.files("opcheck") / "py.typed").is_file()'
-    "$opcheck" infer GroupNormSwish x=Bx32x8:f16 gamma=32:f16 beta=32:f16 num_groups=8 | grep -q 'float16\[B, 32, 8\]'
+    "$opcheck" infer GroupNormSwish x=Bx32x8:f16 gamma=32:f16 beta=32:f16 num_groups=8 | grep 'float16\[B, 32, 8\]' >/dev/null
     "$opcheck" gen GroupNormSwish x=2x32x8:bf16 num_groups=8 --out "$1-case" --out-format safetensors >/dev/null
     "$opcheck" exec GroupNormSwish num_groups=8 --inputs "$1-case/inputs" --compare "$1-case/expected" >/dev/null
     "$opcheck" batch "$1-case/call.json" >/dev/null
     "$opcheck" lint --strict --exec
     echo 'REG_OP(Tiny).INPUT(x, TensorType({DT_FLOAT})).OP_END_FACTORY_REG(Tiny)' >tiny_proto.h
-    "$opcheck" import tiny_proto.h | grep -q 'name: Tiny'
+    "$opcheck" import tiny_proto.h | grep 'name: Tiny' >/dev/null
     echo "installed from $1: works"
 }
 

@@ -18,7 +18,8 @@ from opcheck.check.scope import Scope, describe, is_open, members_of, with_each_
 from opcheck.model.attribute import parse_attribute
 from opcheck.model.errors import InputError
 from opcheck.model.report import Fix
-from opcheck.model.tensor import TensorList, TensorType
+from opcheck.model.tensor import TensorList, TensorType, spell_shape
+from opcheck.model.unknown import UNKNOWN
 from opcheck.model.words import listed
 from opcheck.spec.contract import Rule
 from opcheck.spec.logic import ABSENT
@@ -37,6 +38,8 @@ class Fixer:
     def __init__(self, judgement: Judgement, ignore: Collection[str]) -> None:
         self.scope, self._judgement, self._ignore = judgement.scope, judgement, ignore
         self._spec, self._call = judgement.scope.spec, judgement.call
+        faults = (fault for fault in judgement.faults if fault.rule == "dtype")
+        self._wrong_dtypes = {name for fault in faults for name in getattr(fault.detail, "changes", [fault.subject])}
 
     def faults_left(self, fix: Fix, faults: Iterable[Fault]) -> int | None:
         """How much is still wrong after the fix, an error counting double; None if any of `faults` remains."""
@@ -218,8 +221,13 @@ class Fixer:
             else:
                 members, before = members_of(value), members_of(self._call.arguments.get(name))
                 same_shapes = [describe(t.shape) for t in members] == [describe(t.shape) for t in before]
-                shown = [_spell_tensor(tensor, dtype_only=same_shapes) for tensor in members]
-                phrase = ("pass", f" as {shown[0] if len(set(shown)) == 1 else describe(tuple(shown))}")
+                # Naming a dtype that another error asks to change would be at odds with that error's hint.
+                by_shape = not same_shapes and name in self._wrong_dtypes and members[0].values is UNKNOWN
+                shown = [
+                    spell_shape(t.shape) if by_shape else _spell_tensor(t, dtype_only=same_shapes) for t in members
+                ]
+                types = shown[0] if len(set(shown)) == 1 else describe(tuple(shown))
+                phrase = ("give", f" the shape {types}") if by_shape else ("pass", f" as {types}")
             phrases.setdefault(phrase, []).append(name)
         return ", and ".join(f"{verb} {listed(names)}{rest}" for (verb, rest), names in phrases.items())
 
