@@ -44,7 +44,8 @@ CASES = {
     "ttk_kernel_mat_mul_v3.csv": (20, 1),
 }
 WITHOUT_CALLS = "kernel_details_level0.csv"
-BROKEN_ROWS = {"op_summary_llm_damaged.csv": [17]}
+# A row that lacks a cell; and two cases that declare an output of another shape than their inputs give.
+BROKEN_ROWS = {"op_summary_llm_damaged.csv": [17], "ttk_kernel_mat_mul_v3.csv": [10, 15]}
 
 # For each report on a log: the operator, the argument blamed if the call is at fault, and what it must mention.
 LOGS = {

@@ -46,6 +46,10 @@ class Judge:
             return reading
         ignore = self._ignored_in(reading.spec) if self.settings.ignore else ()
         report, judgement = examine(reading.spec, reading.call, ignore=ignore)
+        if reading.has_run and report.soc is None and report.ok and report.warnings:
+            # It ran on a chip that takes it, so what other chips would refuse is of no interest.
+            report, judgement = examine(reading.spec, replace(reading.call, soc=judgement.soc), ignore=ignore)
+            report = replace(report, soc=None)
         if reading.outputs and report.ok and OUTPUT_RULE not in ignore:
             differences = output_differences(reading, report, judgement.scope)
             report = replace(report, diagnostics=(*report.diagnostics, *differences))

@@ -7,7 +7,7 @@ from typing import Final
 
 from opcheck.check.dtypes import carriers
 from opcheck.check.scope import Scope, members_of
-from opcheck.model.report import Diagnostic, InferredType, Report
+from opcheck.model.report import Diagnostic, InferredType, Report, Severity
 from opcheck.model.tensor import TensorType
 from opcheck.model.words import counted
 from opcheck.sources.entry import Recorded
@@ -16,18 +16,19 @@ OUTPUT_RULE: Final = "output"
 
 
 def output_differences(recorded: Recorded, report: Report, scope: Scope) -> Iterator[Diagnostic]:
+    severity: Severity = "warning" if recorded.has_run else "error"
     for name, value in recorded.outputs.items():
         inferred, given = report.outputs.get(name), members_of(value)
         members = inferred if isinstance(inferred, list) else [inferred] * len(given)
         if len(members) != len(given):
             message = f"{name} is recorded with {counted(len(given), 'tensor')}, but the inputs give {len(members)}"
-            yield Diagnostic(recorded.output_severity, OUTPUT_RULE, (name,), message)
+            yield Diagnostic(severity, OUTPUT_RULE, (name,), message)
             continue
         for tensor, expected in zip(given, members, strict=True):
             if expected and not (_same_shape(tensor, expected) and _dtype_fits(name, tensor, expected, scope)):
                 message = f"{name} is recorded as {tensor}, but the inputs give {expected}"
-                hint = f"declare {name} as {expected}" if recorded.output_severity == "error" else ""
-                yield Diagnostic(recorded.output_severity, OUTPUT_RULE, (name,), message, hint)
+                hint = f"declare {name} as {expected}" if not recorded.has_run else ""
+                yield Diagnostic(severity, OUTPUT_RULE, (name,), message, hint)
                 break
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import itertools
 import os
 import re
@@ -21,6 +22,7 @@ from opcheck.sources.source import open_source
 MAX_REMEMBERED: Final = 8192
 """How many verdicts are kept for calls that may come again. This is what bounds the memory."""
 
+_OBJECTS_BETWEEN_COLLECTIONS: Final = 50_000
 _CHUNK: Final = 256
 _PROGRESS_EVERY: Final = 256
 
@@ -68,7 +70,13 @@ class Batch:
 
     def __iter__(self) -> Iterator[Outcome]:
         entries = itertools.islice(self._entries(), self._shard.number - 1, None, self._shard.parts)
-        return self._judge_here(entries) if self._jobs == 1 else self._judge_in_workers(entries)
+        # The remembered verdicts are many small objects, which the collector would otherwise visit over and over.
+        thresholds = gc.get_threshold()
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        try:
+            yield from self._judge_here(entries) if self._jobs == 1 else self._judge_in_workers(entries)
+        finally:
+            gc.set_threshold(*thresholds)
 
     def _entries(self) -> Iterator[Located]:
         sizes = [os.path.getsize(file) if os.path.isfile(file) else 0 for file in self._files]

@@ -68,7 +68,7 @@ def api_call(spec: Spec, name: str, arguments: Mapping[str, Any], outputs: Mappi
     for key, declared in spec.arguments.items():
         if key in call.arguments or key in passed:
             continue
-        if isinstance(declared, Attribute) and declared.type == "dtype":
+        if isinstance(declared, Attribute) and declared.type == "dtype" and name.startswith("aclnn"):
             derived[key] = _dtype_of_output(spec, key, outputs)
         elif declared.required if isinstance(declared, Attribute) else not declared.optional:
             derived[key] = UNKNOWN

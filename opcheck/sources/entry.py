@@ -11,7 +11,7 @@ from collections.abc import Callable, Hashable, Mapping
 from typing import Any, Final, NamedTuple, TypeAlias
 
 from opcheck.model.call import Call
-from opcheck.model.report import Diagnostic, Report, Severity
+from opcheck.model.report import Diagnostic, Report
 from opcheck.spec.catalogue import Catalogue
 from opcheck.spec.contract import Spec
 
@@ -38,7 +38,8 @@ class Recorded(NamedTuple):
     call: Call
     outputs: Mapping[str, Any] = {}
     """The outputs that the file records, by def-file name: a `TensorType` or a `TensorList`."""
-    output_severity: Severity = "error"
+    has_run: bool = False
+    """Whether the file records a run, and not a plan: its outputs are then facts, and its chip took the call."""
     notes: tuple[Diagnostic, ...] = ()
     """What the reader had to leave out. Any of them makes the coverage partial."""
     excuses: Mapping[str, str] = {}

@@ -80,7 +80,7 @@ def interpret(data: tuple[str, str, bool, Any, Any, Any], context: Context) -> R
     outputs = name_returns(spec, api, returned)
     call = api_call(spec, api.name if api else name, arguments, outputs, context.soc)
     excuses = _MAY_BE_CAST if is_npu or kind == "Primitive" else _MAY_BE_MENDED
-    return Recorded(spec, call, outputs, "warning", excuses=excuses)
+    return Recorded(spec, call, outputs, has_run=True, excuses=excuses)
 
 
 def _leading_inputs(spec: Spec) -> list[Input | Attribute | None]:

@@ -79,7 +79,7 @@ def interpret(data: tuple[str, ...], context: Context) -> Reading:
         return reading
     # An output that was not produced looks like a scalar.
     produced = name_outputs(spec, [None if slot is None or is_scalar(slot) else slot for slot in outputs])
-    return reading._replace(outputs=produced, output_severity="warning")
+    return reading._replace(outputs=produced, has_run=True)
 
 
 def _is_recorded(cell: str) -> bool:

@@ -147,9 +147,6 @@ def _api_case(spec: Spec, name: str, cells: Cells, soc: str | None) -> Reading:
         return not_checked(spec.name, soc, message)
     pairs, results = split
     arguments |= {declared.name: as_declared(declared, tensor) for declared, tensor in pairs if tensor is not None}
-    for returned, tensor in zip(api.returns, results, strict=False):
-        if (param := api.params.get(returned)) and param.type == "tensor":  # the API reads its output's type
-            arguments[returned] = as_declared(param, tensor)
     if is_aclnn:  # a C function has no defaults, so TTK finds such a value elsewhere
         required = (each.name for each in order if isinstance(each, Attribute) and each.required)
         arguments = dict.fromkeys(required, UNKNOWN) | arguments

@@ -9,6 +9,7 @@ name: Project
 dtypes:
   - {T: float16, TOut: [float16, float32]}
   - {T: bfloat16, TOut: bfloat16}
+  - {T: float32, TOut: float32, socs: [ascend950]}
 inputs:
   x: {dtype: T, shape: [M, K]}
   weight:

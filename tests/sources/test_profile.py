@@ -26,6 +26,7 @@ def table(*rows, header=HEADER, **dialect):
         pytest.param(row("8,4;16,4"), "", id="an unknown attribute is not its default"),
         pytest.param(row("8,4,1;4,16"), "error:shape", id="a rule that needs no attribute"),
         pytest.param(row("8,4;4,16", "FLOAT16;DT_BF16"), "error:dtype", id="dtypes"),
+        pytest.param(row("8,4;4,16", "FLOAT;FLOAT"), "", id="it ran, so its chip is one that takes it"),
         pytest.param(row("8,4;4,16", "FLOAT16_;65535"), "", id="a dtype that is a bare number"),
         pytest.param(row("8,4;4,16;8", f"{HALVES};BOOL"), "", id="a skipped slot, settled by dtype"),
         pytest.param(row("8,4;4,16;16", f"{HALVES};FLOAT"), "note:unchecked", id="a slot in doubt"),

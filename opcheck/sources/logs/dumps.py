@@ -66,7 +66,7 @@ def _kernel_call(spec: Spec, text: str, soc: str | None) -> Reading:
     if not isinstance(reading, Recorded):
         return reading
     produced = [None if slot is None or is_scalar(slot) else slot for slot in sides["output"]]
-    return reading._replace(outputs=name_outputs(spec, produced), output_severity="warning")
+    return reading._replace(outputs=name_outputs(spec, produced), has_run=True)
 
 
 def _aclnn_call(spec: Spec, dump: Dump, soc: str | None) -> Recorded:
@@ -83,7 +83,7 @@ def _aclnn_call(spec: Spec, dump: Dump, soc: str | None) -> Recorded:
         for name, value in results.items()
         if (output := spec.find_output(name, api)) and isinstance(value, TensorType | TensorList)
     }
-    return Recorded(spec, api_call(spec, dump.name, arguments, outputs, soc), outputs, "warning")
+    return Recorded(spec, api_call(spec, dump.name, arguments, outputs, soc), outputs, has_run=True)
 
 
 def _values(text: str) -> dict[str, Any]:

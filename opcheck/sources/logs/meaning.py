@@ -10,6 +10,7 @@ from typing import Final
 from opcheck.check.binding import example_call
 from opcheck.check.verdict import check
 from opcheck.model.report import Diagnostic
+from opcheck.model.words import listed
 from opcheck.spec.contract import Api, Attribute, Input, Rule, Spec
 from opcheck.spec.expression import Expression
 from opcheck.spec.syntax import parse
@@ -17,6 +18,7 @@ from opcheck.spec.syntax import parse
 REFUSED: Final = "refused"
 """The rule of a refusal that no rule of the spec is known to stand for."""
 
+_MAX_PATTERNS: Final = 3
 _GAP: Final = re.compile(r"%l*[a-z]|\.\.\.|\{\}")
 _ABOUT_DTYPE: Final = re.compile(r"d(?:ata)?[ _]?type|DT_", re.IGNORECASE)
 _WORD: Final = re.compile(r"[A-Za-z_]\w*")
@@ -48,8 +50,15 @@ def wrong_argument(spec: Spec, declared: Input | Attribute, message: str, rule: 
         return Diagnostic("error", "choice" if declared.choices else REFUSED, (name,), message, hint)
     if rule == "dtype" or (not rule and _ABOUT_DTYPE.search(message)):
         return Diagnostic("error", "dtype", (name,), message, f"`opcheck show {spec.name}` lists the dtypes of {name}")
-    patterns = " or ".join(dict.fromkeys(map(str, declared.patterns)))
-    return Diagnostic("error", "shape", (name,), message, f"{name} must be {patterns}" if patterns else "")
+    patterns = list(dict.fromkeys(map(str, declared.patterns)))
+    # A message about two sizes that differ names both tensors.
+    names = tuple(
+        dict.fromkeys([name, *(each for each in arguments_named(spec, None, [message]) if each in spec.inputs)])
+    )
+    hint = f"{name} must be {listed(patterns, 'or')}"
+    if not 0 < len(patterns) <= _MAX_PATTERNS:
+        hint = f"correct the shape of {listed(names, 'or')}; `opcheck show {spec.name}` lists the forms"
+    return Diagnostic("error", "shape", names, message, hint)
 
 
 def arguments_named(spec: Spec, api: Api | None, words: Iterable[str]) -> tuple[str, ...]:
