@@ -1,0 +1,79 @@
+"""The routers of mixture-of-experts layers: logits in, each token's best experts and their weights out.
+
+Of experts with equal scores, the lower number comes first.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from opcheck.reference.base import Array, Outputs, sigmoid
+
+SOFTMAX, SIGMOID, SQRT_SOFTPLUS = range(3)
+
+
+def gating_top_k(
+    x: Array,
+    bias: Array | None,
+    k: int,
+    k_group: int,
+    group_count: int,
+    group_select_mode: int,
+    norm_type: int,
+    routed_scaling_factor: float,
+    eps: float,
+) -> Outputs:
+    """Experts are chosen by score + bias within the best groups, and weighted by their scores alone."""
+    scores = _scores(x, norm_type)
+    merit = scores if bias is None else scores + bias
+    if k_group < group_count:
+        merit = _within_best_groups(merit, group_count, k_group, summed=group_select_mode + 1)
+    expert_idx = _top(merit, k)
+    y = np.take_along_axis(scores, expert_idx, -1)
+    if norm_type != SOFTMAX:
+        y /= y.sum(-1, keepdims=True) + eps
+    return {"y": y * routed_scaling_factor, "expert_idx": expert_idx, "out": scores}
+
+
+def gating_top_k_softmax(x: Array, finished: Array | None, k: int) -> Outputs:
+    """y and expert_idx are the top k of softmax(x)."""
+    scores = _scores(x, SOFTMAX)
+    expert_idx = _top(scores, k)
+    y = np.take_along_axis(scores, expert_idx, -1)
+    if finished is not None:
+        expert_idx[finished] = x.shape[-1]
+    row_idx = np.arange(y.size).reshape(k, math.prod(x.shape[:-1])).T.reshape(y.shape)
+    return {"y": y, "expert_idx": expert_idx, "row_idx": row_idx}
+
+
+def _scores(x: Array, norm_type: int) -> Array:
+    if norm_type == SIGMOID:
+        return sigmoid(x)
+    scores: Array
+    if norm_type == SQRT_SOFTPLUS:
+        scores = np.sqrt(np.logaddexp(x, 0))
+    else:
+        scores = np.exp(x - x.max(-1, keepdims=True, initial=-np.inf))
+        scores /= scores.sum(-1, keepdims=True)
+    return scores
+
+
+def _within_best_groups(merit: Array, group_count: int, k_group: int, summed: int) -> Array:
+    """−∞ outside each token's best groups. A group ranks by the sum of its `summed` best experts."""
+    groups = merit.reshape(len(merit), group_count, merit.shape[1] // group_count)
+    best = _top(np.sort(groups)[..., -summed:].sum(-1), k_group)
+    kept = np.zeros(groups.shape[:2], bool)
+    np.put_along_axis(kept, best, True, -1)
+    return np.where(kept[..., None], groups, -np.inf).reshape(merit.shape)
+
+
+def _top(values: Array, k: int) -> Array:
+    """The positions of the k greatest along the last axis, best first. For a small k this beats a stable sort."""
+    left = np.maximum(values, np.finfo(values.dtype).min)  # so that −∞ marks only what is taken
+    top = np.empty((*values.shape[:-1], k), np.intp)
+    for place in range(k):
+        top[..., place] = left.argmax(-1)
+        np.put_along_axis(left, top[..., place, None], -np.inf, -1)
+    return top

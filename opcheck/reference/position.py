@@ -1,0 +1,82 @@
+"""Rotary position embeddings: each pair of features (a, b) becomes (a·cos − b·sin, b·cos + a·sin).
+
+The modes differ in which features form a pair. cos and sin are as wide as a head, so a and b each have their own.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from opcheck.reference.base import Array, Outputs
+from opcheck.tensors.arrays import round_to, widen
+
+HALF, INTERLEAVE, QUARTER, INTERLEAVE_HALF = range(4)
+_MODES = {"half": HALF, "interleave": INTERLEAVE, "quarter": QUARTER}
+
+
+def rotary_position_embedding(x: Array, cos: Array, sin: Array, mode: int, T: str) -> Outputs:
+    """y = x · cos + rotate(x) · sin."""
+    return {"y": _embed(x, _cast(cos, T), _cast(sin, T), mode)}
+
+
+def apply_rotary_pos_emb(query: Array, key: Array, cos: Array, sin: Array, rotary_mode: str) -> Outputs:
+    mode = _MODES[rotary_mode]
+    return {"query": _embed(query, cos, sin, mode), "key": _embed(key, cos, sin, mode)}
+
+
+def interleave_rope(x: Array, cos: Array, sin: Array) -> Outputs:
+    return {"y": _embed(x, cos, sin, INTERLEAVE_HALF)}
+
+
+def rotary_position_embedding_grad(
+    dy: Array, cos: Array, sin: Array, x: Array | None, mode: int, T: str, casts: bool
+) -> Outputs:
+    """dx = dy · cos − rotate(dy · sin). dcos = Σ dy · x and dsin = Σ dy · rotate(x), over the axes that share a row."""
+    if casts:
+        dy, cos, sin = _cast(dy, T), _cast(cos, T), _cast(sin, T)
+    dx = dy * cos
+    dx -= _rotate(dy * sin, mode)
+    if mode == INTERLEAVE_HALF:
+        dx = _swap_axes_of_head(dx, 2, dx.shape[-1] // 2)
+    if x is None:
+        return {"dx": dx, "dcos": None, "dsin": None}
+    x = _arranged(x, mode)
+    shared = tuple(axis for axis, size in enumerate(cos.shape) if size == 1)
+    return {
+        "dx": dx,
+        "dcos": (dy * x).sum(shared, keepdims=True),
+        "dsin": (dy * _rotate(x, mode)).sum(shared, keepdims=True),
+    }
+
+
+def _embed(x: Array, cos: Array, sin: Array, mode: int) -> Array:
+    x = _arranged(x, mode)
+    y = _rotate(x, mode)
+    y *= sin
+    y += x * cos
+    return y
+
+
+def _rotate(x: Array, mode: int) -> Array:
+    """(a, b) becomes (−b, a)."""
+    width = x.shape[-1]
+    distance = {INTERLEAVE: 1, QUARTER: width // 4}.get(mode, width // 2)
+    pairs = x.reshape(-1, 2, max(distance, 1))
+    rotated = np.empty(pairs.shape, x.dtype)
+    np.negative(pairs[:, 1], out=rotated[:, 0])
+    rotated[:, 1] = pairs[:, 0]
+    return rotated.reshape(x.shape)
+
+
+def _arranged(x: Array, mode: int) -> Array:
+    """In interleave-half mode, the even features move to the first half and the odd ones to the second."""
+    return _swap_axes_of_head(x, x.shape[-1] // 2, 2) if mode == INTERLEAVE_HALF else x
+
+
+def _swap_axes_of_head(x: Array, rows: int, columns: int) -> Array:
+    return x.reshape(*x.shape[:-1], rows, columns).swapaxes(-1, -2).reshape(x.shape)
+
+
+def _cast(x: Array, dtype: str) -> Array:
+    """torch_npu rounds inputs of other dtypes before the kernel sees them."""
+    return widen(round_to(x, dtype))

@@ -1,0 +1,174 @@
+opcheck: 1
+name: MoeFinalizeRoutingV2
+summary: Sums each token's expert outputs, weighted by its scales, onto up to two residuals.
+doc: y[i] = x1[i] + x2[i] + Σ scales[i, j] · (expanded_x[row of (i, j)] + bias[expert_idx[i, j]]).
+upstream: ops-transformer c29bc10 (CANN 8.5.0.alpha001), moe/moe_finalize_routing_v2
+socs: [ascend910b, ascend910_93, ascend950]
+sizes: {N: tokens, H: hidden features, K: experts for a token, E: experts, M: expanded rows, C: rows for an expert}
+
+let:
+  padded: drop_pad_mode in (1, 3)
+  choices: K if present(scales) else 1
+  rows: prod(expanded_x.shape[:-1])
+
+dtypes:
+  - {T: float16, TScales: float16}
+  - {T: bfloat16, TScales: [bfloat16, float32]}
+  - {T: float32, TScales: float32}
+  - {T: float16, TScales: [bfloat16, float32], socs: [ascend950]}
+  - {T: bfloat16, TScales: float16, socs: [ascend950]}
+  - {T: float32, TScales: [float16, bfloat16], socs: [ascend950]}
+
+inputs:
+  expanded_x:
+    dtype: T
+    shape:
+      - {when: surely(padded), is: [E, C, H]}
+      - {when: surely(not padded), is: [M, H]}
+      - any: [[M, H], [E, C, H]]
+    says: [expanded_x of input should be, dim num of expanded_x should be, The dtype of expanded_x should be]
+  expanded_row_idx:
+    doc: For each of a token's choices, its row in expanded_x, or -1 if it was dropped.
+    dtype: int32
+    shape:
+      - {when: present(scales), is: [N * K]}
+      - is: [N]
+    contents: {range: [0, rows - 1], unused: -1}
+    typical:
+      - {when: rows >= expanded_row_idx.numel, range: [0, rows - 1], distinct: true}
+      - {range: [0, rows - 1]}
+    says: [expanded_row_idx of input should be, dtype of expanded_row_idx, shape of expanded_row_idx must be]
+  x1:
+    dtype: T
+    shape: [N, H]
+    optional: true
+    says: [the x1 of input should be, of x1 should be, shape of x1 must be, "of skip1, skip2"]
+  x2:
+    dtype: T
+    shape: [N, H]
+    optional: true
+    says: [the x2 of input should be, of x2 should be, shape of x2 must be]
+  bias:
+    dtype: T
+    shape: [E, H]
+    optional: true
+    says: [bias of input should be, of bias should be]
+  scales:
+    doc: Without it, each token has one expert, of weight 1.
+    dtype: TScales
+    shape: [N, K]
+    optional: true
+    typical: {range: [0, 1]}
+    says: [scales of input should be, shape of scales must be, The dtype of scales should be]
+  expert_idx:
+    dtype: int32
+    shape:
+      - {when: present(scales), is: [N, K]}
+      - is: [N, 1]
+    optional: true
+    contents:
+      - {when: present(bias), range: [0, E - 1]}
+    says: [expert_idx of input should be, of expert_idx should be, of scales and expert_idx should be same]
+
+attrs:
+  drop_pad_mode:
+    type: int
+    default: 0
+    choices: [0, 1, 2, 3]
+    doc: >-
+      With 1 or 3, each expert has C rows. expanded_row_idx is [K, N] with 0 or 1, as from MoeInitRouting, and [N, K]
+      with 2 or 3, as from MoeInitRoutingV2 and V3.
+    says: [drop_pad_mode should be, drop pad mode only supports]
+
+outputs:
+  y: {dtype: T, shape: [N, H]}
+
+rules:
+  row-for-each-choice:
+    doc: InferShape checks this; tiling does not. On ascend950, MoeTokenUnpermute runs as this operator without it.
+    socs: [ascend910b, ascend910_93]
+    when: expanded_x.rank == 2
+    after: [at-least-one-choice]
+    require: M == expanded_row_idx.numel
+    message: "expanded_x has {M} rows, but expanded_row_idx has {expanded_row_idx.numel} entries"
+    hint: keep a row for each of each token's experts, or drop and pad (drop_pad_mode 1 or 3)
+    says: [of expanded_x and expanded_row_idx should be same]
+    fails: {expanded_x: "f16[10,32]"}
+
+  at-least-one-choice:
+    require: K > 0
+    message: "scales is {scales.shape}, but a token needs at least one expert"
+    says: [K can not be]
+    fails: {expanded_x: "f16[0,32]", expanded_row_idx: "i32[0]", scales: "f16[6,0]"}
+
+  x2-needs-x1:
+    when: present(x2)
+    require: present(x1)
+    message: x2 is given without x1
+    hint: pass the one residual as x1
+    says: [x2 parameter can't be inputted either, has x2 but x1 not exist]
+    fails: {x2: "f16[6,32]"}
+
+  bias-needs-experts:
+    when: present(bias)
+    require: present(expert_idx)
+    message: bias needs expert_idx, to pick each choice's row
+    says: [the expert_idx must exist when bias exist]
+    fails: {bias: "f16[4,32]"}
+
+  enough-experts:
+    when: present(bias)
+    require: E >= choices
+    message: "bias has {E} experts, but each token has {choices}"
+    says: [E should be larger than or equal to K, E can not be, must be greater than or equal to k]
+    fails: {bias: "f16[1,32]", expert_idx: "i32[6,2]"}
+
+  not-empty:
+    socs: [ascend950]
+    after: [at-least-one-choice]
+    require: N > 0 and H > 0 and (expanded_x.rank == 2 or rows > 0)
+    message: "expanded_x is {expanded_x.shape} for {N} tokens, but nothing may be empty on this chip"
+    hint: skip the call when there are no tokens
+    says: [must be greater than]
+    fails: {expanded_x: "f16[12,0]"}
+
+apis:
+  aclnnMoeFinalizeRoutingV2:
+    order: [expandedX, expandedRowIdx, x1Optional, x2Optional, biasOptional, scalesOptional, expertIdxOptional, dropPadMode]
+    returns: [y]
+    rename: {out: y}
+  npu_moe_finalize_routing:
+    order: [expanded_permuted_rows, skip1, skip2, bias, scales, expanded_src_to_dst_row, export_for_source_row, drop_pad_mode]
+    returns: [y]
+    rename:
+      expanded_permuted_rows: expanded_x
+      skip1: x1
+      skip2: x2
+      expanded_src_to_dst_row: expanded_row_idx
+      export_for_source_row: expert_idx
+      expert_for_source_row: expert_idx
+
+reference: opcheck.reference.moe_routing:finalize_routing
+
+examples:
+  weighted:
+    call: {expanded_x: "f16[12,32]", expanded_row_idx: "i32[12]", scales: "f16[6,2]", drop_pad_mode: 2}
+    gives: {y: "f16[6,32]"}
+  residuals-and-bias:
+    api: npu_moe_finalize_routing
+    call:
+      expanded_permuted_rows: "bf16[12,32]"
+      skip1: "bf16[6,32]"
+      skip2: "bf16[6,32]"
+      bias: "bf16[4,32]"
+      scales: "f32[6,2]"
+      expanded_src_to_dst_row: "i32[12]"
+      export_for_source_row: "i32[6,2]"
+    gives: {y: "bf16[6,32]"}
+  drop-and-pad:
+    like: weighted
+    call: {expanded_x: "f16[4,2,32]", drop_pad_mode: 3}
+    gives: {y: "f16[6,32]"}
+  one-expert:
+    call: {expanded_x: "f32[6,8]", expanded_row_idx: "i32[6]"}
+    gives: {y: "f32[6,8]"}

@@ -1,0 +1,168 @@
+opcheck: 1
+name: MoeGatingTopK
+summary: Picks each token's k experts from the router's logits, first narrowing the choice to the best groups.
+upstream: ops-transformer c29bc10 (CANN 8.5.0.alpha001), moe/moe_gating_top_k
+socs: [ascend910b, ascend910_93, ascend950]
+sizes: {N: tokens, E: experts}
+include: [position/_caveats.yaml]
+
+let:
+  group_size: E // max(group_count, 1)
+
+dtypes:
+  - {T: [float16, bfloat16, float32]}
+
+inputs:
+  x:
+    dtype: T
+    shape: [N, E]
+    says: [The dim number of x is, The dim of x should be, The x should be 2D, "only supports float32, half, bf16"]
+  bias:
+    doc: Added to the scores for the choice, but not for the weights.
+    dtype: T
+    shape: [E]
+    optional: true
+    typical: {range: [-0.1, 0.1]}
+    says: [The first dim of bias is, not equal x dtype, The dtype of x and bias should be same, The bias should be 1D]
+
+attrs:
+  k: {type: int}
+  k_group: {type: int, default: 1, doc: How many groups a token may choose from.}
+  group_count: {type: int, default: 1}
+  group_select_mode:
+    type: int
+    default: 0
+    choices: [0, 1]
+    doc: A group ranks by its best score (0) or the sum of its best two (1).
+    says: [group select mode is]
+  renorm: {type: int, default: 0}
+  norm_type:
+    type: int
+    default: 0
+    choices: [0, 1, 2]
+    words: {softmax: 0, sigmoid: 1, sqrt_softplus: 2}
+    doc: How logits become scores. Except with softmax, the k weights are then divided by their sum.
+    says: [norm type is]
+  out_flag: {type: bool, default: false}
+  routed_scaling_factor: {type: float, default: 1.0}
+  eps: {type: float, default: 1.0e-20}
+
+outputs:
+  y: {dtype: T, shape: [N, k], doc: The chosen experts' weights.}
+  expert_idx: {dtype: int32, shape: [N, k]}
+  out: {dtype: float32, shape: [N, E], doc: "Every expert's score. The chip writes it only with out_flag."}
+
+rules:
+  k-positive:
+    require: k > 0
+    message: "k is {k}, but a token needs at least one expert"
+    says: [k must be a non-negative number, but should be greater than]
+    fails: {k: 0}
+
+  k-within-experts:
+    require: k <= E
+    message: "k is {k}, but there are only {E} experts"
+    says: [k cannot be greater than expert num]
+    fails: {k: 17}
+
+  expert-limit:
+    require: E <= 2048
+    message: "{E} experts are over the limit of 2048"
+    says: [expert count is]
+    fails: {x: "f16[4,4096]"}
+
+  no-renorm:
+    require: renorm == 0
+    message: "renorm is {renorm}, but CANN 8.5.0.alpha001 takes only 0"
+    hint: pass 0 and divide y by its row sums, or use a later release, which takes 1
+    says: [renorm is]
+    fails: {renorm: 1}
+
+  softmax-or-sigmoid:
+    caveat: later
+    require: norm_type != 2
+    message: norm_type is 2 (the square root of softplus)
+    says: [norm type is]
+    fails: {norm_type: 2}
+
+  no-scores-out:
+    socs: [ascend950]
+    caveat: later
+    require: not out_flag
+    message: out_flag is set on ascend950
+    says: ["out_flag is: True"]
+    fails: {out_flag: true}
+
+  groups:
+    doc: The experts form group_count equal groups, and a token chooses within its best k_group.
+    rules:
+      group-count-positive:
+        require: group_count > 0
+        message: "group_count is {group_count}; without groups it is 1"
+        says: [group_count is]
+        fails: {group_count: 0}
+      k-group-positive:
+        require: k_group > 0
+        message: "k_group is {k_group}; without groups it is 1"
+        says: [k_group is]
+        fails: {k_group: 0}
+      k-group-within-groups:
+        require: k_group <= group_count
+        message: "k_group is {k_group}, but group_count is only {group_count}"
+        says: [k_group is]
+        fails: {k_group: 2}
+      equal-groups:
+        require: E % group_count == 0
+        message: "{E} experts can't form {group_count} equal groups"
+        says: [is not divisible by]
+        fails: {group_count: 3}
+      two-in-a-group:
+        when: group_select_mode == 1
+        after: [equal-groups, k-within-experts]
+        require: group_size >= 2
+        message: "group_select_mode 1 sums a group's best two scores, but a group has {group_size}"
+        says: [group expert count should be greater than]
+        fails: {group_count: 16, k_group: 4, group_select_mode: 1}
+      k-within-groups:
+        after: [equal-groups, k-within-experts, k-group-within-groups]
+        require: k <= k_group * group_size
+        message: "k is {k}, but {k_group} groups of {group_size} hold only {k_group * group_size} experts"
+        says: [but should be smaller than, k_group * group expert count is]
+        fails: {group_count: 8, k: 4}
+      padded-groups-limit:
+        doc: Atlas A2 and A3 skip this when the groups narrow nothing.
+        when: soc == 'ascend950' or (group_count != 1 and group_count != E and k_group != group_count)
+        after: [equal-groups, expert-limit]
+        require: group_count * align(group_size, 32) <= 2048
+        message: >-
+          {group_count} groups, each padded to {align(group_size, 32)} experts, make
+          {group_count * align(group_size, 32)}, which is over the limit of 2048
+        says: [group count * group expert count align is]
+        fails: {x: "f16[4,256]", group_count: 128}
+
+apis:
+  aclnnMoeGatingTopK:
+    order: [x, biasOptional, k, kGroup, groupCount, groupSelectMode, renorm, normType, outFlag, routedScalingFactor, eps]
+    returns: [y, expert_idx, out]
+  npu_moe_gating_top_k:
+    order: [x, k]
+    returns: [y, expert_idx, out]
+
+reference: opcheck.reference.moe_gating:gating_top_k
+
+examples:
+  softmax:
+    call: {x: "f16[4,16]", k: 2}
+    gives: {y: "f16[4,2]", expert_idx: "i32[4,2]", out: "f32[4,16]"}
+  grouped:
+    doc: DeepSeek-V3's router, in small.
+    call:
+      x: "f32[4,32]"
+      bias: "f32[32]"
+      k: 4
+      k_group: 2
+      group_count: 4
+      group_select_mode: 1
+      norm_type: 1
+      routed_scaling_factor: 2.5
+    gives: {y: "f32[4,4]", expert_idx: "i32[4,4]"}

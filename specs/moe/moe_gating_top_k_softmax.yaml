@@ -1,0 +1,88 @@
+opcheck: 1
+name: MoeGatingTopKSoftmax
+summary: Softmax over the router's logits, and each token's k best experts.
+upstream: ops-transformer c29bc10 (CANN 8.5.0.alpha001), moe/moe_gating_top_k_softmax
+socs: [ascend910b, ascend910_93, ascend950]
+drift: {socs: "torch_npu still calls it on ascend950, with a warning that it will go."}
+sizes: {E: experts}
+
+let:
+  skipped: api == 'npu_moe_gating_top_k_softmax' and (k == 0 or x.numel == 0)  # torch_npu returns empty outputs
+
+dtypes:
+  - {T: [float16, bfloat16, float32]}
+
+inputs:
+  x: {dtype: T, shape: [...tokens, E]}
+  finished:
+    doc: A finished token gets the expert E, which does not exist.
+    dtype: bool
+    shape: [...tokens]
+    optional: true
+    says: [get finish type error, get finish dim num, finish and x shape not equal, Input rows shoud be same]
+
+attrs:
+  k: {type: int}
+
+outputs:
+  y: {dtype: T, shape: [...tokens, k]}
+  expert_idx: {dtype: int32, shape: [...tokens, k]}
+  row_idx: {dtype: int32, shape: [...tokens, k], doc: "j * tokens + i, for the j-th choice of token i."}
+
+rules:
+  two-or-three-axes:
+    require: x.rank in (2, 3)
+    message: "x is {x.shape}, but must have 2 or 3 axes"
+    hint: "reshape it to [tokens,experts]"
+    says: [get x shape dim, x dimensions not equal, The x should be 2D or 3D]
+    fails: {x: "f16[16]"}
+
+  not-empty:
+    when: not skipped
+    require: x.numel > 0
+    message: "x is empty ({x.shape})"
+    hint: skip the call when there are no tokens
+    says: [x shape contain zero]
+    fails: {x: "f16[0,16]"}
+
+  sizes-fit-int32:
+    require: all(size <= 2147483647 for size in x.shape)
+    message: "x is {x.shape}, but no size may be over 2147483647"
+    says: [x shape larger than]
+    fails: {x: "f16[2147483648,16]"}
+
+  k-within-experts:
+    after: [not-empty]
+    require: (k > 0 or skipped) and k <= E
+    message: "k is {k}, but must be from 1 to the {E} experts"
+    says: [k value error, "is wrong, please check. col", The k should be in]
+    fails: {k: 17}
+
+  k-limit:
+    after: [k-within-experts]
+    require: k <= 1024
+    message: "k is {k}, which is over the limit of 1024"
+    says: [k value error, "is too large, please check"]
+    fails: {x: "f16[4,2048]", k: 1025}
+
+unchecked:
+  - {socs: [ascend950], message: "this chip's limits are not recorded", waives: all}
+
+apis:
+  aclnnMoeGatingTopKSoftmax:
+    order: [x, finishedOptional, k]
+    returns: [y, expert_idx, row_idx]
+  npu_moe_gating_top_k_softmax:
+    order: [x, finished, k]
+    returns: [y, expert_idx, row_idx]
+    defaults: {k: 1}
+
+reference: opcheck.reference.moe_gating:gating_top_k_softmax
+
+examples:
+  basic:
+    call: {x: "f16[4,16]", k: 2}
+    gives: {y: "f16[4,2]", expert_idx: "i32[4,2]", row_idx: "i32[4,2]"}
+  finished:
+    call: {x: "f32[2,3,8]", finished: "bool[2,3]", k: 3}
+    gives: {y: "f32[2,3,3]", expert_idx: "i32[2,3,3]", row_idx: "i32[2,3,3]"}

@@ -1,0 +1,81 @@
+opcheck: 1
+name: MoeTokenPermute
+summary: Megatron's permute, which copies each token to its experts, sorted by expert.
+upstream: ops-transformer c29bc10 (CANN 8.5.0.alpha001), moe/moe_token_permute
+socs: [ascend910b, ascend910_93, ascend950]
+drift: {socs: "On ascend950, aclnnMoeTokenPermute runs MoeInitRoutingV2."}
+sizes: {N: tokens, H: hidden features, K: experts for a token}
+
+let:
+  slots: indices.numel
+  rows: min(num_out_tokens, slots) if num_out_tokens > 0 else max(slots + num_out_tokens, 0) if num_out_tokens < 0 else slots
+
+dtypes:
+  - {T: [float16, bfloat16, float32, int8]}
+
+inputs:
+  tokens:
+    dtype: T
+    shape: [N, H, ...more]
+    says: [The dim number of Output permute_tokens should be greater than]
+  indices:
+    doc: Each token's experts. The chip sorts them as float32, so it can't tell large ones apart.
+    dtype: [int32, int64]
+    shape: {any: [[N, K], [N]]}
+    typical: {range: [0, 7]}
+    says: [The dim number of indices should be, The dim of indices should, should be same with indices' dim]
+
+attrs:
+  num_out_tokens: {type: int, default: 0, doc: "Keep only this many rows. 0 keeps all, and a negative number counts from the end."}
+  padded_mode: {type: bool, default: false}
+
+outputs:
+  permute_tokens: {dtype: T, shape: [rows, H, ...more]}
+  sorted_indices: {dtype: int32, shape: [slots], doc: "For each entry of indices, its row, even if that was cut off."}
+
+rules:
+  not-padded:
+    require: not padded_mode
+    message: padded_mode is not implemented on any chip
+    hint: use MoeTokenPermuteWithRoutingMap, which can drop and pad
+    says: [Currently only support padded_mode is false]
+    fails: {padded_mode: true}
+
+  atlas:
+    doc: The limits of Atlas A2 and A3.
+    socs: [ascend910b, ascend910_93]
+    rules:
+      choice-limit:
+        require: K <= 512
+        message: "{K} experts for a token are over the limit of 512"
+        says: [should not large than max topK]
+        fails: {indices: "i32[6,513]"}
+      sort-limit:
+        require: slots < 16777215
+        message: "indices has {slots} entries, but the chip sorts at most 16777214"
+        hint: permute the tokens in several calls
+        says: [The elements num of indices]
+        fails: {tokens: "f16[2097152,32]", indices: "i32[2097152,8]"}
+
+unchecked:
+  - socs: [ascend950]
+    message: on this chip the call runs as MoeInitRoutingV2, under that operator's limits
+
+apis:
+  aclnnMoeTokenPermute:
+    order: [tokens, indices, numOutTokens, paddedMode]
+    returns: [permute_tokens, sorted_indices]
+  npu_moe_token_permute:
+    order: [tokens, indices, num_out_tokens, padded_mode]
+    returns: [permute_tokens, sorted_indices]
+    rename: {permuted_tokens: permute_tokens}
+
+reference: {function: "opcheck.reference.moe_routing:token_permute", widen: false}
+
+examples:
+  top-2:
+    call: {tokens: "f16[6,32]", indices: "i32[6,2]"}
+    gives: {permute_tokens: "f16[12,32]", sorted_indices: "i32[12]"}
+  cut-short:
+    call: {tokens: "bf16[6,32]", indices: "i64[6]", num_out_tokens: 4}
+    gives: {permute_tokens: "bf16[4,32]", sorted_indices: "i32[6]"}

@@ -1,0 +1,177 @@
+opcheck: 1
+name: ApplyRotaryPosEmb
+summary: Rotary position embedding (RoPE) of query and key together, in place.
+upstream: ops-transformer c29bc10 (CANN 8.5.0.alpha001) and 01cb259, posembedding/apply_rotary_pos_emb; ascend950 from its docs
+socs: [ascend910b, ascend910_93, ascend950, ascend310p]
+sizes: {B: sequences, S: positions, Nq: query heads, Nk: key heads, D: features in a head}
+include: [_caveats.yaml]
+
+let:
+  # Where a record leaves the layout out, the rank gives it away on every chip that has only BSND and TND.
+  axes: layout if soc == 'ascend950' or surely(layout > 0) else 4 if query.rank == 3 else 1
+  tokens: S if axes == 4 else B * S
+  buffer_bytes: 262144 if soc == 'ascend310p' else 196608
+  vector_cores: 8 if soc == 'ascend310p' else 48
+  # bfloat16 is computed as float32, with a widened copy of cos and sin.
+  heads_bytes: (Nq + Nk) * D * (2 if T == float16 else 4)
+  widened_bytes: 8 * D if T == bfloat16 else 0
+  looped_bytes: 5 * heads_bytes + 4 * D * bytes(T) + widened_bytes
+  single_bytes: 4 * heads_bytes + 2 * D * bytes(T) + widened_bytes
+
+dtypes:
+  - {T: [float16, float32]}
+  - {T: bfloat16, socs: [ascend910b, ascend910_93, ascend950]}
+
+inputs:
+  query:
+    dtype: T
+    shape:
+      - {when: axes == 1, is: [B, S, Nq, D]}
+      - {when: axes == 2, is: [S, B, Nq, D]}
+      - {when: axes == 3, is: [B, Nq, S, D]}
+      - {when: axes == 4, is: [S, Nq, D]}
+    says: [q shape dims is not four, The shape dims of input query must be]
+  key:
+    dtype: T
+    shape:
+      - {when: axes == 1, is: [B, S, Nk, D]}
+      - {when: axes == 2, is: [S, B, Nk, D]}
+      - {when: axes == 3, is: [B, Nk, S, D]}
+      - {when: axes == 4, is: [S, Nk, D]}
+    says: [k shape dims is not same as q dims, dtype not right]
+  cos:
+    dtype: T
+    shape:
+      - {when: axes == 1, socs: [ascend950], is: [1 | B, S, 1, D]}
+      - {when: axes == 1, is: [B, S, 1, D]}
+      - {when: axes == 2, is: [S, 1 | B, 1, D]}
+      - {when: axes == 3, is: [1 | B, 1, S, D]}
+      - {when: axes == 4, is: [S, 1, D]}
+    typical: {range: [-1, 1]}
+    says:
+      - cos shape dims is not four
+      - all input dim0 must equal
+      - all input dim1 must equal
+      - all input dim3 must equal
+      - cos dim2 is not one
+  sin:
+    dtype: T
+    shape: [...cos.shape]
+    typical: {range: [-1, 1]}
+    says: [cos and sin shape not equal, The shape of input cos should be the same as input sin]
+
+attrs:
+  layout: {type: int, default: 1, choices: [1, 2, 3, 4], words: {BSND: 1, BSH: 1, SBND: 2, BNSD: 3, TND: 4}}
+  rotary_mode: {type: string, default: half, choices: [half, interleave, quarter]}
+
+outputs:
+  query: {dtype: T, shape: query.shape}
+  key: {dtype: T, shape: key.shape}
+
+rules:
+  ascend950:
+    doc: The limits of ascend950.
+    socs: [ascend950]
+    rules:
+      head-divides:
+        require: D % (4 if rotary_mode == 'quarter' else 2) == 0
+        message: "a head of {D} features can't be cut into equal parts for rotary_mode {rotary_mode}"
+        fails: {query: "f16[2,4,4,7]", key: "f16[2,4,2,7]", cos: "f16[2,4,1,7]", sin: "f16[2,4,1,7]"}
+      head-at-most-1024:
+        require: D <= 1024
+        message: "a head of {D} features is over the limit of 1024"
+        fails: {query: "f16[2,4,4,2048]", key: "f16[2,4,2,2048]", cos: "f16[2,4,1,2048]", sin: "f16[2,4,1,2048]"}
+
+  atlas:
+    doc: The limits of Atlas A2, A3 and the inference card, which hold all heads of a token on chip.
+    socs: [ascend910b, ascend910_93, ascend310p]
+    rules:
+      tokens-first:
+        require: layout in (1, 4)
+        message: "layout {layout} needs ascend950; this chip takes 1 (BSND)"
+        hint: transpose the inputs to BSND
+        says: [layout is not one]
+        fails: {query: "f16[2,4,4,128]", key: "f16[2,2,4,128]", cos: "f16[2,1,4,128]", sin: "f16[2,1,4,128]", layout: 3}
+      four-axes:
+        caveat: later
+        require: axes != 4
+        message: the layout is TND
+        hint: add a leading axis of 1 to every input, and use BSND
+        says: [layout is not one]
+        fails: {query: "f16[8,4,128]", key: "f16[8,2,128]", cos: "f16[8,1,128]", sin: "f16[8,1,128]", layout: 4}
+      half-only:
+        doc: Tiling never reads the mode, so the result is wrong with no message.
+        require: rotary_mode == 'half'
+        message: "rotary_mode {rotary_mode} needs ascend950; this chip would compute half instead"
+        fails: {rotary_mode: interleave}
+      not-empty:
+        require: query.numel > 0 and key.numel > 0
+        message: "query is {query.shape} and key is {key.shape}, but neither may be empty"
+        hint: skip the call when there is nothing to rotate
+        says: [input can not be empty]
+        fails: {key: "f16[2,4,0,128]"}
+      head-size:
+        after: [not-empty]
+        require: D in (64, 128)
+        message: "a head has {D} features, but the kernel takes 128 (and in later releases 64)"
+        hint: "use RotaryPositionEmbedding (npu_rotary_mul), which takes any even size up to 896"
+        says: [last dims is not 128, should be 64 or 128]
+        fails: {query: "f16[2,4,4,96]", key: "f16[2,4,2,96]", cos: "f16[2,4,1,96]", sin: "f16[2,4,1,96]"}
+      head-of-64:
+        caveat: later
+        require: D != 64
+        message: a head has 64 features, not 128
+        hint: use RotaryPositionEmbedding (npu_rotary_mul) on older releases
+        says: [last dims is not 128]
+        fails: {query: "f16[2,4,4,64]", key: "f16[2,4,2,64]", cos: "f16[2,4,1,64]", sin: "f16[2,4,1,64]"}
+      heads-fit-buffer:
+        doc: With at most one token for each vector core, a leaner kernel runs.
+        after: [head-size, tokens-first]
+        require: looped_bytes <= buffer_bytes or (tokens <= vector_cores and single_bytes <= buffer_bytes)
+        message: >-
+          {Nq} query and {Nk} key heads of {T} need {looped_bytes} bytes of the on-chip buffer, which has {buffer_bytes}
+        hint: split the heads over several calls, or use RotaryPositionEmbedding (npu_rotary_mul) on each tensor
+        says: [oneLoop is too large]
+        fails: {query: "f16[2,4,256,128]"}
+      heads-fit-at-any-length:
+        severity: warning
+        after: [heads-fit-buffer, head-size, tokens-first]
+        when: tokens <= vector_cores
+        require: looped_bytes <= buffer_bytes
+        message: >-
+          {Nq} query and {Nk} key heads fit the on-chip buffer only while each of the {tokens} tokens has a vector core
+          to itself; a longer call will fail
+        hint: split the heads over several calls
+        says: [oneLoop is too large]
+        fails: {query: "f16[2,4,160,128]"}
+
+apis:
+  aclnnApplyRotaryPosEmb:
+    order: [queryRef, keyRef, cos, sin, layout]
+    returns: [query, key]
+    rename: {queryRef: query, keyRef: key}
+  aclnnApplyRotaryPosEmbV2:
+    order: [queryRef, keyRef, cos, sin, layout, rotaryMode]
+    returns: [query, key]
+    rename: {queryRef: query, keyRef: key}
+  npu_apply_rotary_pos_emb:
+    order: [query, key, cos, sin, layout, rotary_mode]
+    returns: [query, key]
+
+reference: opcheck.reference.position:apply_rotary_pos_emb
+
+examples:
+  bsnd:
+    call: {query: "f16[2,4,4,128]", key: "f16[2,4,2,128]", cos: "f16[2,4,1,128]", sin: "f16[2,4,1,128]"}
+    gives: {query: "f16[2,4,4,128]", key: "f16[2,4,2,128]"}
+  sbnd:
+    soc: ascend950
+    call: {query: "f32[5,2,4,16]", key: "f32[5,2,1,16]", cos: "f32[5,1,1,16]", sin: "f32[5,1,1,16]", layout: 2, rotary_mode: quarter}
+  bnsd:
+    soc: ascend950
+    api: npu_apply_rotary_pos_emb
+    call: {query: "bf16[2,4,5,16]", key: "bf16[2,1,5,16]", cos: "bf16[1,1,5,16]", sin: "bf16[1,1,5,16]", layout: BNSD, rotary_mode: interleave}
+    gives: {query: "bf16[2,4,5,16]", key: "bf16[2,1,5,16]"}
+  tnd:
+    soc: ascend950
+    call: {query: "bf16[5,4,128]", key: "bf16[5,1,128]", cos: "bf16[5,1,128]", sin: "bf16[5,1,128]", layout: 4}

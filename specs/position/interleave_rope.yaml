@@ -1,0 +1,67 @@
+opcheck: 1
+name: InterleaveRope
+summary: DeepSeek's rotary embedding, which moves neighbouring features into halves before it turns them.
+upstream: ops-transformer c29bc10 (CANN 8.5.0.alpha001), posembedding/interleave_rope
+socs: [ascend910b, ascend910_93, ascend950]
+drift: {socs: "On ascend950, aclnnInterleaveRope runs RotaryPositionEmbedding in mode 3."}
+sizes: {B: sequences, N: heads, S: positions, D: features in a head}
+
+dtypes:
+  - {T: [float16, bfloat16]}
+
+inputs:
+  x: {dtype: T, shape: [B, N, S, D], says: ["Shape must be (B,N,S,D)"]}
+  cos:
+    dtype: T
+    shape: [B, 1, 1 | S, D]
+    typical: {range: [-1, 1]}
+    says:
+      - cos or sin batchSize must same as x batchSize
+      - cos or sin numHead must be
+      - or the same as x seqLength
+      - cos or sin hiddenDim must same as x hiddenDim
+  sin: {dtype: T, shape: [...cos.shape], typical: {range: [-1, 1]}, says: [cos and sin shape must be the same]}
+
+outputs:
+  y: {dtype: T, shape: x.shape}
+
+rules:
+  head-of-64:
+    socs: [ascend910b, ascend910_93]
+    require: D == 64
+    message: "a head has {D} features, but the kernel takes only 64"
+    hint: pass only the rotary part of each head
+    says: [hiddenDim must be]
+    fails: {x: "f16[2,4,3,128]", cos: "f16[2,1,3,128]", sin: "f16[2,1,3,128]"}
+
+  not-empty:
+    socs: [ascend910b, ascend910_93]
+    require: B > 0 and N > 0 and S > 0
+    message: "x is empty ({x.shape})"
+    hint: skip the call when there is nothing to rotate
+    says: [batchSize should be greater than, numHead should be greater than, seqLength should be greater than]
+    fails: {x: "f16[2,0,3,64]"}
+
+unchecked:
+  - socs: [ascend950]
+    message: on this chip the call runs as RotaryPositionEmbedding in mode 3, under that operator's limits
+    waives: all
+
+apis:
+  aclnnInterleaveRope:
+    order: [x, cos, sin]
+    returns: [y]
+    rename: {out: y}
+  npu_interleave_rope:
+    order: [x, cos, sin]
+    returns: [y]
+
+reference: opcheck.reference.position:interleave_rope
+
+examples:
+  prefill:
+    call: {x: "f16[2,4,3,64]", cos: "f16[2,1,3,64]", sin: "f16[2,1,3,64]"}
+    gives: {y: "f16[2,4,3,64]"}
+  one-position:
+    call: {x: "bf16[2,4,3,64]", cos: "bf16[2,1,1,64]", sin: "bf16[2,1,1,64]"}
+    gives: {y: "bf16[2,4,3,64]"}

@@ -1,0 +1,128 @@
+opcheck: 1
+name: RotaryPositionEmbedding
+summary: Rotary position embedding (RoPE) of one tensor.
+doc: y = x · cos + rotate(x) · sin. torch_npu's npu_rotary_mul first casts cos and sin to the dtype of x.
+include: [_rotary.yaml]
+
+let:
+  rotated: x.shape
+  heads_first: A0 != C0 and A1 != C1 and C2 != 1
+  half_aligned: D // 2 * bytes(T) % 32 == 0
+
+dtypes:
+  - {T: [float16, bfloat16, float32]}
+
+inputs:
+  x:
+    dtype: T
+    shape:
+      any:
+        - [A0, A1, A2, D]
+        - [A0, A1, D]
+    says: ["only supports float, float16 and bfloat16 data type", Inconsistent dimensions of input shape]
+  cos:
+    dtype:
+      - {when: api == 'npu_rotary_mul', is: [float16, bfloat16, float32]}
+      - is: T
+  sin:
+    dtype:
+      - {when: api == 'npu_rotary_mul', is: [float16, bfloat16, float32]}
+      - is: T
+
+attrs:
+  mode: {}
+
+outputs:
+  y: {dtype: T, shape: x.shape}
+
+rules:
+  even-head:
+    fails: {x: "f16[2,8,4,7]", cos: "f16[1,8,1,7]", sin: "f16[1,8,1,7]"}
+
+  ascend950:
+    rules:
+      head-in-quarters:
+        fails: {x: "f16[2,8,4,6]", cos: "f16[1,8,1,6]", sin: "f16[1,8,1,6]", mode: 2}
+      head-at-most-1024:
+        fails: {x: "f16[2,8,4,2048]", cos: "f16[1,8,1,2048]", sin: "f16[1,8,1,2048]"}
+
+  atlas:
+    rules:
+      head-at-most-896:
+        fails: {x: "f16[2,8,4,1024]", cos: "f16[1,8,1,1024]", sin: "f16[1,8,1,1024]"}
+      documented-head:
+        fails: {x: "f16[2,8,4,1024]", cos: "f16[1,8,1,1024]", sin: "f16[1,8,1,1024]", mode: 1}
+      four-axes:
+        fails: {x: "f16[8,4,32]", cos: "f16[8,1,32]", sin: "f16[8,1,32]"}
+      row-per-token:
+        fails: {x: "f16[8,4,32]", cos: "f16[1,4,32]", sin: "f16[1,4,32]"}
+      interleave-by-position:
+        fails: {cos: "f16[2,8,1,32]", sin: "f16[2,8,1,32]", mode: 1}
+      interleave-head-fits:
+        when: mode == 1
+        require: align(D, 32 // bytes(T)) * (16 if T == float32 else 22) <= 196608
+        message: "a head of {D} features does not fit the 192 KiB on-chip buffer"
+        says: [The D dimension of the input shape is too large]
+        fails: {x: "f16[2,8,4,16384]", cos: "f16[1,8,1,16384]", sin: "f16[1,8,1,16384]", mode: 1}
+      half-layout:
+        when: mode == 0 and x.rank == 4
+        require: not (A0 != C0 and C1 != 1 and C2 != 1)
+        message: "cos {table} is shared along the first axis of x {rotated} alone, which no kernel does"
+        hint: expand cos and sin to the shape of x
+        says: [unknow input layout]
+        fails: {cos: "f16[1,8,4,32]", sin: "f16[1,8,4,32]"}
+      one-row-one-position:
+        doc: Tiling lets this through, and gives the kernel no rows to work on.
+        when: mode == 0 and x.rank == 4 and one_row
+        require: A0 == 1 or A1 == 1 or A2 == 1
+        message: "cos {table} holds one position, but x {rotated} has no axis of length 1 for it"
+        hint: expand cos and sin along the sequence axis
+        fails: {cos: "f16[1,1,1,32]", sin: "f16[1,1,1,32]"}
+      bnsd-enough-positions:
+        when: mode == 0 and x.rank == 4 and heads_first and half_aligned
+        require: A0 * A1 <= 8 * A2
+        message: "in the BNSD layout B * N is at most 8 * S, but {A0} * {A1} is over 8 * {A2}"
+        hint: "transpose to BSND, or expand cos and sin to [B,1,S,D]"
+        says: [when input is BNSD layout and B * N is large or D is not aligned]
+        fails: {x: "f16[4,8,2,32]", cos: "f16[1,1,2,32]", sin: "f16[1,1,2,32]"}
+      bnsd-unaligned-head:
+        doc: The figure is for 40 vector cores. A chip with 48 needs a fifth more positions.
+        when: mode == 0 and x.rank == 4 and heads_first and not half_aligned and D < 80
+        after: [even-head]
+        require: 2 * A0 * A1 <= ceil_div(A2, 40)
+        message: >-
+          in the BNSD layout, half a head of {D} features is no multiple of 32 bytes, so {A0} * {A1} heads need over
+          {40 * (2 * A0 * A1 - 1)} positions, not {A2}
+        hint: "transpose to BSND, or expand cos and sin to [B,1,S,D]"
+        says: [when input is BNSD layout and B * N is large or D is not aligned]
+        fails: {x: "f16[2,4,8,24]", cos: "f16[1,1,8,24]", sin: "f16[1,1,8,24]"}
+
+apis:
+  aclnnRotaryPositionEmbedding:
+    order: [x, cos, sin, mode]
+    returns: [y]
+    rename: {out: y}
+  npu_rotary_mul:
+    order: [self, r1, r2, rotary_mode]
+    returns: [y]
+    rename: {self: x, input: x, r1: cos, r2: sin, rotary_mode: mode}
+
+reference: opcheck.reference.position:rotary_position_embedding
+
+examples:
+  bsnd:
+    call: {x: "f16[2,8,4,32]", cos: "f16[1,8,1,32]", sin: "f16[1,8,1,32]"}
+    gives: {y: "f16[2,8,4,32]"}
+  bnsd:
+    call: {x: "f32[2,4,8,16]", cos: "f32[2,1,8,16]", sin: "f32[2,1,8,16]"}
+    gives: {y: "f32[2,4,8,16]"}
+  torch:
+    doc: Megatron's SBND layout, with a float32 table that torch_npu casts.
+    api: npu_rotary_mul
+    call: {input: "bf16[8,2,4,32]", r1: "f32[8,1,1,32]", r2: "f32[8,1,1,32]", rotary_mode: interleave}
+    gives: {y: "bf16[8,2,4,32]"}
+  tnd-quarter:
+    soc: ascend950
+    call: {x: "bf16[8,4,32]", cos: "bf16[8,1,32]", sin: "bf16[8,1,32]", mode: 2}
+    gives: {y: "bf16[8,4,32]"}
+  interleave-half: {like: bsnd, soc: ascend950, call: {mode: 3}}
