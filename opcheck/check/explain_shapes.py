@@ -74,9 +74,17 @@ class ShapeExplainer:
 
     def _choosers(self, name: str) -> list[str]:
         """The attributes with a few values, such as a layout, that have a say in which pattern an input gets."""
+        return [each for each in self._conditions_read(name) if self._spec.attrs[each].choices]
+
+    def _conditions_read(self, name: str) -> list[str]:
         conditions = [each for case in self._spec.inputs[name].shape if case.when for each in case.when.names]
-        attrs = self._spec.attrs
-        return [each for each in self._spec.reads(conditions) if each in attrs and attrs[each].choices]
+        return [each for each in self._spec.reads(conditions) if each in self._spec.attrs]
+
+    def _flips(self, faults: list[Fault]) -> Iterator[Offer | None]:
+        """The other value of each flag, such as a transpose, that picks the pattern. An API may not have the flag."""
+        for name in () if self._judgement.call.api else self._conditions_read(faults[0].subject):
+            if type(value := self._scope[name]) is bool:
+                yield self._fixer.offer({name: not value}, faults)
 
     def _wanted_rank(self, faults: list[Fault]) -> str:
         wrong = faults[0].detail
@@ -188,6 +196,8 @@ class ShapeExplainer:
             offers += (fixer.offer_values(n, attrs[n].choices, faults) for n in self._choosers(faults[0].subject))
         # Where several inputs agree against an attribute, the attribute is the odd one out.
         ordered = [*offers, reshape] if len({fault.subject for fault in faults}) > 1 else [reshape, *offers]
+        if isinstance(first, WrongSize):  # a forgotten flag is likelier than a tensor of the wrong size
+            ordered = [*self._flips(faults), *ordered]
         return min(filter(None, ordered), key=lambda offer: offer.faults_left, default=None)
 
     def _attribute_offers(self, wrong: WrongSize, faults: list[Fault]) -> Iterator[Offer | None]:
