@@ -36,7 +36,7 @@ def matmul(
     if alpha != 1:
         y *= alpha
     if bias is not None and beta:
-        y = y + (bias if beta == 1 else beta * bias)
+        y = y + beta * (bias.squeeze() if min(x1.ndim, x2.ndim) == 1 else bias)
     return {"y": y}
 
 
@@ -80,6 +80,8 @@ def weight_quant_batch_matmul(
     packed_along_k: bool = False,
 ) -> Outputs:
     """y = x @ ((weight + offset) · scale) + bias, then perhaps quantised to int8."""
+    if weight.dtype == np.float64:  # a widened float32
+        raise InputError("there is no reference for float4 weights carried in float32")
     scale, offset = upright(as_float(antiquant_scale), transpose_weight), given(antiquant_offset)
     if offset is not None:
         offset = upright(offset, transpose_weight)

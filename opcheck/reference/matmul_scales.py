@@ -25,12 +25,12 @@ def as_float(scale: Array) -> Array:
 
 
 def requantise(y: Array, scale: Array, offset: Array | None, offset_name: str) -> Array:
-    """round(y · scale) + offset, to be saturated to int8. A packed scale brings its own offset."""
+    """round(y · scale) + offset, saturated to int8. A packed scale brings its own offset."""
     packed = pack(scale, offset) if scale.dtype.kind == "f" else scale.astype(np.int64)
     shift = ((packed >> _OFFSET_SHIFT & 0x1FF) ^ 0x100) - 0x100
     if offset is not None and np.any(_nine_bits(offset) != shift):
         doubt(offset_name, f"{offset_name} differs from the offset packed in the scale, which is the one applied")
-    result: Array = _nine_bits(y * as_float(packed)) + shift
+    result: Array = np.clip(_nine_bits(y * as_float(packed)) + shift, -128, 127)
     return result
 
 

@@ -11,11 +11,17 @@ rules:
         says: [groupType can not be, but only support 2 when weight separated]
         fails: {group_type: -1}
       stacked-one-result:
-        require: split_item >= 2 and len(x) == 1
-        message: "a weight of shape [E, K, N] needs a single x and a split_item of 2 or 3; x has {len(x)} tensors, and split_item is {split_item}"
+        require: split_item >= 2
+        message: "split_item is {split_item}, but a weight of shape [E, K, N] needs 2 or 3"
         suggest: {split_item: 3}
-        says: [splitItem should be 2/3, current case with x]
+        says: [splitItem should be 2/3]
         fails: {split_item: 0}
+      stacked-one-x:
+        require: len(x) == 1
+        message: "x has {len(x)} tensors, but a weight of shape [E, K, N] takes one"
+        hint: concatenate them along the rows
+        says: [current case with x]
+        fails: {x: ["f16[12,32]", "f16[12,32]"]}
 
   weight-list:
     doc: Each group has its own weight, in a list.

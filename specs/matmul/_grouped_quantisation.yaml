@@ -40,14 +40,14 @@ rules:
       scale-given:
         when: Y != int32
         require: has_scale
-        message: "a {Y} result of {T} inputs needs a scale"
+        message: "{T} inputs need a scale to give {Y}"
         hint: give a scale for each channel of each group, or ask for int32
         says: [must not be nullptr in quant, scale must not be null]
         fails: {scale: null}
       result-dtype:
         when: not a8w8 or has_scale and Y != int32
         require: Y == scale_gives if a8w8 else Y in (float16, bfloat16)
-        message: "a scale of {scale.dtype} can't give a {Y} result from {T} and {TWeight}"
+        message: "a scale of {scale.dtype} can't give {Y} from {T} and {TWeight}"
         hint: with int8 weights, a bfloat16 scale gives bfloat16, float32 gives float16, and 64 bits give int8; int4 weights give either 16-bit float
         says: [quant case only supports scale, output y dtype should be]
         fails: {scale: ["f32[3,32]"]}
@@ -69,7 +69,7 @@ rules:
         severity: warning
         when: act_type != 0
         require: is_float(Y)
-        message: "the docs allow no activation on an {Y} result"
+        message: "the docs allow no activation on a result of {Y}"
         suggest: {act_type: 0}
         fails: {dtype: int32}
 
@@ -110,7 +110,7 @@ rules:
     rules:
       antiquant-given:
         require: has_antiquant_scale and (has_antiquant_offset or TWeight == int4 and stacked)
-        message: "a {TWeight} weight with a {T} x needs antiquant_scale and antiquant_offset"
+        message: "x is {T} and weight is {TWeight}, which needs antiquant_scale and antiquant_offset"
         hint: give both, with zeros for the offset of a symmetric weight
         says: [must not be nullptr in antiquant]
         fails: {antiquant_scale: null}

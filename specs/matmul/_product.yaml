@@ -1,5 +1,6 @@
-# y = x1 @ x2 + bias, for the matmuls that do not quantise. The including spec defines `flip1` and `flip2` (whether each
-# input is stored transposed) and `vectors` (whether an input may have one axis).
+# y = x1 @ x2 + bias, for the matmuls that do not quantise. The including spec defines `vectors`: whether an input may
+# have one axis.
+include: [_transposes.yaml]
 upstream: ops-nn matmul/
 
 sizes: {M: rows, N: columns}
@@ -34,8 +35,17 @@ inputs:
     says: ["illegal value: bias", dimensions bias_n, The dimension of n]
   offset_w: {dtype: [int8, int4], optional: true, doc: Reserved.}
 
+attrs:
+  out_dtype:
+    type: dtype
+    default: null
+    doc: The result's dtype, such as float32 from 16-bit inputs. The kernel reads it off the output tensor.
+
+drift:
+  out_dtype: stands for the dtype of the output tensor, which the caller chooses
+
 outputs:
-  y: {dtype: TY, shape: product}
+  y: {dtype: out_dtype if present(out_dtype) else TY, shape: product}
 
 rules:
   batches-broadcast:
@@ -44,5 +54,12 @@ rules:
     hint: on each batch axis the sizes must be equal, or one of them 1
     says: [Failed to broadcast batch dim, first dim shoule be same, Is M broadcast to N situation]
     fails: {example: batched, with: {x1: "f16[2,4,32]", x2: "f16[3,32,16]"}}
+
+  bias-of-vector:
+    when: (vector1 or vector2) and present(bias)
+    require: bias.rank <= 2 and bias.numel == (1 if vector2 else N)
+    message: "with an input of one axis, bias needs one element for each of the {1 if vector2 else N} columns, but is {bias.shape}"
+    hint: give both inputs two axes
+    fails: {example: vector, with: {bias: "f16[16]"}}
 
 reference: opcheck.reference.matmul:matmul

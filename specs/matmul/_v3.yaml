@@ -28,11 +28,18 @@ inputs:
 attrs:
   alpha: {type: float, default: 1, doc: "Multiplies the product. Only addmm and its kin take it."}
   beta: {type: float, default: 1, doc: "Multiplies the bias. Only addmm and its kin take it."}
+  out_dtype: {choices: [float16, bfloat16, float32]}
+  cubeMathType:
+    type: int
+    default: null
+    choices: [-1, 0, 1, 2, 3, 4]
+    doc: "How aclnn computes float32: 0 keeps it, 1 may lower it, 2 uses float16 and 3 uses HF32."
 
 drift:
+  cubeMathType: an argument of the aclnn APIs, which choose the kernel's dtypes by it
   alpha: an argument of the addmm APIs, which apply it around the kernel
   beta: an argument of the addmm APIs, which apply it around the kernel
-  dtypes: the APIs cast mixed dtypes; a float32 result of 16-bit inputs is chosen by the output tensor, not by the call
+  dtypes: the APIs cast mixed dtypes, and out_dtype chooses a wider result
 
 rules:
   rank-limit:
@@ -73,6 +80,30 @@ rules:
     says: [The dim of self should be less than]
     fails: {example: scaled, with: {bias: "f16[3,16]"}}
 
+  kernel-result:
+    when: api == '' and present(out_dtype)
+    require: out_dtype in (T, float32)
+    message: "the kernel gives {T} or float32 from {T} inputs, not {out_dtype}"
+    suggest: {out_dtype: T}
+    fails: {out_dtype: bfloat16}
+
+  math-type:
+    when: present(cubeMathType)
+    socs: [ascend950, ascend310p]
+    require: cubeMathType != -1 and not (soc == 'ascend310p' and float32 in (T, TX2) and cubeMathType in (0, 3))
+    message: "{soc} can't multiply {T} by {TX2} with cubeMathType {cubeMathType}"
+    suggest: {cubeMathType: 1}
+    says: [Unsupported cubeMathType, does not support FP32 for calculations]
+    fails: {example: batched, soc: ascend950, with: {cubeMathType: -1}}
+
+  nz-activations:
+    when: api != '' and not from_torch
+    require: x1.format != 'NZ'
+    message: "{api} takes only x2 in NZ, not x1"
+    hint: cast x1 to ND
+    says: [tensor currently does not support NZ format]
+    fails: {example: batched, with: {x1: "f16[1,4,32]@NZ"}}
+
   nz-weight:
     doc: x2 is stored in FRACTAL_NZ. PyTorch falls back on an older kernel where aclnn would refuse it.
     when: x2.format == 'NZ' and not from_torch
@@ -85,12 +116,13 @@ rules:
         says: [Not supported mat2 n, The k-axis or n-axis can not be]
         fails: {x2: "f16[32,1]@NZ"}
       nz-float32:
+        when: api != ''
         socs: [ascend950, ascend310p]
         require: float32 not in (T, TX2)
         message: "{soc} has no float32 matmul with an NZ weight"
         hint: keep this weight in ND, or use a 16-bit dtype
         says: [weight NZ is unsupported by the current SOC version]
-        fails: {example: nz, soc: ascend950, with: {x1: "f32[4,32]", x2: "f32[32,16]@NZ"}}
+        fails: {example: batched, soc: ascend950, with: {x1: "f32[1,4,32]", x2: "f32[2,32,16]@NZ"}}
       nz-same-dtype:
         require: T == TX2 or float32 in (T, TX2)
         message: "x1 is {T}, but an NZ weight of {TX2} can't be cast to match"

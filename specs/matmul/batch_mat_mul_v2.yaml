@@ -5,8 +5,8 @@ aliases: [BatchMatMul]
 include: [_v2.yaml]
 
 let:
-  flip1: adj_x1
-  flip2: adj_x2
+  stated1: adj_x1
+  stated2: adj_x2
 
 inputs:
   x1: {}
@@ -18,6 +18,7 @@ attrs:
   adj_x1: {type: bool, default: false, doc: Whether x1's last two axes are swapped.}
   adj_x2: {type: bool, default: false, doc: Whether x2's last two axes are swapped.}
   offset_x: {}
+  out_dtype: {}
 
 outputs:
   y: {shape: "broadcast(product, bias.shape) if present(bias) and bias.rank > 2 else product"}
@@ -43,4 +44,7 @@ examples:
   broadcast:
     call: {x1: "bf16[3,1,32,4]", x2: "bf16[2,16,32]", bias: "f32[16]", adj_x1: true, adj_x2: true}
     gives: {y: "bf16[3,2,4,16]"}
+  vector:
+    call: {x1: "f16[2,4,32]", x2: "f16[32]"}
+    gives: {y: "f16[2,4]"}
   integers: {}

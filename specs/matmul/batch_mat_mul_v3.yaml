@@ -4,8 +4,8 @@ summary: A product of matrices for each index of the batch axes, which broadcast
 include: [_v3.yaml]
 
 let:
-  flip1: adj_x1
-  flip2: adj_x2
+  stated1: adj_x1
+  stated2: adj_x2
   vectors: "False"
   sums_batches: api in ('aclnnAddbmm', 'addbmm')
   adds: sums_batches or api in ('aclnnBaddbmm', 'baddbmm')
@@ -28,6 +28,8 @@ attrs:
   enable_hf32: {type: bool, default: false, doc: "Computes float32 as HF32, with fewer digits."}
   alpha: {}
   beta: {}
+  out_dtype: {}
+  cubeMathType: {}
 
 outputs:
   y: {shape: result}
@@ -39,6 +41,7 @@ rules:
     message: "x1 has {x1.rank} axes and x2 has {x2.rank}, but {api} takes 3"
     hint: use torch.matmul or aclnnMatmul, which take any rank
     fails: {example: batched, with: {x2: "f16[32,16]"}}
+  bias-of-vector: null
   rank-limit:
     fails: {example: basic, with: {x1: "f16[1,1,1,1,2,4,32]"}}
   nz-weight:
@@ -67,23 +70,20 @@ apis:
     order: [self, mat2, cubeMathType]
     returns: [y]
     rename: {self: x1, mat2: x2, out: y}
-    params: {cubeMathType: {type: int}}
   aclnnBaddbmm:
     aliases: [aclnnInplaceBaddbmm]
     order: [self, batch1, batch2, beta, alpha, cubeMathType]
     returns: [y]
     rename: {self: bias, selfRef: bias, batch1: x1, batch2: x2, out: y}
-    params: {cubeMathType: {type: int}}
   aclnnAddbmm:
     aliases: [aclnnInplaceAddbmm]
     order: [self, batch1, batch2, beta, alpha, cubeMathType]
     returns: [y]
     rename: {self: bias, selfRef: bias, batch1: x1, batch2: x2, out: y}
-    params: {cubeMathType: {type: int}}
   bmm:
     order: [input, mat2]
     returns: [y]
-    rename: {input: x1, self: x1, mat2: x2, out: y}
+    rename: {input: x1, self: x1, mat2: x2, output_dtype: out_dtype, out: y}
   baddbmm:
     order: [input, batch1, batch2]
     returns: [y]

@@ -17,6 +17,11 @@ let:
   one_result: stacked or split_item >= 2
   # An API takes a transposed view for a transposed tensor. Shapes do not show that, except where int4 is packed.
   packed_along_k: api != '' and TWeight == int4 and not transpose_weight and surely(weight.shape[-2] * 8 == x.shape[-1])
+  # A profile does not record the attributes, but K shows which way a weight lies unless it is square.
+  flipped: >-
+    transpose_weight if surely(transpose_weight or not transpose_weight)
+    or not surely(api == '' and weight.rank == 3 and x.rank == 2 and weight.shape[1] != weight.shape[2])
+    else weight.shape[2] == x.shape[1]
   a8w8: T == int8 and TWeight == int8
   a8w4: T == int8 and TWeight == int4
   weight_only: is_float(T) and not is_float(TWeight)
@@ -32,6 +37,7 @@ let:
   Y: T if is_float(T) else (int8, float16, bfloat16, int32, float32)[dtype + 1] if present(dtype) else scale_gives
   counts: diff(group_list.values) if group_list_type == 0 else group_list.values[group_list_type - 1::group_list_type]
   dealt: K if cuts_k else sum(t.shape[0] for t in x)
+  narrow_floats: surely(weight.dtype in (float8_e4m3fn, float8_e5m2, hifloat8, float4_e2m1, float4_e1m2, uint8))
   nz_block: 256 // bits(TWeight)
 
 dtypes:
@@ -65,7 +71,7 @@ inputs:
     formats: [ND, NZ]
     each: [Ks, Ns]
     shape:
-      - {when: stacked and transpose_weight, is: [E, N, K]}
+      - {when: stacked and flipped, is: [E, N, K]}
       - {when: stacked and packed_along_k, is: [E, K / 8, 8 * N]}
       - {when: stacked, is: [E, K, N]}
       - {when: cuts_k, is: [K, N]}
@@ -166,7 +172,7 @@ attrs:
     type: int
     default: null
     choices: [-1, 0, 1, 2, 3]
-    words: {int8: -1, float16: 0, bfloat16: 1, int32: 2, float32: 3}
+    words: {int8: -1, float16: 0, f16: 0, bfloat16: 1, bf16: 1, int32: 2, float32: 3}
     doc: The result's dtype when x is quantised. The codes are this operator's own.
   transpose_weight: {type: bool, default: false}
   transpose_x: {type: bool, default: false}
@@ -203,7 +209,9 @@ outputs:
       - {when: Y == int8, is: quant}
 
 unchecked:
-  - {socs: [ascend950], message: "this chip's dtypes and limits are not recorded", waives: all}
+  - {when: not narrow_floats, socs: [ascend950], message: "this chip's dtypes and limits are not recorded", waives: all}
+  # Only ascend950 takes these dtypes, so it keeps its say when no chip is named: hence no `socs`.
+  - {when: "soc == 'ascend950' and narrow_floats", message: 8- and 4-bit floats are not modelled, waives: all}
   - when: surely(cuts_k and len(weight) > 1)
     message: cutting K among a list of weights is not modelled
     waives: all

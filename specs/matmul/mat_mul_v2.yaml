@@ -4,8 +4,8 @@ summary: The product of two matrices, plus a bias. The older kernel, which aclnn
 include: [_v2.yaml]
 
 let:
-  flip1: transpose_x1
-  flip2: transpose_x2
+  stated1: transpose_x1
+  stated2: transpose_x2
 
 inputs:
   x1: {}
@@ -17,6 +17,7 @@ attrs:
   transpose_x1: {type: bool, default: false}
   transpose_x2: {type: bool, default: false}
   offset_x: {}
+  out_dtype: {}
 
 rules:
   matrices:
@@ -36,4 +37,7 @@ examples:
   weight-gradient:
     call: {x1: "bf16[6,4]", x2: "bf16[6,16]@NZ", transpose_x1: true}
     gives: {y: "bf16[4,16]"}
+  vector:
+    call: {x1: "f16[4,32]", x2: "f16[32]"}
+    gives: {y: "f16[4]"}
   integers: {}

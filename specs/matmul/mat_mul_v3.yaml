@@ -4,8 +4,8 @@ summary: The product of two matrices, plus a bias; under PyTorch's and aclnn's n
 include: [_v3.yaml]
 
 let:
-  flip1: transpose_x1
-  flip2: transpose_x2
+  stated1: transpose_x1
+  stated2: transpose_x2
   vectors: api in ('aclnnMatmul', 'matmul', 'linear')
   adds: api in ('aclnnAddmm', 'addmm', 'linear')
   from_torch: api in ('matmul', 'mm', 'addmm', 'linear')
@@ -26,6 +26,8 @@ attrs:
   opImplMode: {type: int, default: 1, doc: "64 computes float32 as HF32, and 4 accumulates it in groups."}
   alpha: {}
   beta: {}
+  out_dtype: {}
+  cubeMathType: {}
 
 rules:
   matrices:
@@ -48,19 +50,16 @@ apis:
     order: [self, mat2, cubeMathType]
     returns: [y]
     rename: {self: x1, mat2: x2, out: y}
-    params: {cubeMathType: {type: int}}
   aclnnMm:
     aliases: [aclnnMatmulWeightNz]
     order: [self, mat2, cubeMathType]
     returns: [y]
     rename: {self: x1, mat2: x2, out: y}
-    params: {cubeMathType: {type: int}}
   aclnnAddmm:
     aliases: [aclnnInplaceAddmm, aclnnAddmmWeightNz]
     order: [self, mat1, mat2, beta, alpha, cubeMathType]
     returns: [y]
     rename: {self: bias, selfRef: bias, mat1: x1, mat2: x2, out: y}
-    params: {cubeMathType: {type: int}}
   matmul:
     order: [input, other]
     returns: [y]
@@ -68,7 +67,7 @@ apis:
   mm:
     order: [input, mat2]
     returns: [y]
-    rename: {input: x1, self: x1, mat2: x2, out: y}
+    rename: {input: x1, self: x1, mat2: x2, output_dtype: out_dtype, out: y}
   addmm:
     order: [input, mat1, mat2]
     returns: [y]

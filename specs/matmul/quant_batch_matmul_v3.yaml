@@ -5,16 +5,20 @@ doc: >
   y = (x1 @ x2 + bias) * scale * pertoken_scale + offset, for an int32 bias; a floating-point bias is added last.
   An int32 result is not scaled. A 64-bit scale holds a float32 scale and an offset, as TransQuantParam packs them.
 upstream: ops-nn matmul/quant_batch_matmul_v3
+include: [_transposes.yaml]
 
 sizes: {M: tokens, N: channels}
 
 let:
+  stated1: transpose_x1
+  stated2: transpose_x2
   from_torch: api == 'npu_quant_matmul'
   # An API takes a transposed view for a transposed tensor. Shapes do not show that, except where int4 is packed.
   packed_along_k: api != '' and TX2 == int4 and not transpose_x2 and surely(x2.shape[-2] * 8 == x1.shape[-1])
   inner1: min(M, K) if api != '' else x1.shape[-1]
   inner2: min(K, N) if api != '' else x2.shape[-1]
   long_axes_allowed: soc != 'ascend310p' and T == int8 and TScale in (float32, bfloat16) and present(pertoken_scale)
+  floats: surely(x1.dtype in (float8_e4m3fn, float8_e5m2, hifloat8, float4_e2m1, uint8))
   batch: broadcast(x1.shape[:-2], x2.shape[:-2])
 
 dtypes:
@@ -59,7 +63,7 @@ inputs:
     unpack: true
     formats: [ND, NZ]
     shape:
-      - {when: transpose_x1, is: [..., K, M]}
+      - {when: flip1, is: [..., K, M]}
       - is: [..., M, K]
     says: [Input dtype should be INT, dtype should be same]
   x2:
@@ -67,8 +71,8 @@ inputs:
     unpack: true
     formats: [ND, NZ]
     shape:
-      - {when: transpose_x2, is: [..., N, K]}
       - {when: packed_along_k, is: [..., K / 8, 8 * N]}
+      - {when: flip2, is: [..., N, K]}
       - is: [..., K, N]
     says: [k dim should be same, The size of k dimension in, The k-axis of a]
   scale:
@@ -134,6 +138,12 @@ rules:
     hint: skip the call when there are no tokens
     says: [not support to process empty tensor, Shape must be within the range]
     fails: {x2: "i8[0,64,32]"}
+
+  size-limit:
+    require: max(M, K, N) < 2**31
+    message: "M, K and N are {M}, {K} and {N}, but each must fit in int32"
+    hint: split the matmul
+    fails: {x1: "i8[2147483648,64]", pertoken_scale: "f32[2147483648]"}
 
   bias-batches:
     when: bias.rank == 3
@@ -220,19 +230,24 @@ unchecked:
   - when: api in ('aclnnQuantMatmulV5', 'npu_quant_matmul') and surely(scale.rank > 1 and pertoken_scale.rank > 1 and scale.shape[0] > 1)
     message: with scales by group or block the API runs QuantBatchMatmulV4, which has no spec
     waives: all
-  - when: surely(scale.rank > 1 or x1.dtype in (uint8, float4_e2m1))
+  - when: not floats and surely(scale.rank > 1)
     socs: [ascend950]
+    message: scales by group or block are not modelled
+    waives: all
+  - {when: not floats, socs: [ascend950], message: this chip's limits on sizes and formats are not recorded}
+  # Only ascend950 takes these dtypes, so it keeps its say when no chip is named: hence no `socs`.
+  - when: soc == 'ascend950' and floats and surely(scale.rank > 1 or x1.dtype in (uint8, float4_e2m1))
     message: scales by group or block, and dtypes carried in uint8, are not modelled
     waives: all
-  - socs: [ascend950]
-    message: this chip's limits on sizes and formats are not recorded
+  - when: soc == 'ascend950' and floats
+    message: the limits on sizes and formats for floating-point inputs are not recorded
 
 apis:
   aclnnQuantMatmulV3:
     order: [x1, x2, scale, offset, bias, transposeX1, transposeX2]
     returns: [y]
     params: &out {out: {type: tensor}}
-    sets: &dtype-of-out {dtype: "out.dtype if present(out) else '?'"}
+    sets: &dtype-of-out {dtype: out.dtype}
   aclnnQuantMatmulV4:
     order: [x1, x2, scale, offset, pertokenScaleOptional, bias, transposeX1, transposeX2]
     returns: [y]

@@ -155,11 +155,17 @@ rules:
     fails: {x: "f16[128,65536]", transpose_x: true}
 
   group-size:
-    when: antiquant_group_size != 0
-    require: antiquant_group_size % 32 == 0 and 0 < antiquant_group_size < K
-    message: "antiquant_group_size is {antiquant_group_size}, but must be a multiple of 32 below K = {K}"
+    require: antiquant_group_size >= 0 and antiquant_group_size % 32 == 0
+    message: "antiquant_group_size is {antiquant_group_size}, but must be 0 or a positive multiple of 32"
+    says: [antiquantGroupSize should be an integer multiple of, antiquant_group_size can be either]
+    fails: {antiquant_scale: "f16[3,64]", antiquant_group_size: 48}
+
+  several-groups:
+    when: antiquant_group_size > 0
+    require: antiquant_group_size < K
+    message: "antiquant_group_size is {antiquant_group_size}, but must be below K = {K}; a single group is written 0"
     suggest: {antiquant_group_size: 0}
-    says: [antiquantGroupSize should, Group sizes should not more than, antiquant_group_size can be either]
+    says: [antiquantGroupSize should not be greater than, Group sizes should not more than]
     fails: {antiquant_scale: "f16[1,64]", antiquant_group_size: 128}
 
   result-dtype:
@@ -200,7 +206,7 @@ rules:
     rules:
       nz-groups:
         when: antiquant_group_size > 0
-        after: [group-size]
+        after: [group-size, several-groups]
         require: antiquant_group_size in (64, 128) and K % antiquant_group_size == 0 and N % 64 == 0
         message: "an int4 NZ weight needs groups of 64 or 128 that divide K, and N a multiple of 64; K is {K}, N is {N} and the groups are of {antiquant_group_size}"
         hint: keep this weight in ND
@@ -228,7 +234,7 @@ rules:
     rules:
       float-weight-by-channel:
         require: antiquant_group_size == 0 and antiquant_scale.numel == N and not has_offset
-        message: "a {TWeight} weight takes one scale for each channel, no groups and no offset"
+        message: "a weight of {TWeight} takes one scale for each channel, no groups and no offset"
         hint: give an antiquant_scale of shape [N] alone
         says: [only perchannel quantization is supported, AntiQuantOffset is not supported with]
         fails: {soc: ascend950, with: {weight: "float8_e4m3fn[128,64]", antiquant_scale: "f16[1]"}}
@@ -238,11 +244,15 @@ unchecked:
     socs: [ascend310p]
     message: this chip's layouts for a transposed or NZ weight and its scales are not modelled
     waives: [shape]
-  - when: surely(weight.dtype in (float4_e2m1, float32, uint8))
-    socs: [ascend950]
+  # Only ascend950 takes these dtypes, so it keeps its say when no chip is named: hence no `socs`.
+  - when: soc == 'ascend950' and surely(weight.dtype in (float4_e2m1, uint8) or weight.dtype == float32 and weight.format == 'NZ')
     message: float4 weights, and dtypes carried in float32 or uint8, are not modelled
     waives: all
-  - socs: [ascend950]
+  - {when: surely(weight.dtype == float32), socs: [ascend950], message: float4 carried in float32 is not modelled, waives: all}
+  - when: soc == 'ascend950' and surely(weight.dtype in (float8_e4m3fn, hifloat8))
+    message: the limits on transposes and formats for floating-point weights are not recorded
+  - when: not is_float(weight.dtype) and weight.dtype != uint8
+    socs: [ascend950]
     message: this chip's limits on transposes and NZ weights are not recorded
   - when: surely(antiquant_scale.dtype in (uint64, int64))
     message: the limits on sizes for a 64-bit antiquant_scale are not recorded

@@ -1,0 +1,178 @@
+"""The matmuls against NumPy's einsum on wide, hand-dequantised inputs."""
+
+import numpy as np
+import pytest
+
+import opcheck
+from opcheck.reference.matmul import product
+from opcheck.reference.matmul_scales import as_float, pack
+
+M, K, N = 5, 64, 16
+BOTH = pytest.mark.parametrize("transposed", [False, True])
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def run(op, **arguments):
+    return opcheck.execute(op, arguments)["y"]
+
+
+def stored(matrix, transposed):
+    return np.ascontiguousarray(matrix.swapaxes(-1, -2)) if transposed else matrix
+
+
+def words(nibbles):
+    """Eight int4 values to an int32, the first in the lowest bits."""
+    eights = nibbles.astype(np.int64).reshape(*nibbles.shape[:-1], -1, 8) & 0xF
+    return (eights << 4 * np.arange(8)).sum(-1).astype(np.uint32).view(np.int32)
+
+
+def exact(a, b):
+    return np.einsum("...mk,...kn->...mn", a.astype(np.float64), b.astype(np.float64))
+
+
+@BOTH
+@pytest.mark.parametrize(
+    ("op", "flag"), [("MatMulV3", "transpose"), ("MatMulV2", "transpose"), ("BatchMatMulV3", "adj")]
+)
+def test_transposes_undo_the_storage(rng, op, flag, transposed):
+    a, b, bias = (rng.random(shape, np.float32) for shape in [(M, K), (K, N), N])
+    flags = {f"{flag}_x1": transposed, f"{flag}_x2": not transposed}
+    y = run(op, x1=stored(a, transposed), x2=stored(b, not transposed), bias=bias, **flags)
+    np.testing.assert_allclose(y, exact(a, b) + bias, rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("left", "right", "formula"),
+    [
+        ((K,), (K,), "k,k->"),
+        ((K,), (2, K, N), "k,bkn->bn"),
+        ((2, M, K), (K,), "bmk,k->bm"),
+        ((2, 3, M, K), (K, N), "abmk,kn->abmn"),
+        ((2, 1, M, K), (3, K, N), "aimk,bkn->abmn"),
+    ],
+)
+def test_torch_matmul_takes_any_rank(rng, left, right, formula):
+    a, b = rng.random(left, np.float32), rng.random(right, np.float32)
+    np.testing.assert_allclose(run("torch.matmul", input=a, other=b), np.einsum(formula, a, b), rtol=1e-5)
+
+
+def test_addbmm_scales_and_sums_the_batches(rng):
+    a, b, bias = (rng.random(shape, np.float32) for shape in [(3, M, K), (3, K, N), (M, 1)])
+    y = run("torch.addbmm", input=bias, batch1=a, batch2=b, beta=0.5, alpha=2)
+    np.testing.assert_allclose(y, 2 * np.einsum("bmk,bkn->mn", a, b) + 0.5 * bias, rtol=1e-5)
+
+
+def test_int8_sums_stay_exact_past_the_digits_of_float32(rng):
+    a, b = rng.integers(120, 128, (3, 5001), np.int8), rng.integers(120, 128, (5001, 4), np.int8)
+    np.testing.assert_array_equal(product(a, b), a.astype(np.int64) @ b.astype(np.int64))
+
+
+def test_packed_scale_has_the_documented_bits():
+    assert pack(np.float32([1.0]), np.float32([-1])).tolist() == [1 << 46 | 0x1FF << 37 | 0x3F800000]
+    assert as_float(np.uint64([1 << 46 | 0x3FC01FFF])).tolist() == [1.5]
+
+
+@pytest.mark.parametrize("bias_dtype", [np.int32, np.float32])
+def test_integer_bias_is_scaled_and_a_float_one_is_not(rng, bias_dtype):
+    a, b = rng.integers(-128, 128, (2, M, K), np.int8), rng.integers(-128, 128, (K, N), np.int8)
+    scale, tokens = rng.random(N, np.float32) / 100, rng.random(M, np.float32)
+    bias = rng.integers(-900, 900, N).astype(bias_dtype)
+    y = run("QuantBatchMatmulV3", x1=a, x2=b, scale=scale, pertoken_scale=tokens, bias=bias, dtype="float16")
+    factor = np.outer(tokens, scale)
+    expected = exact(a, b) * factor + (bias * factor if bias_dtype == np.int32 else bias)
+    np.testing.assert_allclose(y, expected, rtol=1e-3, atol=1e-3)
+
+
+@pytest.mark.parametrize("op", ["QuantBatchMatmulV3", "npu_quant_matmul"])
+def test_int8_result_is_rounded_shifted_and_saturated(rng, op):
+    a, b = rng.integers(-128, 128, (M, K), np.int8), rng.integers(-128, 128, (K, N), np.int8)
+    scale, offset = np.full(N, 2**-8, np.float32), np.arange(-8, 8, dtype=np.float32)
+    y = run(op, x1=a, x2=b, scale=scale if op.startswith("npu") else pack(scale, offset), offset=offset, dtype="int8")
+    np.testing.assert_array_equal(y, np.clip(np.rint(exact(a, b) / 256) + offset, -128, 127))
+
+
+@BOTH
+def test_int4_weight_may_be_packed_along_either_axis(rng, transposed):
+    a, b = rng.integers(-8, 8, (M, K)), rng.integers(-8, 8, (K, N))
+    packed = words(b.T).T if transposed else words(b)
+    y = run("npu_quant_matmul", x1=words(a), x2=packed, scale=np.float32([0.5]), output_dtype="float16")
+    np.testing.assert_array_equal(y, exact(a, b) / 2)
+
+
+@BOTH
+def test_each_group_of_k_has_its_own_scale(rng, transposed):
+    x, weight = rng.random((M, 80)).astype(np.float16), rng.integers(-128, 128, (80, N), np.int8)
+    scale, offset = (rng.random((3, N)).astype(np.float16) for _ in range(2))
+    y = run(
+        "WeightQuantBatchMatmulV2",
+        x=x,
+        weight=stored(weight, transposed),
+        antiquant_scale=stored(scale, transposed),
+        antiquant_offset=stored(offset, transposed),
+        antiquant_group_size=32,
+        transpose_weight=transposed,
+    )
+    plain = np.array([(weight[k] + offset[k // 32].astype(float)) * scale[k // 32] for k in range(80)])
+    np.testing.assert_allclose(y, exact(x, plain), rtol=1e-3, atol=1e-2)
+
+
+OWNERS = [0, 0, 2, 2, 2]
+GROUP_LISTS = {0: [2, 2, 5], 1: [2, 0, 3], 2: [[0, 2], [2, 3], [1, 0]]}
+
+
+def experts(group_list_type=1, **arguments):
+    groups = {"group_list": np.array(GROUP_LISTS[group_list_type]), "group_list_type": group_list_type}
+    return run("GroupedMatmul", **{"split_item": 3, "group_type": 0} | groups | arguments)[0]
+
+
+def row_by_row(x, weight):
+    return np.array([row.astype(float) @ weight[owner] for row, owner in zip(x, OWNERS, strict=True)])
+
+
+@BOTH
+@pytest.mark.parametrize("group_list_type", GROUP_LISTS)
+def test_each_row_meets_its_own_expert(rng, group_list_type, transposed):
+    x, weight = rng.integers(-128, 128, (M, K), np.int8), rng.integers(-128, 128, (3, K, N), np.int8)
+    scale, tokens = rng.random((3, N), np.float32) / 100, rng.random(M, np.float32)
+    bias = rng.integers(-900, 900, (3, N), np.int32)
+    quantisation = {"bias": [bias], "scale": [scale], "per_token_scale": tokens, "act_type": "relu"}
+    y = experts(
+        group_list_type, x=[x], weight=[stored(weight, transposed)], transpose_weight=transposed, **quantisation
+    )
+    expected = (row_by_row(x, weight) + bias[OWNERS]) * scale[OWNERS] * tokens[:, None]
+    np.testing.assert_allclose(y, np.maximum(expected, 0), rtol=1e-3, atol=1e-3)
+
+
+def test_experts_with_int4_weights_and_scales_by_group(rng):
+    x, weight = rng.random((M, K)).astype(np.float16), rng.integers(-8, 8, (3, K, N))
+    scale, offset = (rng.random((3, 2, N)).astype(np.float16) for _ in range(2))
+    y = experts(x=[x], weight=[words(weight)], antiquant_scale=[scale], antiquant_offset=[offset])
+    plain = (weight + offset.repeat(K // 2, 1)) * scale.repeat(K // 2, 1)
+    np.testing.assert_allclose(y, row_by_row(x, plain), rtol=1e-3, atol=1e-3)
+
+
+@pytest.mark.filterwarnings("ignore:.*not checked")
+def test_the_bias_of_int8_with_int4_cancels_the_shift_of_x(rng):
+    x, weight = rng.integers(-128, 128, (M, K), np.int8), rng.integers(-8, 8, (3, K, N))
+    scale = rng.integers(1, 9, (3, 2, N)) / 64
+    plain = weight * scale.repeat(K // 2, 1)
+    y = experts(x=[x], weight=[words(weight)], scale=[pack(scale)], bias=[8 * plain.sum(1).astype(np.float32)])
+    np.testing.assert_allclose(y, row_by_row(x, plain), rtol=1e-3)
+
+
+def test_cutting_k_gives_the_gradient_of_the_weights(rng):
+    x, weight, dy = (rng.random(shape, np.float32) for shape in [(M, K), (3, K, N), (M, N)])
+    gradient = experts(x=[x], weight=[dy], group_type=2, transpose_x=True)
+    # The forward pass is linear in the weights, so <dy, forward(weight)> = <gradient, weight>.
+    assert np.vdot(gradient, weight) == pytest.approx(np.vdot(dy, row_by_row(x, weight)), rel=1e-5)
+
+
+def test_a_list_of_weights_can_cut_x_into_separate_results(rng):
+    x, weights = rng.random((M, K), np.float32), [rng.random((K, n), np.float32) for n in (3, 7)]
+    first, second = run("npu_grouped_matmul", x=[x], weight=weights, group_list=[2, 5], split_item=1)
+    np.testing.assert_allclose(first, exact(x[:2], weights[0]), rtol=1e-6)
+    np.testing.assert_allclose(second, exact(x[2:], weights[1]), rtol=1e-6)
