@@ -8,6 +8,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from html import escape
+from json.encoder import encode_basestring_ascii
 from typing import Final, TextIO
 
 from opcheck.batch.run import MAX_REMEMBERED, Outcome
@@ -31,7 +32,7 @@ def write_json_lines(outcomes: Iterable[Outcome], stream: TextIO) -> None:
             known = written[id(report)] = report, to_json(report_data(report))[1:]
         if file is not last_file:
             last_file, file_json = file, to_json(file)
-        name_json = name if type(name) is int else to_json(name)
+        name_json = name if type(name) is int else encode_basestring_ascii(name) if type(name) is str else to_json(name)
         stream.write(f'{{"id": {name_json}, "file": {file_json}, "line": {line}, {known[1]}\n')
 
 

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any, Final, NamedTuple
 
+from opcheck.model.encoding import decode
 from opcheck.model.tensor import TensorList, TensorType
 from opcheck.model.unknown import UNKNOWN
 from opcheck.sources.api_call import api_call, as_declared, declaration, order_not_known, parameters, takes_tensor
@@ -13,6 +16,7 @@ from opcheck.sources.stored import is_scalar, logical_tensor, shape_from
 from opcheck.spec.contract import Api, Attribute, Input, Spec
 
 _NONE_MARKS: Final = ("null", ["null"], "default", ["default"])
+_ASSIGNMENT: Final = re.compile(r"args\[.*\]\s*=[^=]|args\.(?:pop|insert|update)\(")
 _CAUTION: Final = "an ATK case may be rewritten by the executor beside its file before it runs"
 
 
@@ -27,13 +31,21 @@ def is_case(item: Any) -> bool:
     return isinstance(item, dict) and "inputs" in item and ("aclnn_name" in item or "api_type" in item)
 
 
-def read_case(line: int, case: dict[str, Any]) -> Iterator[Entry]:
-    data = (case.get("aclnn_name"), case.get("name"), case["inputs"], bool(case.get("expected_error_msg")))
+def is_rewritten(file: str) -> bool:
+    """Whether an executor beside the file assigns to its cases' arguments. It is only read, and never run."""
+    executors = Path(file).parent.glob("executor_*.py") if Path(file).is_file() else ()
+    return any(_ASSIGNMENT.search(decode(path.read_bytes())) for path in executors if path.is_file())
+
+
+def read_case(has_rewriter: bool, line: int, case: dict[str, Any]) -> Iterator[Entry]:
+    excuse = "the executor beside the file changes the arguments" if has_rewriter else ""
+    excuse = "the case is meant to fail" if case.get("expected_error_msg") else excuse
+    data = (case.get("aclnn_name"), case.get("name"), case["inputs"], excuse)
     yield Entry(line, case.get("id", line), interpret, data, key_of(data))
 
 
-def interpret(data: tuple[Any, Any, list[Any], bool], context: Context) -> Reading:
-    aclnn_name, label, inputs, is_meant_to_fail = data
+def interpret(data: tuple[Any, Any, list[Any], str], context: Context) -> Reading:
+    aclnn_name, label, inputs, excuse = data
     name = f"aclnn{str(aclnn_name).removeprefix('aclnn')}" if aclnn_name else str(label)
     spec = context.catalogue.get(name)
     if spec is None:
@@ -50,7 +62,7 @@ def interpret(data: tuple[Any, Any, list[Any], bool], context: Context) -> Readi
     return Recorded(
         spec,
         api_call(spec, api.name if api else name, given, {}, context.soc),
-        excuses={EVERY_RULE: "the case is meant to fail"} if is_meant_to_fail else {},
+        excuses={EVERY_RULE: excuse},
         caution=_CAUTION,
     )
 

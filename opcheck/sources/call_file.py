@@ -12,6 +12,7 @@ from opcheck.model.errors import InputError
 from opcheck.model.report import Diagnostic, Report
 from opcheck.model.words import quoted
 from opcheck.sources.entry import UNKNOWN_OP, Context, Entry, Reading, Recorded, Verdict, bad_call, broken, key_of
+from opcheck.sources.source import FENCE
 from opcheck.spec.problems import SpecError
 
 VERSION: Final = 1
@@ -19,13 +20,16 @@ _FORM: Final = 'a call is an object with "op", "inputs" and "attrs"'
 
 
 def read_json_lines(lines: Iterable[str], file: str) -> Iterator[Entry]:
-    decode = json.JSONDecoder().decode
+    decode = json.JSONDecoder().raw_decode
     for number, line in enumerate(lines, 1):
+        text = line.strip()
         try:
-            call = decode(line)
+            call, end = decode(text)
+            if text[end:] not in ("", ","):
+                raise json.JSONDecodeError("more follows the call", text, end)
         except (ValueError, RecursionError) as error:
-            if line.strip() and not line.lstrip().startswith(("#", "//")):
-                reason = f"{error.msg}, at column {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else error
+            if text and not text.startswith(("#", "//", FENCE)):
+                reason = f"{error.msg}: column {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else error
                 yield broken(number, f"the line is not JSON ({reason})")
         else:
             yield _entry(file, number, call)

@@ -16,12 +16,13 @@ from opcheck.sources import atk, call_file, msopst, msprobe, profile, ttk
 from opcheck.sources.entry import MALFORMED, Context, Entry, Reading, Verdict, bad_call
 from opcheck.sources.json_items import entries_of, explain_malformed, json_items
 from opcheck.sources.logs.scan import read_log
-from opcheck.sources.source import Source, open_source
+from opcheck.sources.source import FENCE, Source, open_source
 from opcheck.sources.table import Columns, Table, find_csv_table, find_xlsx_table
 from opcheck.spec.catalogue import Catalogue
 from opcheck.spec.contract import Spec
 from opcheck.spec.problems import SpecError
 
+_REMARK: Final = re.compile(rf"^(?:{FENCE}|//|#).*", re.MULTILINE)
 _JSON_LIST: Final = re.compile(r"\s*\[\s*[{\]]")
 _ZIP: Final = "PK\x03\x04"
 _IN_JSON: Final = re.compile(r'\s*\{(\s*\n|.*"input_desc")')
@@ -64,17 +65,17 @@ def interpret(entry: Entry, context: Context) -> Reading:
 
 
 def _recognise(source: Source) -> Iterator[Entry]:
-    head, file = source.head, source.name
+    head, file = _REMARK.sub("", source.head), source.name
     if head.startswith(_ZIP):
         return _read_table(find_xlsx_table(source.text.buffer.read(), file, _is_header), file)
     if _JSON_LINE.search(head) and not _JSON_LIST.match(head) and not _IN_JSON.match(head):
         return call_file.read_json_lines(source.text, file)
     if _JSON_LIST.match(head) or head.lstrip().startswith("{"):
-        return _read_json(source.text.read(), file)
+        return _read_json(_REMARK.sub("", source.text.read()), file)
     if table := find_csv_table(head, source.text, _is_header):
         return _read_table(table, file)
     if _YAML_CALL.search(head) and not _LOG_MARK.search(head):
-        return call_file.read_yaml(source.text.read(), file)
+        return call_file.read_yaml(_REMARK.sub("", source.text.read()), file)
     return read_log(source.text)
 
 
@@ -102,7 +103,7 @@ def _read_json(text: str, file: str) -> Iterator[Entry]:
         return msprobe.read_dump(first[1], text)
     items = itertools.chain([first], items)
     if atk.is_case(first[1]):
-        return entries_of(items, atk.read_case)
+        return entries_of(items, partial(atk.read_case, atk.is_rewritten(file)))
     if msopst.is_case(first[1]):
         return entries_of(items, msopst.read_case)
     if '"op"' in text:

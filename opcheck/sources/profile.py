@@ -56,6 +56,8 @@ def read_profile(table: Table, file: str) -> Iterator[Entry]:
             assert cells is not None
         cells.append(_NOT_RECORDED)  # stands for each column that the table lacks
         data = pick(cells)
+        if not data[0] and not data[1]:  # a row of totals or units
+            continue
         has_shapes = has_shapes or _is_recorded(data[1])
         yield Entry(line, line, interpret, data, data)
     if has_rows and not has_shapes:

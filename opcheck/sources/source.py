@@ -12,6 +12,9 @@ from typing import Any, BinaryIO, Final
 from opcheck.model.encoding import decode, sniff_encoding
 
 STANDARD_INPUT: Final = "-"
+FENCE: Final = "```"
+"""What is left around text that was copied from Markdown."""
+
 _HEAD_BYTES: Final = 1 << 16
 
 

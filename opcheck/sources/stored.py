@@ -33,9 +33,10 @@ def stored_tensor(dtype: Any, shape: Shape, storage: Any) -> TensorType:
 
 def shape_from(sizes: Any) -> Shape:
     """A list of numbers, from JSON or a Python literal."""
-    if not isinstance(sizes, list | tuple):
+    text = ",".join(str(size).removesuffix(".0") for size in sizes) if isinstance(sizes, list | tuple) else None
+    if text is None or text.replace("None", "").strip("0123456789,-"):
         raise InputError(f"{quoted(sizes)} is not a shape")
-    return parse_shape(f"[{','.join(str(size).removesuffix('.0') for size in sizes)}]")
+    return parse_shape(f"[{text}]")
 
 
 def is_scalar(tensor: TensorType) -> bool:

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Final, NamedTuple, TypeAlias
 
 from opcheck.model.errors import InputError
+from opcheck.sources.source import FENCE
 
 Columns: TypeAlias = dict[str, int]
 """Each column's position, by `column_key`."""
@@ -67,7 +68,7 @@ def _columns(header: Sequence[str]) -> Columns:
 
 def _with_content(rows: Iterable[Row], header: list[str]) -> Iterator[Row]:
     for line, cells in rows:
-        if cells is None or (any(map(str.strip, cells)) and cells[1:] != header[1:]):
+        if cells is None or (any(map(str.strip, cells)) and cells[1:] != header[1:] and cells[0] != FENCE):
             yield line, cells
 
 
@@ -84,7 +85,7 @@ def _csv_rows(lines: Iterator[str], line: int, delimiter: str, width: int) -> It
     while True:
         try:
             for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True):
-                if len(taken) > 1 and (len(cells) != width or taken[1].count(delimiter) >= width - 1):
+                if len(taken) > 1 and len(next(csv.reader(taken, delimiter=delimiter, strict=True))) != width:
                     raise csv.Error
                 yield line + 1, cells
                 line += len(taken)

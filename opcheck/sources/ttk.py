@@ -66,8 +66,8 @@ def read_cases(table: Table, file: str) -> Iterator[Entry]:
         name, enabled = (
             padded[table.columns[key]] if key in table.columns else "" for key in ("testcasename", "isenabled")
         )
-        if enabled.lower() not in _DISABLED:
-            data = (folder_chip, tuple((column, padded[at]) for column, at in used if padded[at]))
+        data = (folder_chip, tuple((column, padded[at]) for column, at in used if padded[at]))
+        if data[1] and enabled.lower() not in _DISABLED:
             yield Entry(line, name or line, interpret, data, data)
 
 
@@ -134,12 +134,14 @@ def _api_case(spec: Spec, name: str, cells: Cells, soc: str | None) -> Reading:
     if api is None or not api.order:
         return order_not_known(spec, name, soc)
     tensors = _tensors(read_literal(cells, "tensor_view_shapes"), cells, "tensor", is_logical=True)
+    order = [declared for declared in parameters(spec, api) if declared]
     arguments: dict[str, Any] = {}
     for declared, value in _attributes(spec, api, cells):
+        if is_aclnn and declared.name not in (each.name for each in order):
+            continue  # a key for the golden function, which the C API never sees
         if not is_aclnn and isinstance(declared, Attribute) and declared.type == "dtype" and type(value) is int:
             value = _TORCH_DTYPES.get(value, UNKNOWN)
         arguments[declared.name] = as_declared(declared, value)
-    order = [declared for declared in parameters(spec, api) if declared]
     marked = [at % len(tensors) for at in _sequence(cells, "output_tensor_indexes") if tensors]
     split = _split(order, arguments, tensors, marked, len(api.returns or spec.outputs) if is_aclnn else 0)
     if split is None:

@@ -34,6 +34,14 @@ def test_atk(faults, inputs, expected):
     assert faults([{"id": 0, "aclnn_name": "ProjectV2", "inputs": inputs}]) == [expected]
 
 
+@pytest.mark.parametrize(
+    ("executor", "expected"), [('data.kwargs["tile"] = 1', "warning:whole-tiles"), ('run(data.kwargs["a"])', ATK_ERROR)]
+)
+def test_an_executor_that_rewrites_the_case_excuses_its_faults(faults, tmp_path, executor, expected):
+    (tmp_path / "executor_project.py").write_text(executor)
+    assert faults([{"aclnn_name": "ProjectV2", "inputs": [X, WEIGHT, attr("tile", 3)]}]) == [expected]
+
+
 def test_atk_nests_a_list(batch):
     members = [tensor("self", "fp16", [5], kind="tensors")] * 3
     (report,) = batch([{"id": 7, "aclnn_name": "Stack", "inputs": [members, tensor("s", "fp32", [])]}])
@@ -78,6 +86,7 @@ STACK = {"api_name": "torch_npu.npu_stack", "tensor_view_shapes": "(((3,),(3,)),
             "error:rows-exist",
         ),
         (ACLNN, ""),
+        (KERNEL | {"remark": "two\nlines", "attributes": "{'tile': 3}"}, "error:whole-tiles"),
         (ACLNN | {"attributes": "{'rowsOptional': [9]}", "output_tensor_indexes": "(5,)"}, "error:rows-exist"),
         (ACLNN | {"tensor_view_shapes": "((8,4),(4,16),None,None,None,(8,4))"}, "error:output"),
         (ACLNN | {"tensor_view_shapes": "((8,4),(8,16))"}, "note:unchecked"),

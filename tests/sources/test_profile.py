@@ -62,7 +62,7 @@ ROWS = [row("8,4;4,16"), row("8,4,1;4,16"), ["x", "hcom_allReduce_", "HCCL", *["
         table(*ROWS, lineterminator="\r\n"),
         table(*ROWS, delimiter=";"),
         table(*ROWS, delimiter="\t"),
-        "My profile\n\n" + table(ROWS[0], [], [""] * 9, HEADER, *ROWS[1:]),
+        "My profile\n\n" + table(ROWS[0], [], [""] * 9, HEADER, *ROWS[1:], ["Total", *[""] * 8], ["```"]),
         table(*ROWS, header=["OP NAME", "op type", *map(str.lower, HEADER[2:])]),
     ],
     ids=["bom", "utf-16", "gbk", "crlf", "semicolons", "tabs", "title and empty rows", "other headings"],
