@@ -40,7 +40,7 @@ _SIGNATURES: Final = {
     **dict.fromkeys(("all", "any", "distinct"), (ITEMS, TRUTH)),
     **dict.fromkeys(("zip", "enumerate"), (ITEMS, _LIST + ITEMS)),
     **dict.fromkeys(("sorted", "reversed"), (ITEMS, ITEMS)), **dict.fromkeys(("diff", "broadcast"), (SHAPE, SHAPE)),
-    "surely": (ANY, TRUTH),
+    "surely": (ANY, TRUTH), "promote": (DTYPE, DTYPE),
     "present": (ANY, TRUTH), "known": (ANY, TRUTH), "len": (ANY, NUMBER), "int": (ANY, NUMBER),
     "range": (NUMBER, SHAPE), "broadcastable": (SHAPE, TRUTH), "is_float": (DTYPE, TRUTH), "utf8_len": (TEXT, NUMBER),
 }

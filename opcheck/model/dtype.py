@@ -41,6 +41,7 @@ _SPELLINGS: Final = {name: name for name in BITS} | {
     "f8e5m2": "float8_e5m2", "f8_e5m2": "float8_e5m2", "fp8_e5m2": "float8_e5m2",
     "float8_e8m0fnu": "float8_e8m0", "float4_e2m1fn": "float4_e2m1",
 }
+_SHAPE_ONLY: Final = ("hifloat8", "hifloat4", "float4_e1m2", "complex32", "uint1")
 # fmt: on
 
 
@@ -60,3 +61,24 @@ def parse_dtype(spelling: str) -> str:
 
 def is_float(dtype: str) -> bool:
     return "float" in dtype
+
+
+def is_computable(dtype: str) -> bool:
+    """Whether NumPy, with ml_dtypes, can hold its values. The others are checked by shape, and never computed."""
+    return bool(BITS[dtype]) and dtype not in _SHAPE_ONLY and not dtype.startswith("q")
+
+
+def promote(*dtypes: str) -> str:
+    """The dtype to which PyTorch and the aclnn functions cast operands of these dtypes."""
+    if len(set(dtypes)) == 1:
+        return dtypes[0]
+    floats = {dtype for dtype in dtypes if is_float(dtype)}
+    if complexes := [BITS[dtype] for dtype in dtypes if "complex" in dtype]:
+        return f"complex{max(*complexes, 64 if 'bfloat16' in floats else 0, *(2 * BITS[dtype] for dtype in floats))}"
+    if floats:
+        widest = {dtype for dtype in floats if BITS[dtype] == max(map(BITS.__getitem__, floats))}
+        return widest.pop() if len(widest) == 1 else "float32"
+    integers = set(dtypes) - {"bool"}
+    if len({dtype.startswith("u") for dtype in integers}) == 1:
+        return max(integers, key=BITS.__getitem__)
+    return f"int{min(max(BITS[dtype] * (2 if dtype.startswith('u') else 1) for dtype in integers), 64)}"

@@ -16,6 +16,7 @@ from opcheck.check.judgement import Judgement, judge
 from opcheck.check.scope import members_of
 from opcheck.check.verdict import check
 from opcheck.model.call import Call
+from opcheck.model.dtype import is_computable
 from opcheck.model.errors import InputError
 from opcheck.model.words import listed
 from opcheck.sample.goals import goal_of_fault, goals_of_invalid_calls, goals_of_valid_calls, reached_by_valid
@@ -187,7 +188,9 @@ class _Search:
                 self._repairs.update(hoped)
                 judgement = self._judge_new(self._repaired(judgement.call, hoped))
         return (
-            judgement if judgement and not judgement.faults and not judgement.assumes and _is_plain(judgement) else None
+            judgement
+            if judgement and not judgement.faults and not judgement.assumes and _is_runnable(judgement)
+            else None
         )
 
     def _repaired(self, call: Call, keeping: Collection[str] = ()) -> Call:
@@ -207,12 +210,12 @@ class _Search:
         return call
 
 
-def _is_plain(judgement: Judgement) -> bool:
-    """Whether no input is empty: an empty tensor tests little, and upstream seldom says what it gives."""
-    return all(
-        tensor.numel or isinstance(tensor.values, tuple)
-        for value in judgement.call.arguments.values()
-        for tensor in members_of(value)
+def _is_runnable(judgement: Judgement) -> bool:
+    """Whether the reference can hold every tensor, and no input is empty: upstream seldom says what that gives."""
+    inputs = [tensor for value in judgement.call.arguments.values() for tensor in members_of(value)]
+    dtypes = [tensor.dtype for tensor in all_tensors(judgement.call, infer_outputs(judgement.scope))]
+    return all(tensor.numel or isinstance(tensor.values, tuple) for tensor in inputs) and all(
+        is_computable(dtype) for dtype in dtypes if isinstance(dtype, str)
     )
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise, zip_longest
 from typing import Any, Final
 
-from opcheck.model.dtype import BITS, is_float
+from opcheck.model.dtype import BITS, is_float, promote
 from opcheck.model.unknown import DYNAMIC, Unknown
 from opcheck.spec.logic import ABSENT, equal, every, negation, some, truth
 
@@ -155,6 +155,7 @@ FUNCTIONS: Final[dict[str, Callable[..., Any]]] = {
     "broadcast": _broadcast,
     "bits": lambda dtype: BITS[_decided(dtype)],
     "bytes": lambda dtype: _ceil_div(BITS[_decided(dtype)], 8),
+    "promote": lambda *dtypes: promote(*map(_decided, dtypes)),
     "is_float": lambda dtype: is_float(_decided(dtype)),
     "utf8_len": lambda text: len(_decided(text).encode(errors="surrogateescape")),
 }

@@ -1,0 +1,36 @@
+"""Operators that move elements and compute nothing."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from opcheck.reference.base import Array, Outputs
+
+
+def tensor_move(x: Array) -> Outputs:
+    return {"y": x}
+
+
+def zeros_like(x: Array) -> Outputs:
+    return {"y": np.zeros_like(x)}
+
+
+def transpose(x: Array, perm: Array) -> Outputs:
+    return {"y": x.transpose(perm.ravel())}
+
+
+def slice_box(x: Array, offsets: Array, size: Array) -> Outputs:
+    box = zip(offsets.ravel(), size.ravel(), strict=True)
+    return {"y": x[tuple(slice(start, None if length == -1 else start + length) for start, length in box)]}
+
+
+def concat(x: list[Array], concat_dim: int) -> Outputs:
+    return {"y": np.concatenate([part for part in x if part.shape != (0,)] or x, concat_dim)}
+
+
+def gather(x: Array, indices: Array, along: int, batch_axes: int) -> Outputs:
+    """y[b, o, i, r] = x[b, o, indices[b, i], r], where each letter stands for any number of axes."""
+    y = np.empty((*x.shape[:along], *indices.shape[batch_axes:], *x.shape[along + 1 :]), x.dtype)
+    for b in np.ndindex(x.shape[:batch_axes]):
+        y[b] = np.take(x[b], indices[b], along - batch_axes)
+    return {"y": y}

@@ -1,0 +1,17 @@
+# The factor that aclnnAdd and aclnnSub put on their second operand.
+include: [_arithmetic.yaml]
+
+drift:
+  alpha: An argument of the aclnn functions, which multiply before they launch the operator.
+
+attrs:
+  alpha: {type: float, default: 1.0, doc: Multiplies x2. Only the aclnn functions have it.}
+
+rules:
+  whole-alpha:
+    when: common in (int8, uint8, int16, int32, int64, bool)
+    require: alpha % 1 == 0
+    message: "alpha is {alpha}, but tensors of {common} take only a whole number"
+    hint: cast the tensors to a floating-point dtype
+    says: [can't be cast to the promote dtype]
+    fails: {x1: "i32[4]", x2: "i32[4]", alpha: 0.5}

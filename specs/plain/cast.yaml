@@ -1,0 +1,57 @@
+opcheck: 1
+name: Cast
+summary: Converts each element to another dtype.
+doc: A float becomes an integer by dropping its fraction. What comes of one that is out of range is not defined.
+include: [_eight_axes.yaml]
+
+dtypes:
+  - T: &everywhere [float16, float32, float64, int8, uint8, int16, uint16, int32, uint32, int64, uint64, bool, complex64, complex128]
+    dst_type: *everywhere
+  - T: &newer [bfloat16, float16, float32, float64, int8, uint8, int16, uint16, int32, uint32, int64, uint64, bool, complex64, complex128]
+    dst_type: *newer
+    socs: [ascend910b, ascend910_93, ascend950]
+  - {T: [float16, bfloat16, float32], dst_type: [hifloat8, float8_e4m3fn, float8_e5m2, float4_e2m1, float4_e1m2], socs: [ascend950]}
+  - {T: [hifloat8, float8_e4m3fn, float8_e5m2], dst_type: [float16, bfloat16, float32, float4_e2m1, float4_e1m2], socs: [ascend950]}
+  - {T: [float4_e2m1, float4_e1m2], dst_type: [float16, bfloat16, float32, hifloat8, float8_e4m3fn, float8_e5m2], socs: [ascend950]}
+  - {T: [float16, complex64], dst_type: complex32, socs: [ascend950]}
+  - {T: complex32, dst_type: [float16, complex64], socs: [ascend950]}
+  - {T: int32, dst_type: int4, socs: [ascend950]}
+
+inputs:
+  x:
+    dtype: T
+    shape: [...sizes]
+    typical: [{when: "dst_type in (uint8, uint16, uint32, uint64, int4)", range: [0, 7]}, {when: is_float(T), range: [-6, 6]}]
+
+attrs:
+  dst_type: {type: dtype, says: [The param dtype not implemented for]}
+
+outputs:
+  y: {dtype: dst_type, shape: [...sizes]}
+
+unchecked:
+  - when: surely(x.dtype == uint1)
+    message: the unpacking of a uint1 mask is not modelled
+    waives: [dtype]
+  - when: surely(api != '' and x.dtype == dst_type and bits(dst_type) <= 8 and is_float(dst_type))
+    message: aclnnCast copies a tensor that already has the dtype, with no kernel of Cast
+    waives: [dtype]
+
+apis:
+  aclnnCast:
+    aliases: [npu_dtype_cast]
+    order: [self, dtype]
+    returns: [y]
+    rename: {self: x, input: x, dtype: dst_type, out: y}
+
+reference: {function: opcheck.reference.elementwise:cast, widen: false}
+
+examples:
+  narrow:
+    call: {x: "f32[2,3,4]", dst_type: float16}
+    gives: {y: "f16[2,3,4]"}
+  by-number:
+    doc: 27 is CANN's number for bfloat16.
+    call: {x: "i64[32]", dst_type: 27}
+    soc: ascend910b
+    gives: {y: "bf16[32]"}

@@ -1,0 +1,22 @@
+opcheck: 1
+name: Cos
+summary: The cosine of each element.
+include: [_unary.yaml]
+
+inputs:
+  x: {typical: {range: [-7, 7]}}
+
+apis:
+  aclnnCos:
+    aliases: [aclnnInplaceCos]
+    order: [self]
+    returns: [y]
+    rename: {self: x, selfRef: x, input: x, out: y}
+
+reference: opcheck.reference.elementwise:cos
+
+examples:
+  integers:
+    api: aclnnCos
+    call: {self: "i32[5]"}
+    gives: {y: "f32[5]"}

@@ -1,0 +1,22 @@
+opcheck: 1
+name: Sin
+summary: The sine of each element.
+include: [_unary.yaml]
+
+inputs:
+  x: {typical: {range: [-7, 7]}}
+
+apis:
+  aclnnSin:
+    aliases: [aclnnInplaceSin]
+    order: [self]
+    returns: [y]
+    rename: {self: x, selfRef: x, input: x, out: y}
+
+reference: opcheck.reference.elementwise:sin
+
+examples:
+  integers:
+    api: aclnnSin
+    call: {self: "i32[5]"}
+    gives: {y: "f32[5]"}

@@ -1,0 +1,60 @@
+opcheck: 1
+name: Slice
+summary: Cuts a box out of a tensor.
+include: [_moves_data.yaml]
+
+let:
+  rare_dtypes: [float8_e8m0, float4_e2m1, float4_e1m2]
+
+inputs:
+  offsets: {dtype: [int32, int64], values: true, doc: Where the box starts on each axis.}
+  size: {dtype: [int32, int64], values: true, doc: Its length on each axis; -1 is all that is left.}
+
+outputs:
+  y:
+    dtype: T
+    shape: "[whole - start if length == -1 else length for whole, start, length in zip(sizes, offsets.values, size.values)]"
+    standard: exact
+
+rules:
+  one-entry-an-axis:
+    require: offsets.numel == size.numel == x.rank
+    message: "x has {x.rank} axes, but offsets has {offsets.numel} entries and size {size.numel}"
+    hint: give both an entry for each axis; an offset of 0 with a size of -1 keeps it whole
+    says: [num and input rank must be the same]
+    fails: {size: [2]}
+  size-not-negative:
+    for: axis, length in enumerate(size.values)
+    require: length >= -1
+    message: "size[{axis}] is {length}; it is a length, or -1 for all that is left"
+    suggest: {size: "[max(each, -1) for each in size.values]"}
+    says: [the value of size can not < -1]
+    fails: {size: [2, -2]}
+  box-inside-x:
+    after: one-entry-an-axis
+    for: axis, whole, start, length in zip(range(x.rank), sizes, offsets.values, size.values)
+    require: start + max(length, 0) <= whole
+    message: "the box ends at {start + max(length, 0)} on axis {axis}, where x has {whole}"
+    hint: size holds lengths, not ends
+    suggest: {size: "[min(n, all_of - at) for all_of, at, n in zip(sizes, offsets.values, size.values)]"}
+    fails: {size: [2, 8]}
+
+unchecked:
+  - {when: surely(any(start < 0 for start in offsets.values)), message: the sources don't say what a negative offset means}
+  - {when: surely(x.rank > 8), message: the sources don't say whether more than 8 axes work}
+
+apis:
+  npu_slice:
+    order: [self, offsets, size]
+    returns: [y]
+    rename: {self: x}
+
+reference: {function: opcheck.reference.movement:slice_box, widen: false}
+
+examples:
+  basic:
+    call: {x: "f16[4,8]", offsets: [1, 2], size: [2, -1]}
+    gives: {y: "f16[2,6]"}
+  three-axes:
+    call: {x: "i32[3,20,9]", offsets: [0, 3, 1], size: [-1, 17, 4]}
+    gives: {y: "i32[3,17,4]"}

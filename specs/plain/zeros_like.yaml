@@ -1,0 +1,22 @@
+opcheck: 1
+name: ZerosLike
+summary: Zeros, in the shape and dtype of x.
+include: [_moves_data.yaml]
+
+let:
+  rare_dtypes: [float4_e2m1, float4_e1m2]
+
+outputs:
+  y: {dtype: T, shape: [...sizes], standard: exact}
+
+apis:
+  aclnnInplaceZero:
+    order: [selfRef]
+    rename: {selfRef: x, self: x, input: x}
+
+reference: {function: opcheck.reference.movement:zeros_like, widen: false}
+
+examples:
+  basic:
+    call: {x: "f16[2,3,4]"}
+    gives: {y: "f16[2,3,4]"}
