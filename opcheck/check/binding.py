@@ -10,7 +10,7 @@ from opcheck.check.scope import Scope, is_open
 from opcheck.model.attribute import MAX_ITEMS, parse_attribute
 from opcheck.model.call import Call, to_plain
 from opcheck.model.dtype import BITS, parse_dtype
-from opcheck.model.errors import InputError, unknown_name
+from opcheck.model.errors import InputError, NotCovered, unknown_name
 from opcheck.model.soc import parse_soc
 from opcheck.model.spelling import parse_shape, parse_tensor
 from opcheck.model.tensor import PerRank, TensorList, TensorType
@@ -43,7 +43,7 @@ def make_call(
         if value is not None:
             (given if declared else params)[own] = value
     if api or params:
-        given = _apply_apis(spec, api, given, params)
+        given = _apply_apis(spec, api, given, params, soc)
     return Call(spec.name, given, None if soc is None else parse_soc(soc), api.name if api else "", partial)
 
 
@@ -197,18 +197,23 @@ def _same_on_every_rank(types: list[Any]) -> Any:
     return types[0]
 
 
-def _apply_apis(spec: Spec, own: Api | None, given: dict[str, Any], params: dict[str, Any]) -> dict[str, Any]:
+def _apply_apis(
+    spec: Spec, own: Api | None, given: dict[str, Any], params: dict[str, Any], soc: str | None
+) -> dict[str, Any]:
     """Adds what an API fills in: its defaults, and the arguments that it derives from others."""
     filled = {**own.defaults, **given} if own else dict(given)
     for api in spec.apis.values():
-        if not api.sets or not (
+        if not (api.sets or api.declines) or not (
             api is own or params.keys() & api.params.keys() - (own.params.keys() if own else set())
         ):
             continue
-        scope = Scope.of(spec, Call(spec.name, filled, api=api.name), spec.socs[0])
+        scope = Scope.of(spec, Call(spec.name, filled, api=api.name), parse_soc(soc) if soc else spec.socs[0])
         scope.exact = False
         for key, param in api.params.items():
             scope[key] = params.get(key, ABSENT if param.default is None else param.default)
+        for condition, reason in api.declines:
+            if scope.holds(condition) is True:
+                raise NotCovered(f"this call of {api.name} is not checked: {reason}", spec.name)
         for name in (name for name in api.sets if name not in given):
             value = scope.value(api.sets[name])
             if scope.failures:

@@ -11,6 +11,14 @@ class InputError(ValueError):
     """Input that opcheck can't judge. The command line prints the message and exits with status 2."""
 
 
+class NotCovered(InputError):
+    """A call that may well be valid, but that its API hands to something the spec does not describe."""
+
+    def __init__(self, message: str, op: str = "") -> None:
+        super().__init__(message)
+        self.op = op
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> InputError:
     """An error for a misspelt name, which offers the nearest known one or else `otherwise`."""
     advice = did_you_mean(name, known) or (f"; {otherwise}" if otherwise else "")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from opcheck.check.binding import make_call
-from opcheck.model.errors import InputError
+from opcheck.model.errors import InputError, NotCovered
 from opcheck.model.report import Diagnostic, Report
 from opcheck.model.words import quoted
 from opcheck.sources.entry import UNKNOWN_OP, Context, Entry, Reading, Recorded, Verdict, bad_call, broken, key_of
@@ -89,5 +89,7 @@ def interpret(data: tuple[Any, Any, Any, Any], context: Context) -> Reading:
         return bad_call(spec.name, f'{min(inputs.keys() & attrs.keys())} is in both "inputs" and "attrs"')
     try:
         return Recorded(spec, make_call(spec, arguments, name=op, soc=str(soc) if soc else context.soc))
+    except NotCovered:
+        raise
     except InputError as error:
         return bad_call(spec.name, str(error))

@@ -11,9 +11,9 @@ from functools import partial
 from typing import Final
 
 from opcheck.model.call import Call
-from opcheck.model.errors import InputError
+from opcheck.model.errors import InputError, NotCovered
 from opcheck.sources import atk, call_file, msopst, msprobe, profile, ttk
-from opcheck.sources.entry import MALFORMED, Context, Entry, Reading, Verdict, bad_call
+from opcheck.sources.entry import MALFORMED, Context, Entry, Reading, Verdict, bad_call, not_checked
 from opcheck.sources.json_items import entries_of, explain_malformed, json_items
 from opcheck.sources.logs.scan import read_log
 from opcheck.sources.source import FENCE, Source, open_source
@@ -60,6 +60,8 @@ def interpret(entry: Entry, context: Context) -> Reading:
         return entry.interpret(entry.data, context)
     except SpecError:
         raise
+    except NotCovered as reason:
+        return not_checked(reason.op, context.soc, str(reason))
     except MALFORMED as error:
         return bad_call("", explain_malformed(error))
 

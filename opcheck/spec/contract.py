@@ -173,6 +173,8 @@ class Api(NamedTuple):
     defaults: Mapping[str, Any]
     params: Mapping[str, Attribute]
     sets: Mapping[str, Expression]
+    declines: tuple[tuple[Expression, str], ...]
+    """Conditions under which a call is not judged, each with the reason."""
 
 
 class Reference(NamedTuple):

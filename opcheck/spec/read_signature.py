@@ -23,7 +23,7 @@ ATTRIBUTE_KEYS: Final = ("type", "default", "choices", "words", "doc", "says")
 OUTPUT_KEYS: Final = ("dtype", "shape", "when", "list", "standard", "doc")
 CONTENTS_KEYS: Final = ("when", "socs", "range", "unused", "distinct", "ascending", "total", "per_row", "in_use")
 TYPICAL_KEYS: Final = (*CONTENTS_KEYS, "from", "with", "make")
-API_KEYS: Final = ("aliases", "order", "returns", "rename", "defaults", "params", "sets")
+API_KEYS: Final = ("aliases", "order", "returns", "rename", "defaults", "params", "sets", "declines")
 STANDARDS: Final = ("mixed", "mere-mare", "close", "cosine", "exact", "quant")
 
 
@@ -107,6 +107,11 @@ def read_output(name: str, node: Node) -> Output:
     )
 
 
+def _read_decline(node: Node, params: tuple[str, ...]) -> tuple[Expression, str]:
+    node.has_keys(("when", "message"))
+    return node["when"].expression("condition", params), node["message"].text()
+
+
 def read_api(
     name: str, node: Node, inputs: Collection[str], attrs: Mapping[str, Attribute], outputs: Collection[str]
 ) -> Api:
@@ -130,6 +135,7 @@ def read_api(
             for key, value in node["sets"].entries()
             if key in inputs or _is_attribute(key, value, attrs)
         },
+        declines=tuple(_read_decline(entry, tuple(params)) for entry in node["declines"].items()),
     )
 
 
