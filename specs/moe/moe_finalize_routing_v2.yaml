@@ -138,7 +138,7 @@ apis:
     returns: [y]
     rename: {out: y}
   npu_moe_finalize_routing:
-    order: [expanded_permuted_rows, skip1, skip2, bias, scales, expanded_src_to_dst_row, export_for_source_row, drop_pad_mode]
+    order: [expanded_permuted_rows, skip1, skip2, bias, scales, expanded_src_to_dst_row, export_for_source_row, drop_pad_mode, k]
     returns: [y]
     rename:
       expanded_permuted_rows: expanded_x
@@ -147,6 +147,9 @@ apis:
       expanded_src_to_dst_row: expanded_row_idx
       export_for_source_row: expert_idx
       expert_for_source_row: expert_idx
+    params: {k: {type: int, default: 1}}
+    declines:
+      - {when: k != 1, message: "k needs aclnnMoeFinalizeRoutingV4, which is not modelled"}
 
 reference: opcheck.reference.moe_routing:finalize_routing
 

@@ -147,6 +147,9 @@ apis:
   npu_moe_gating_top_k:
     order: [x, k]
     returns: [y, expert_idx, out]
+    params: {input_ids: {type: tensor}, tid2eid: {type: tensor}}
+    declines:
+      - {when: present(input_ids) or present(tid2eid), message: routing by a table of token ids is not modelled}
 
 reference: opcheck.reference.moe_gating:gating_top_k
 

@@ -237,6 +237,10 @@ apis:
   npu_moe_init_routing_v2:
     order: [x, expert_idx]
     returns: [expanded_x, expanded_row_idx, expert_tokens_count_or_cumsum, expanded_scale]
+    params: {x_dtype: {type: string}}
+    declines:
+      - {when: present(x_dtype), message: the formats that x_dtype names are not modelled}
+      - {when: soc == 'ascend310p', message: "on ascend310p it runs MoeInitRoutingV2, so check it under that name"}
 
 reference: {function: "opcheck.reference.moe_routing:init_routing_v3", widen: false}
 

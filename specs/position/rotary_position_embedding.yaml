@@ -1,7 +1,9 @@
 opcheck: 1
 name: RotaryPositionEmbedding
 summary: Rotary position embedding (RoPE) of one tensor.
-doc: y = x · cos + rotate(x) · sin. torch_npu's npu_rotary_mul first casts cos and sin to the dtype of x.
+doc: >-
+  y = x · cos + rotate(x) · sin. torch_npu's npu_rotary_mul first casts cos and sin to the dtype of x.
+  Some older releases return float32 when the dtypes differ.
 include: [_rotary.yaml]
 
 let:
@@ -103,9 +105,13 @@ apis:
     returns: [y]
     rename: {out: y}
   npu_rotary_mul:
-    order: [self, r1, r2, rotary_mode]
+    order: [self, r1, r2, rotary_mode, rotate]
     returns: [y]
     rename: {self: x, input: x, r1: cos, r2: sin, rotary_mode: mode}
+    params: {rotate: {type: tensor}}
+    declines:
+      - {when: present(rotate), message: a rotation matrix is not modelled}
+      - {when: soc == 'ascend310p', message: on ascend310p it runs the operator RotaryMul}
 
 reference: opcheck.reference.position:rotary_position_embedding
 

@@ -1,0 +1,38 @@
+import math
+
+import numpy as np
+import pytest
+
+import opcheck
+
+SCORES = {
+    0: lambda row: [math.exp(each) / sum(map(math.exp, row)) for each in row],
+    1: lambda row: [1 / (1 + math.exp(-each)) for each in row],
+    2: lambda row: [math.sqrt(math.log1p(math.exp(each))) for each in row],
+}
+
+
+@pytest.mark.parametrize("norm_type", SCORES)
+@pytest.mark.parametrize("group_select_mode", [0, 1])
+def test_experts_come_from_the_best_groups(norm_type, group_select_mode):
+    rng = np.random.default_rng(0)
+    x, bias = rng.standard_normal((20, 16), np.float32), rng.standard_normal(16, np.float32) / 8
+    attributes = {"k": 3, "k_group": 2, "group_count": 4, "group_select_mode": group_select_mode}
+    found = opcheck.execute("MoeGatingTopK", x=x, bias=bias, norm_type=norm_type, routed_scaling_factor=2, **attributes)
+    for token, row in enumerate(x):
+        scores = np.array(SCORES[norm_type](row))
+        merit = scores + bias
+        ranks = [sum(sorted(group, reverse=True)[: group_select_mode + 1]) for group in merit.reshape(4, 4)]
+        experts = [each for each in np.argsort(-merit) if ranks[each // 4] >= sorted(ranks)[-2]][:3]
+        assert found["expert_idx"][token].tolist() == experts
+        total = scores[experts].sum() if norm_type else 1
+        np.testing.assert_allclose(found["y"][token], 2 * scores[experts] / total, rtol=1e-5)
+        np.testing.assert_allclose(found["out"][token], scores, rtol=1e-5)
+
+
+def test_ties_go_to_the_lower_expert_and_finished_tokens_to_none():
+    x = np.log(np.array([[[1, 3, 3, 1], [1, 1, 2, 4], [4, 1, 1, 2]]], np.float32))
+    found = opcheck.execute("MoeGatingTopKSoftmax", x=x, finished=np.array([[False, False, True]]), k=2)
+    np.testing.assert_allclose(found["y"] * 8, [[[3, 3], [4, 2], [4, 2]]], rtol=1e-6)
+    assert found["expert_idx"].tolist() == [[[1, 2], [3, 2], [4, 4]]]
+    assert found["row_idx"].tolist() == [[[0, 3], [1, 4], [2, 5]]]

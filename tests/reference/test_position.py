@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+import opcheck
+from opcheck.reference.position import rotary_position_embedding_grad
+from tests.reference.gradients import assert_gradients
+
+D = 8
+PAIRS = {  # by mode: the features that form each pair, and where the pair is written
+    0: [((i, i + 4), (i, i + 4)) for i in range(4)],
+    1: [((i, i + 1), (i, i + 1)) for i in range(0, D, 2)],
+    2: [((i, i + 2), (i, i + 2)) for i in (0, 1, 4, 5)],
+    3: [((2 * i, 2 * i + 1), (i, i + 4)) for i in range(4)],
+}
+
+
+def normal(*shapes, dtype=np.float32):
+    rng = np.random.default_rng(0)
+    return [rng.standard_normal(shape).astype(dtype) for shape in shapes]
+
+
+def by_pairs(x, cos, sin, mode):
+    y = np.empty_like(x)
+    for (a, b), (first, second) in PAIRS[mode]:
+        y[..., first] = x[..., a] * cos[..., first] - x[..., b] * sin[..., first]
+        y[..., second] = x[..., b] * cos[..., second] + x[..., a] * sin[..., second]
+    return y
+
+
+@pytest.mark.parametrize("mode", PAIRS)
+def test_each_mode_turns_its_pairs(mode):
+    x, cos, sin = normal((2, 3, 2, D), (1, 3, 1, D), (1, 3, 1, D))
+    y = opcheck.execute("RotaryPositionEmbedding", x=x, cos=cos, sin=sin, mode=mode)["y"]
+    np.testing.assert_allclose(y, by_pairs(x, cos, sin, mode), atol=1e-6)
+
+
+@pytest.mark.parametrize("mode", PAIRS)
+def test_gradients_match_finite_differences(mode):
+    x, dy, cos, sin = normal((2, 3, 2, D), (2, 3, 2, D), (1, 3, 1, D), (1, 3, 1, D), dtype=np.float64)
+    found = rotary_position_embedding_grad(dy, cos, sin, x, mode, "float32", casts=False)
+    inputs = {"x": x, "cos": cos, "sin": sin}
+    gradients = {name: found[f"d{name}"] for name in inputs}
+    assert_gradients(lambda **given: {"y": by_pairs(**given, mode=mode)}, inputs, {"y": dy}, gradients)
+
+
+@pytest.mark.parametrize(("rotary_mode", "mode"), [("half", 0), ("interleave", 1), ("quarter", 2)])
+def test_query_and_key_turn_alike(rotary_mode, mode):
+    query, key, cos, sin = normal((2, 3, 4, D), (2, 3, 2, D), (2, 3, 1, D), (2, 3, 1, D))
+    found = opcheck.execute("ApplyRotaryPosEmb", query=query, key=key, cos=cos, sin=sin, rotary_mode=rotary_mode)
+    np.testing.assert_allclose(found["query"], by_pairs(query, cos, sin, mode), atol=1e-6)
+    np.testing.assert_allclose(found["key"], by_pairs(key, cos, sin, mode), atol=1e-6)
+
+
+def test_interleave_rope_multiplies_neighbours_as_complex_numbers():
+    x, angle = normal((2, 2, 3, 64), (2, 1, 3, 32), dtype=np.float16)
+    cos, sin = np.tile(np.cos(angle), 2), np.tile(np.sin(angle), 2)
+    turned = x.astype(np.float64).view(np.complex128) * np.exp(1j * angle)
+    y = opcheck.execute("InterleaveRope", x=x, cos=cos, sin=sin)["y"]
+    np.testing.assert_allclose(y, np.concatenate([turned.real, turned.imag], -1), atol=5e-3)
+
+
+def test_torch_npu_rounds_the_tables_first():
+    x, cos, sin = normal((2, 3, 2, D), (1, 3, 1, D), (1, 3, 1, D))
+    x, narrow_cos, narrow_sin = (each.astype(np.float16) for each in (x, cos, sin))
+    mixed = opcheck.execute("npu_rotary_mul", x=x, cos=cos, sin=sin)["y"]
+    np.testing.assert_array_equal(mixed, opcheck.execute("npu_rotary_mul", x=x, cos=narrow_cos, sin=narrow_sin)["y"])
