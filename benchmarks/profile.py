@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from benchmarks.harness import Result
@@ -15,6 +13,14 @@ ROWS = 1_000_000
 BUDGET_MIB = 200
 NEW_CALL_EVERY = 25
 """More distinct calls than `batch` remembers, so that the figure holds for a profile of any length."""
+
+# A child's peak memory starts from its parent's, so a small process stands between this one and opcheck.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 
 HEADER = (
     "Step Id,Task ID,Name,Type,Accelerator Core,Start Time(us),Duration(us),"
@@ -35,14 +41,10 @@ def write_profile(path: Path, rows: int) -> None:
 
 
 def measure(path: Path) -> tuple[float, float]:
-    """The seconds and the peak MiB of one `opcheck batch` process."""
-    start = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-m", "opcheck", "batch", path], stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    seconds = time.perf_counter() - start
-    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return seconds, peak
+    """The CPU seconds and the peak MiB of one `opcheck batch` process."""
+    command = [sys.executable, "-c", LAUNCHER, sys.executable, "-m", "opcheck", "batch", str(path)]
+    seconds, peak = map(float, subprocess.check_output(command).split())
+    return seconds, peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def run() -> list[Result]:

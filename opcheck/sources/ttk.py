@@ -195,7 +195,12 @@ def _kernel_tensors(cells: Cells, side: str) -> list[Any]:
     shapes = logical if is_logical else read_literal(cells, f"{side}_shapes")
     if side == "output" and isinstance(shapes, str):  # a keyword such as ELEWISE: TTK infers the shapes
         return [logical_tensor(dtype, UNKNOWN) for dtype in _sequence(cells, "output_dtypes")]
-    return _tensors(shapes, cells, side, is_logical=is_logical)
+    tensors = _tensors(shapes, cells, side, is_logical=is_logical)
+    if is_logical and isinstance(stored := read_literal(cells, f"{side}_shapes"), list | tuple):
+        tensors += _tensors(stored, cells, side, is_logical=False)[
+            len(tensors) :
+        ]  # constants often have no logical one
+    return tensors
 
 
 def _tensors(shapes: Any, cells: Cells, side: str, *, is_logical: bool) -> list[Any]:

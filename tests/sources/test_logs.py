@@ -97,6 +97,11 @@ def test_no_verdict_where_the_call_is_not_shown_to_be_at_fault(faults, log, expe
     assert faults(log) == [expected]
 
 
+def test_a_tiling_that_printed_nothing_is_still_a_refusal(batch):
+    (report,) = batch(refusal("Tiling failed", code=561103))
+    assert (report["ok"], report["diagnostics"][0]["message"]) == (False, "CANN gave no reason (error code 561103)")
+
+
 def plog(level, name, message, thread=7):
     return f"[{level}] OP(5,python3):2026-01-01-00:00:00.0.0 [a.cpp:1][NNOP][F][{thread}] OpName:[{name}] {message}\n"
 

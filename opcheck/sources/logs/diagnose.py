@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, Final
 
 from opcheck.check.binding import make_call
-from opcheck.check.verdict import check
+from opcheck.check.verdict import examine
 from opcheck.model.call import Call
 from opcheck.model.report import Diagnostic, Report
 from opcheck.model.unknown import UNKNOWN
@@ -33,7 +33,9 @@ def interpret(failure: Failure, context: Context) -> Verdict:
     names, messages = failure.operators, telling(failure.messages)
     spec = next(filter(None, map(context.catalogue.get, names)), None)
     op = spec.name if spec else names[0].removeprefix("aclnn") if names else ""
-    first = next(iter(messages or failure.messages), f"error code {failure.code}" if failure.code else "no message")
+    first = (
+        messages[0] if messages else "CANN gave no reason" + (f" (error code {failure.code})" if failure.code else "")
+    )
     if cause := failure.other_cause:
         rule, what, hint = cause
         return Verdict(Report(op, context.soc, "none", (Diagnostic("note", rule, (), f"{what}: {first}", hint),)))
@@ -47,12 +49,18 @@ def interpret(failure: Failure, context: Context) -> Verdict:
     meaning = find_meaning(spec, messages)
     fault = _fault(spec, api, meaning, clues, messages, first)
     call = _call_in(spec, api, failure, [clue for _, clue in clues], context)
-    report = check(spec, call) if call else None
+    report = _on_one_chip(spec, call) if call else None
     # The checker's own words are the better, if it finds the same fault in what the log gives.
     if report and any(not meaning or each.rule == fault.rule or {*each.args} & {*fault.args} for each in report.errors):
         return Verdict(replace(report, diagnostics=(*report.errors, _quotation(fault.message))), call)
     diagnostics = (fault,) if failure.dump else (fault, _SEE_SHAPES)
     return Verdict(Report(op, context.soc, "partial", diagnostics), call if failure.dump else None)
+
+
+def _on_one_chip(spec: Spec, call: Call) -> Report:
+    """One refusal is one fault, so with no chip named, the most lenient one speaks for all."""
+    report, judgement = examine(spec, call)
+    return report if call.soc else replace(examine(spec, replace(call, soc=judgement.soc))[0], soc=None)
 
 
 def _quotation(message: str) -> Diagnostic:

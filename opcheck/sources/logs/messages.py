@@ -96,9 +96,10 @@ def _dtypes(text: str) -> list[str]:
 
 
 def _wrong_dtype(found: re.Match[str]) -> Clue:
+    """The list in the message is that of the user's own release and chip, so the spec's is not consulted."""
     name, allowed = found["name"], _dtypes(found["allowed"])
-    facts = {name: TensorType(find_dtype(found["dtype"]) or UNKNOWN, UNKNOWN)}
-    return Clue("dtype", (name,), facts, f"pass {name} as {listed(allowed, 'or')}" if allowed else "")
+    given = find_dtype(found["dtype"]) or found["dtype"]
+    return Clue("dtype", (name,), hint=f"cast {name} from {given} to {listed(allowed, 'or')}" if allowed else "")
 
 
 def _too_many_axes(found: re.Match[str]) -> Clue:
