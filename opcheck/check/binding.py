@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Final
 
 from opcheck.check.scope import Scope, is_open
@@ -12,7 +12,7 @@ from opcheck.model.call import Call, to_plain
 from opcheck.model.dtype import BITS, parse_dtype
 from opcheck.model.errors import InputError, NotCovered, unknown_name
 from opcheck.model.soc import parse_soc
-from opcheck.model.spelling import parse_shape, parse_tensor
+from opcheck.model.spelling import parse_numeric, parse_shape, parse_tensor
 from opcheck.model.tensor import PerRank, TensorList, TensorType
 from opcheck.model.unknown import UNKNOWN, Unknown
 from opcheck.model.words import listed, quoted
@@ -31,7 +31,11 @@ def make_call(
     api = spec.find_api(name) if name and name != spec.name else None
     given: dict[str, Any] = {}
     params: dict[str, Any] = {}
+    short_cuts = {} if api else _short_cuts(spec)
     for key, raw in arguments.items():
+        if (short_cut := short_cuts.get(key)) and key not in given and (value := short_cut(raw)) is not None:
+            given[key] = value
+            continue
         own = argument_name(spec, key, api)
         declared = spec.arguments.get(own)
         if own in given or own in params:
@@ -45,6 +49,24 @@ def make_call(
     if api or params:
         given = _apply_apis(spec, api, given, params, soc)
     return Call(spec.name, given, None if soc is None else parse_soc(soc), api.name if api else "", partial)
+
+
+def _short_cuts(spec: Spec) -> dict[str, Callable[[Any], Any]]:
+    """Quick readers for the forms in which call files hold most arguments. Each gives None for any other form."""
+    if "short cuts" not in spec.memo:
+        tensors = (name for name, each in spec.inputs.items() if not (each.is_list or each.has_values or each.unpack))
+        numbers = (name for name, each in spec.attrs.items() if each.type == "int" and not each.words)
+        spec.memo["short cuts"] = dict.fromkeys(tensors, _numeric_tensor) | dict.fromkeys(numbers, _small_int)
+    short_cuts: dict[str, Callable[[Any], Any]] = spec.memo["short cuts"]
+    return short_cuts
+
+
+def _numeric_tensor(raw: Any) -> TensorType | None:
+    return parse_numeric(raw) if type(raw) is str else None
+
+
+def _small_int(raw: Any) -> int | None:
+    return raw if type(raw) is int and -(2**62) < raw < 2**62 else None
 
 
 def example_call(spec: Spec, example: Example) -> Call:

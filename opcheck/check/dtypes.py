@@ -7,6 +7,7 @@ from typing import Any, Final, TypeAlias
 
 from opcheck.check.faults import Fault, WrongCombination
 from opcheck.check.scope import Scope, members_of
+from opcheck.model.tensor import TensorType
 from opcheck.model.unknown import BLAMED, UNKNOWN, Unknown
 from opcheck.spec.contract import Spec
 from opcheck.spec.logic import ABSENT
@@ -31,7 +32,9 @@ def carried_dtypes(scope: Scope) -> Carried:
     carried: Carried = []
     for name, variable in carriers(scope.spec):
         value = scope[name]
-        if value is not ABSENT:
+        if type(value) is TensorType:
+            carried.append((name, variable, value.dtype))
+        elif value is not ABSENT:
             carried += [(name, variable, tensor.dtype) for tensor in members_of(value)] or [(name, variable, value)]
     return carried
 
@@ -44,7 +47,7 @@ def bind_dtype_table(scope: Scope, faults: list[Fault], assumes: list[str]) -> N
     carried = carried_dtypes(scope)
     # Calls differ in their sizes far more than in their dtypes, so the search of the table is worth remembering.
     tables = spec.memo.setdefault("dtype searches", {})
-    key = (*applies, *carried) if scope.exact and not any(isinstance(each, Unknown) for each in applies) else None
+    key = (*applies, *carried) if scope.exact and Unknown not in map(type, applies) else None
     if key is None or key not in tables:
         found = _search(spec, applies, carried)
         if key is not None and len(tables) < _MAX_REMEMBERED:

@@ -42,14 +42,16 @@ class Fit(NamedTuple):
     member: int
     tensor: TensorType
     pattern: Pattern
-    placed: list[Placed] | None
-    """None for a pattern without runs, whose terms are simply the axes."""
+    sizes: tuple[Any, ...]
+    """What each term stands for: a size, or for a run a tuple of them. Empty if that could not be told."""
 
     def terms(self) -> list[Placed]:
-        if self.placed is not None:
-            return self.placed
-        sizes: Any = self.tensor.shape
-        return [Placed(term, range(axis, axis + 1), sizes[axis]) for axis, term in enumerate(self.pattern.terms)]
+        placed, start = [], 0
+        for term, size in zip(self.pattern.terms, self.sizes, strict=False):
+            stop = start + (len(size) if isinstance(size, tuple) else 1)
+            placed.append(Placed(term, range(start, stop), size))
+            start = stop
+        return placed
 
 
 class WrongRank(NamedTuple):

@@ -30,7 +30,7 @@ def all_tensors(call: Call, outputs: Mapping[str, Output]) -> list[TensorType | 
 
 
 def _infer_output(scope: Scope, output: contract.Output) -> Output:
-    exists = scope.holds(output.when)
+    exists = output.when is None or scope.holds(output.when)
     if exists is not True:
         return None if exists is False else InferredType(None, None)
     dtype = scope.select(output.dtype)
@@ -74,11 +74,9 @@ def with_left_out_inputs(scope: Scope, names: Iterable[str]) -> Scope:
 
 
 def plain_shape(shape: Any) -> tuple[int | str, ...] | None:
-    return (
-        tuple([size if type(size) is int and size >= 0 else plain_size(size) for size in shape])
-        if isinstance(shape, tuple)
-        else None
-    )
+    if not isinstance(shape, tuple):
+        return None
+    return tuple([size if type(size) is int and size >= 0 else plain_size(size) for size in shape])
 
 
 def plain_size(size: Any) -> Any:

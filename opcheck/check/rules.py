@@ -7,9 +7,9 @@ from typing import Any
 
 from opcheck.check.faults import Fault
 from opcheck.check.scope import Scope
-from opcheck.model.unknown import BLAMED, Unknown
+from opcheck.model.unknown import BLAMED, Undecided, Unknown
 from opcheck.spec.contract import Block, Rule
-from opcheck.spec.logic import truth
+from opcheck.spec.logic import EVALUATION_ERRORS, Skip, truth
 
 
 def apply_rules(
@@ -32,6 +32,8 @@ def apply_rules(
         if type(entry) is Block:
             apply_rules(entry.members, scope, ignore, faults, assumes, surely_applies=is_sure)
             continue
+        if is_sure and entry.loop is None and scope.exact and _plainly_holds(entry, scope):
+            continue
         failures_before = len(scope.failures)
         verdict, loop_values = evaluate_rule(entry, scope)
         if not is_sure:
@@ -40,6 +42,14 @@ def apply_rules(
             faults.append(Fault(entry.name, "", loop_values, entry.severity))
         elif verdict is not True and verdict is not BLAMED:
             assumes.append(f"{entry.name}: {entry.require.source}{'' if is_sure else ', if the rule applies'}")
+
+
+def _plainly_holds(rule: Rule, scope: Scope) -> bool:
+    """The usual case, at the cost of one call. Anything else is looked at again, with care."""
+    try:
+        return rule.require.plain(scope) is True
+    except (Skip, Undecided, *EVALUATION_ERRORS):
+        return False
 
 
 def evaluate_rule(rule: Rule, scope: Scope) -> tuple[bool | Unknown, dict[str, Any]]:

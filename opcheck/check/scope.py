@@ -77,7 +77,12 @@ class Scope(dict[str, Any]):
     def value(self, expression: Expression) -> Any:
         """None if the expression reads something absent. One that raises is recorded, and gives `BLAMED`."""
         try:
-            return expression(self)
+            if self.exact:
+                try:
+                    return expression.plain(self)
+                except Undecided:
+                    pass
+            return expression.three_valued(self)
         except Unbound:
             raise
         except Skip:

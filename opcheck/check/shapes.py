@@ -7,19 +7,22 @@ order. An unknown size binds last, so that a known one elsewhere wins.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any, TypeAlias
+from itertools import islice
+from typing import Any, Final, TypeAlias
 
 from opcheck.check.faults import Fault, Fit, Placed, WrongRank, WrongSize
 from opcheck.check.scope import Scope, describe, is_open, members_of
 from opcheck.check.solving import can_solve, sizes_around, solve
 from opcheck.model.tensor import TensorType
-from opcheck.model.unknown import BLAMED, DYNAMIC, Unknown
+from opcheck.model.unknown import BLAMED, DYNAMIC, Undecided, Unknown
 from opcheck.spec.contract import Input
 from opcheck.spec.logic import Unbound, equal, some, truth
 from opcheck.spec.patterns import Kind, Pattern
 
 _Job: TypeAlias = tuple[Callable[..., None], tuple[Any, ...], str]
 """A step, its arguments, and the size that it waits for."""
+
+_NOTHING: Final = frozenset[str]()
 
 
 class Matcher:
@@ -40,13 +43,48 @@ class Matcher:
         if "sizes" not in scope.spec.memo:
             scope.spec.memo["sizes"] = frozenset(scope.spec.sizes)
         scope.awaited = scope.spec.memo["sizes"]
+        inputs = scope.spec.inputs
         for name in names:
-            if (declared := scope.spec.inputs[name]).shape:
+            if (declared := inputs[name]).shape and not (scope.exact and self._match_at_once(declared)):
                 self._try(self._match_input, declared)
-        self._settle()
-        for name in self._fallbacks.keys() - scope.keys():
-            self._bind_unknown(name)
-        scope.awaited = frozenset()
+        if self._waiting or self._fallbacks:
+            self._settle()
+            for name in self._fallbacks.keys() - scope.keys():
+                self._bind_unknown(name)
+        scope.awaited = _NOTHING
+
+    def _match_at_once(self, declared: Input) -> bool:
+        """The usual case, with no bookkeeping: one tensor, one pattern, and sizes that are new or agree.
+
+        Gives False on meeting anything else. What it has bound by then, the general way would have bound too.
+        """
+        scope, tensor, (when, socs, patterns) = self.scope, self.scope[declared.name], declared.shape[0]
+        if type(tensor) is not TensorType:
+            if len(members_of(tensor)) != 1:
+                return False
+            tensor = tensor[0]
+        try:
+            if when is not None or socs is not None:
+                patterns = scope.select(declared.shape)
+            if type(patterns) is not tuple or len(patterns) != 1:
+                return patterns is None
+            pattern, shape, awaited = patterns[0], tensor.shape, scope.awaited
+            if pattern.sizes is None or not pattern.admits_rank(len(shape)):
+                return False
+            sizes = pattern.sizes(shape)
+            for (_, kind, options, name), size in zip(pattern.terms, sizes, strict=False):
+                if name in awaited and name not in declared.each:
+                    wanted = scope.setdefault(name, size)
+                elif len(options) == 1 and kind is not Kind.AT_LEAST and name not in declared.each:
+                    wanted = scope.value(options[0])
+                else:
+                    return False
+                if wanted != size:
+                    return False
+        except (Unbound, Undecided):
+            return False
+        self.fits.append(Fit(declared.name, 0, tensor, pattern, sizes))
+        return True
 
     def _try(self, step: Callable[..., None], *arguments: Any) -> None:
         try:
@@ -56,12 +94,16 @@ class Matcher:
 
     def _settle(self) -> None:
         while self._waiting:
-            ready = [job for job in self._waiting if job[2] in self.scope or job[2] not in self.scope.awaited]
-            if not ready:
+            jobs, self._waiting = self._waiting, []
+            is_stuck = True
+            for step, arguments, awaited in jobs:
+                if awaited in self.scope or awaited not in self.scope.awaited:
+                    is_stuck = False
+                    self._try(step, *arguments)
+                else:
+                    self._waiting.append((step, arguments, awaited))
+            if is_stuck:
                 self._stop_waiting()
-            self._waiting = [job for job in self._waiting if all(job is not other for other in ready)]
-            for step, arguments, _ in ready:
-                self._try(step, *arguments)
 
     def _stop_waiting(self) -> None:
         """Breaks a standstill, by deciding that one awaited size will not be bound."""
@@ -104,31 +146,15 @@ class Matcher:
             candidates = self._best_of(candidates, declared, member, tensor)
         if len(candidates) > 1:
             return self._leave_open(candidates, DYNAMIC, f"{declared.name} has the right shape")
-        if not candidates or (candidates[0].runs and (placed := self._place(candidates[0], shape)) is None):
+        sizes = self._deal(candidates[0], shape) if candidates else None
+        if sizes is None:
             self.faults.append(Fault("shape", declared.name, WrongRank(member, tensor, patterns)))
             return self._leave_open(patterns, BLAMED)
-
-        fit = Fit(declared.name, member, tensor, candidates[0], placed if candidates[0].runs else None)
+        fit = Fit(declared.name, member, tensor, candidates[0], sizes)
         self.fits.append(fit)
-        if fit.placed is None and not declared.each:
-            return self._match_plain_axes(fit, shape)
         for at in fit.terms():
             self._try(self._match_member_size if at.term.name in declared.each else self._match_term, fit, at)
         return None
-
-    def _match_plain_axes(self, fit: Fit, shape: tuple[Any, ...]) -> None:
-        """The usual case, settled on the spot: a number under a name that is new or that already has this value."""
-        scope = self.scope
-        for axis, term in enumerate(fit.pattern.terms):
-            size, name = shape[axis], term.name
-            if name is not None and type(size) is int:
-                bound = scope.get(name)
-                if bound is None and name in scope.awaited:
-                    scope[name] = size
-                    continue
-                if type(bound) is int and bound == size:
-                    continue
-            self._try(self._match_term, fit, Placed(term, range(axis, axis + 1), size))
 
     def _best_of(self, patterns: list[Pattern], declared: Input, member: int, tensor: TensorType) -> list[Pattern]:
         """The first pattern that fits, else the nearest; or several, if unknown sizes leave the choice open."""
@@ -147,34 +173,34 @@ class Matcher:
         fitting = [pattern for faults, pattern in trials if not faults]
         return fitting or [min(trials, key=lambda trial: trial[0])[1]]
 
-    def _place(self, pattern: Pattern, shape: tuple[Any, ...]) -> list[Placed] | None:
-        """Deals out the axes to the terms; None if their number doesn't allow it."""
-        lengths = [1 if term.kind is not Kind.RUN else None for term in pattern.terms]
-        runs = [position for position, length in enumerate(lengths) if length is None]
+    def _deal(self, pattern: Pattern, shape: tuple[Any, ...]) -> tuple[Any, ...] | None:
+        """What each term stands for; None if the number of axes doesn't allow it."""
+        if pattern.sizes:
+            return pattern.sizes(shape)
+        # Of several runs, all but one must have a length that is known from elsewhere.
+        lengths: dict[int, int | None] = {}
         waits_for = None
-        for position in runs if len(runs) > 1 else ():
-            try:
-                value = next((self.scope.value(option) for option in pattern.terms[position].options), None)
+        for position, term in enumerate(pattern.terms):
+            if term.kind is Kind.RUN:
+                try:
+                    value = next(map(self.scope.value, term.options), None)
+                except Unbound as unbound:
+                    value, waits_for = None, unbound  # the last is the likeliest to be bound by another input
                 lengths[position] = len(value) if isinstance(value, tuple) else None
-            except Unbound as unbound:
-                # Wait for the run that another input is likelier to bind: the last.
-                waits_for = unbound
-        free = [position for position in runs if lengths[position] is None] or runs[:1]
+        free = [position for position, length in lengths.items() if length is None] or [min(lengths)]
         if len(free) > 1:
             if waits_for:
                 raise waits_for
             self._leave_open([pattern], DYNAMIC)
-            return []
-        lengths[free[0]] = None
-        spare = len(shape) - sum(filter(None, lengths))
-        placed, start = [], 0
-        for term, length in zip(pattern.terms, lengths, strict=True):
-            stop = start + (spare if length is None else length)
-            placed.append(Placed(term, range(start, stop), shape[start:stop] if term.kind is Kind.RUN else None))
-            start = stop
-        if spare < 0:
-            return None
-        return [at if at.term.kind is Kind.RUN else at._replace(size=shape[at.axes[0]]) for at in placed]
+            return ()
+        spare = len(shape) - sum(lengths.get(at, 1) or 0 for at in range(len(pattern.terms)) if at != free[0])
+        lengths[free[0]], axes = spare, iter(shape)
+        positions = range(len(pattern.terms))
+        return (
+            None
+            if spare < 0
+            else tuple(tuple(islice(axes, lengths[at])) if at in lengths else next(axes) for at in positions)
+        )
 
     def _match_term(self, fit: Fit, at: Placed) -> None:
         scope, term, size = self.scope, at.term, at.size

@@ -25,10 +25,11 @@ def examine(spec: Spec, call: Call, *, ignore: Collection[str] = (), strict: boo
     """The report, and the judgement that its outputs come from."""
     verdicts = judge_on_chips(spec, call, ignore)
     chosen = verdicts[0][1] if len(verdicts) == 1 else min((each for _, each in verdicts), key=lambda j: len(j.errors))
-    diagnostics = _merge(verdicts, ignore) if any(judgement.faults for _, judgement in verdicts) else []
+    is_clean = not chosen.faults and (len(verdicts) == 1 or not any(judgement.faults for _, judgement in verdicts))
+    diagnostics = [] if is_clean else _merge(verdicts, ignore)
     if call.soc not in spec.socs:
         diagnostics = _about_chips(spec, call, verdicts) + diagnostics
-    is_partial = any(diagnostic.rule == "unchecked" and diagnostic.severity != "note" for diagnostic in diagnostics)
+    is_partial = not is_clean and any(each.rule == "unchecked" and each.severity != "note" for each in diagnostics)
     if ignore:
         diagnostics = [diagnostic for diagnostic in diagnostics if diagnostic.rule not in ignore]
     if strict:

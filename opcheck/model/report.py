@@ -84,7 +84,7 @@ class Report:
     @property
     def ok(self) -> bool:
         """Whether no error was found. Only with `coverage == "full"` does that mean plainly valid."""
-        return not self.errors
+        return not (self.diagnostics and self.errors)
 
 
 class InvalidCall(ValueError):

@@ -38,11 +38,17 @@ _FORMULA_NODES: Final = (
 
 
 @lru_cache(maxsize=4096)
+def parse_numeric(text: str) -> TensorType | None:
+    """Reads just `float16[2,32]`, which call files hold by the million."""
+    numeric = _NUMERIC.fullmatch(text)
+    dtype = find_dtype(numeric[1]) if numeric else None
+    return TensorType(dtype, tuple(map(int, numeric[2].split(",")))) if numeric and dtype else None
+
+
 def parse_tensor(text: str) -> TensorType:
     """Reads `2x32:f16`, `float16[2,32]`, `tensor<2x32xf16>`, `(2, 32):torch.float16`, `i8[4,4]@NZ` and so on."""
-    # Call files hold this spelling by the million, so it gets a short cut.
-    if (numeric := _NUMERIC.fullmatch(text)) and (known := find_dtype(numeric[1])):
-        return TensorType(known, tuple(map(int, numeric[2].split(","))))
+    if numeric := parse_numeric(text):
+        return numeric
     try:
         if len(text) > _LONGEST_SPELLING:
             raise InputError(f"it is longer than {_LONGEST_SPELLING} characters")

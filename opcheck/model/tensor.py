@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Final, Generic, TypeAlias, TypeVar
 
 from opcheck.model.dtype import BITS
@@ -19,6 +19,7 @@ Shape: TypeAlias = tuple[Size, ...] | Unknown
 
 ND: Final = "ND"
 NZ: Final = "NZ"
+_ONLY_INT: Final = frozenset([int])
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -28,6 +29,12 @@ class TensorType:
     format: str = ND
     values: tuple[Any, ...] | Unknown = UNKNOWN
     """The elements in C order, for the small inputs whose values decide the verdict."""
+    is_concrete: bool = field(init=False, repr=False)
+    """Whether the dtype is known and every size is a number."""
+
+    def __post_init__(self) -> None:
+        is_numeric = type(self.shape) is tuple and _ONLY_INT.issuperset(map(type, self.shape))
+        object.__setattr__(self, "is_concrete", is_numeric and type(self.dtype) is str)
 
     @property
     def rank(self) -> int | Unknown:
@@ -37,12 +44,6 @@ class TensorType:
     def numel(self) -> Any:
         shape: Any = self.shape
         return shape if isinstance(shape, Unknown) else math.prod(shape)
-
-    @property
-    def is_concrete(self) -> bool:
-        """Whether the dtype is known and every size is a number."""
-        shape = self.shape
-        return type(self.dtype) is str and type(shape) is tuple and all(type(size) is int for size in shape)
 
     @property
     def nbytes(self) -> int | None:

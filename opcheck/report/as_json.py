@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import json
 import math
-from typing import Any
+from typing import Any, Final
 
 from opcheck.model.call import to_plain
 from opcheck.model.report import Diagnostic, Output, Report
+
+_STRICT: Final = json.JSONEncoder(allow_nan=False, check_circular=False)
 
 
 def report_data(report: Report) -> dict[str, Any]:
@@ -31,7 +33,7 @@ def report_data(report: Report) -> dict[str, Any]:
 def to_json(data: Any) -> str:
     """One line. NaN and the infinities, which JSON lacks, become strings."""
     try:
-        return json.dumps(data, allow_nan=False)
+        return _STRICT.encode(data)
     except ValueError:
         return json.dumps(_finite(data))
 

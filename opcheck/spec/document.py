@@ -7,6 +7,7 @@ from typing import Any, Final
 
 from opcheck.model.words import byte_size, quoted
 from opcheck.spec.expression import KeyPath
+from opcheck.spec.narrowing import narrowed, renamed
 from opcheck.spec.problems import Position, Problem, SpecError
 from opcheck.spec.roots import BUILT_IN, MAX_FILE_BYTES, read_file
 from opcheck.spec.yaml_file import YamlFile, parse_yaml
@@ -15,6 +16,7 @@ MAX_PARTS: Final = 64
 
 # A call or a case table means something only as a whole, so these are replaced and never merged.
 _WHOLE_VALUES: Final = ("fails", "call", "gives", "shape", "dtype", "contents", "typical")
+_ABOUT_PARTS: Final = ("include", "rename", "narrow")
 _REMOVABLE_IN: Final = ("inputs", "attrs", "outputs", "let", "rules", "examples")
 
 
@@ -66,7 +68,13 @@ class Document:
                 merged = _merge(merged, self._read(part, where, (*including, path)))
                 # A later part wins over an earlier one, so it must be searched before it.
                 self._files[own_place + 1 :] = self._files[first_new:] + self._files[own_place + 1 : first_new]
-        return _merge(merged, {key: value for key, value in file.data.items() if key != "include"})
+        own = {key: value for key, value in file.data.items() if key not in _ABOUT_PARTS}
+        spellings, narrow = file.data.get("rename", {}), file.data.get("narrow", False)
+        for key, value, kind, wanted in (("rename", spellings, dict, "a mapping"), ("narrow", narrow, bool, "a flag")):
+            if not isinstance(value, kind):
+                raise SpecError([Problem("wrong-type", f"{key} must be {wanted}", _nearest([file], (key,), False))])
+        merged = _merge(renamed(merged, spellings) if spellings else merged, own)
+        return narrowed(merged, own) if narrow else merged
 
 
 def _index_of(entry: object, entries: list[object]) -> int | None:

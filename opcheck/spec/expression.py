@@ -45,6 +45,9 @@ class Expression:
                 return self.plain(scope)
             except Undecided:
                 pass
+        return self.three_valued(scope)
+
+    def three_valued(self, scope: Names) -> Any:
         if self._three_valued is None:
             self._three_valued = function_of(compile_expression(self.source, three_valued=True)[1])
         return self._three_valued(scope)

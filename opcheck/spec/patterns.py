@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from enum import Enum, auto
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from opcheck.spec.expression import Expression, Role
 from opcheck.spec.syntax import parse
@@ -34,6 +34,16 @@ class Term(NamedTuple):
 class Pattern(NamedTuple):
     terms: tuple[Term, ...]
     runs: int
+    sizes: Callable[[tuple[Any, ...]], tuple[Any, ...]] | None
+    """Deals a shape out to the terms, a run getting a tuple. None if there are several runs, which need the scope."""
+
+    @classmethod
+    def of(cls, terms: tuple[Term, ...]) -> Pattern:
+        runs = [position for position, term in enumerate(terms) if term.kind is Kind.RUN]
+        if len(runs) != 1:
+            return cls(terms, len(runs), None if runs else tuple)
+        before, after = runs[0], len(terms) - runs[0] - 1
+        return cls(terms, 1, lambda shape: (*shape[:before], shape[before : (end := len(shape) - after)], *shape[end:]))
 
     def __str__(self) -> str:
         return f"[{', '.join(term.source for term in self.terms)}]"

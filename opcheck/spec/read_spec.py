@@ -21,7 +21,7 @@ from opcheck.spec.read_signature import read_api, read_attribute, read_dtype_tab
 TOP_KEYS: Final = (
     *("opcheck", "name", "summary", "doc", "upstream", "aliases", "socs", "coverage", "include", "sizes", "let"),
     *("dtypes", "inputs", "attrs", "outputs", "rules", "caveats", "unchecked", "apis", "ranks", "reference"),
-    *("examples", "drift"),
+    *("examples", "drift", "rename", "narrow"),
 )
 MAX_LET_DEPTH: Final = 30
 
