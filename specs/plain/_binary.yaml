@@ -7,7 +7,7 @@ let:
 
 inputs:
   x1: {dtype: T1}
-  x2: {dtype: T2}
+  x2: {dtype: T2, doc: "Where an aclnn function takes a number here, pass a tensor of shape []."}
 
 outputs:
   y: {dtype: common, shape: "broadcast(x1.shape, x2.shape)"}
