@@ -8,10 +8,12 @@ from __future__ import annotations
 import numpy as np
 
 from opcheck.reference.base import Array, Outputs
+from opcheck.reference.blocks import slices
 from opcheck.tensors.arrays import round_to, widen
 
 HALF, INTERLEAVE, QUARTER, INTERLEAVE_HALF = range(4)
 _MODES = {"half": HALF, "interleave": INTERLEAVE, "quarter": QUARTER}
+_BLOCK_ELEMENTS = 2**16
 
 
 def rotary_position_embedding(x: Array, cos: Array, sin: Array, mode: int, T: str) -> Outputs:
@@ -41,20 +43,23 @@ def rotary_position_embedding_grad(
     if x is None:
         return {"dx": dx, "dcos": None, "dsin": None}
     x = _arranged(x, mode)
-    shared = tuple(axis for axis, size in enumerate(cos.shape) if size == 1)
-    return {
-        "dx": dx,
-        "dcos": (dy * x).sum(shared, keepdims=True),
-        "dsin": (dy * _rotate(x, mode)).sum(shared, keepdims=True),
-    }
+    axes, kept = range(x.ndim), [axis for axis, size in enumerate(cos.shape) if size != 1]
+    dcos, dsin = (np.einsum(dy, axes, each, axes, kept).reshape(cos.shape) for each in (x, _rotate(x, mode)))
+    return {"dx": dx, "dcos": dcos, "dsin": dsin}
 
 
 def _embed(x: Array, cos: Array, sin: Array, mode: int) -> Array:
-    x = _arranged(x, mode)
-    y = _rotate(x, mode)
-    y *= sin
-    y += x * cos
-    return y
+    """A slice of the longest leading axis at a time, so that the temporaries stay in the cache."""
+    result = np.empty(x.shape, x.dtype)
+    longest = int(np.argmax(x.shape[:-1]))
+    x, cos, sin = (each.swapaxes(0, longest) for each in np.broadcast_arrays(x, cos, sin))
+    y = result.swapaxes(0, longest)
+    for block in slices(len(x), _BLOCK_ELEMENTS * len(x) // max(x.size, 1)):
+        part = _arranged(x[block], mode)
+        rotated = _rotate(part, mode)
+        rotated *= sin[block]
+        np.add(part * cos[block], rotated, out=y[block])
+    return result
 
 
 def _rotate(x: Array, mode: int) -> Array:

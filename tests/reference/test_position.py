@@ -29,7 +29,7 @@ def by_pairs(x, cos, sin, mode):
 
 @pytest.mark.parametrize("mode", PAIRS)
 def test_each_mode_turns_its_pairs(mode):
-    x, cos, sin = normal((2, 3, 2, D), (1, 3, 1, D), (1, 3, 1, D))
+    x, cos, sin = normal((2, 3000, 2, D), (1, 3000, 1, D), (1, 3000, 1, D))  # more than one block
     y = opcheck.execute("RotaryPositionEmbedding", x=x, cos=cos, sin=sin, mode=mode)["y"]
     np.testing.assert_allclose(y, by_pairs(x, cos, sin, mode), atol=1e-6)
 
