@@ -10,6 +10,8 @@ from opcheck.batch.outputs import OUTPUT_RULE, output_differences
 from opcheck.check.verdict import examine
 from opcheck.model.errors import unknown_name
 from opcheck.model.report import Diagnostic, Report
+from opcheck.model.unknown import UNKNOWN
+from opcheck.model.words import listed
 from opcheck.sources.calls import interpret
 from opcheck.sources.entry import EVERY_RULE, Context, Entry, Recorded, Verdict
 from opcheck.spec.catalogue import open_catalogue
@@ -50,6 +52,9 @@ class Judge:
             # It ran on a chip that takes it, so what other chips would refuse is of no interest.
             report, judgement = examine(reading.spec, replace(reading.call, soc=judgement.soc), ignore=ignore)
             report = replace(report, soc=None)
+        if reading.has_run and report.coverage == "full" and (guessed := _unrecorded_switches(reading)):
+            assumed = f"{listed(guessed)} had values that suit the shapes"
+            report = replace(report, coverage="partial", assumes=(assumed,))
         if reading.outputs and report.ok and OUTPUT_RULE not in ignore:
             differences = output_differences(reading, report, judgement.scope)
             report = replace(report, diagnostics=(*report.diagnostics, *differences))
@@ -79,3 +84,11 @@ class Judge:
             diagnostics.append(Diagnostic("note", "source", (), recorded.caution))
         coverage = "partial" if is_partial and report.coverage == "full" else report.coverage
         return replace(report, coverage=coverage, diagnostics=(*diagnostics, *recorded.notes))
+
+
+def _unrecorded_switches(recorded: Recorded) -> list[str]:
+    """The unknown attributes that choose between shapes. A spec may try each choice, but can't tell which was made."""
+    spec, arguments = recorded.spec, recorded.call.arguments
+    conditions = (case.when for declared in spec.inputs.values() for case in declared.shape if case.when)
+    read = spec.reads(name for condition in conditions for name in condition.names)
+    return [name for name in read if name in spec.attrs and arguments.get(name) is UNKNOWN]

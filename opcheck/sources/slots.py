@@ -85,9 +85,14 @@ class KernelRecord:
         leading = self._leading()
         try:
             if len(self.slots) <= _MAX_SEARCHED_SLOTS:
-                plausible = self._search(self._member_test(leading), _MAX_ASSIGNMENTS)
+                plausible = self._search(self._member_test(leading, {"dtype", "shape"}), _MAX_ASSIGNMENTS)
                 if fitting := [each for each in plausible if not self._broken_rules(self._arguments(each))]:
                     return fitting
+                # If the dtypes leave only the plain order, it is the call that is wrong.
+                by_dtype = self._search(self._member_test(leading, {"dtype"}), limit=1)
+                names = list(self.spec.inputs)
+                if by_dtype and all(names.index(name) == start for name, start, _ in by_dtype[0]):
+                    return by_dtype
         except _TooManyWays:
             pass
         return [leading, leading]
@@ -96,13 +101,13 @@ class KernelRecord:
         plain = itertools.takewhile(lambda each: not each.optional and not each.is_list, self.spec.inputs.values())
         return tuple((declared.name, at, at + 1) for at, declared in zip(range(len(self.slots)), plain, strict=False))
 
-    def _member_test(self, leading: Assignment) -> Callable[[str, int], bool]:
+    def _member_test(self, leading: Assignment, rules: set[str]) -> Callable[[str, int], bool]:
         """Whether a slot could be (a member of) an input, with only the leading inputs known beside it."""
         known = dict.fromkeys(self.spec.inputs, UNKNOWN) | self._placed(leading)
 
         @cache
         def fits(name: str, tensor: TensorType) -> bool:
-            return not {"dtype", "shape"} & self._broken_rules(known | {name: tensor})
+            return not rules & self._broken_rules(known | {name: tensor})
 
         return lambda name, at: fits(name, self.slots[at])
 

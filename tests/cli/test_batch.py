@@ -126,3 +126,9 @@ def test_a_file_without_calls_is_no_pass_and_the_others_are_judged(cli, write, t
     assert result.status == 2
     assert message in result.err
     assert "1 call: 1 valid" in result.out
+
+
+def test_a_profile_row_that_fits_some_transposition_is_only_partly_checked(cli, write, tmp_path):
+    (tmp_path / "a.csv").write_text('Type,Input Shapes,Input Data Types\nMatMulV2,"8,4;16,4",FLOAT16;FLOAT16\n')
+    (report,) = reports(cli("batch", "a.csv", "--soc", "A2", "--format", "json"))
+    assert (report["ok"], report["coverage"]) == (True, "partial")

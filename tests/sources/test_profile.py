@@ -29,6 +29,7 @@ def table(*rows, header=HEADER, **dialect):
         pytest.param(row("8,4;4,16", "FLOAT;FLOAT"), "", id="it ran, so its chip is one that takes it"),
         pytest.param(row("8,4;4,16", "FLOAT16_;65535"), "", id="a dtype that is a bare number"),
         pytest.param(row("8,4;4,16;8", f"{HALVES};BOOL"), "", id="a skipped slot, settled by dtype"),
+        pytest.param(row("8,4;4,16;16;9", f"{HALVES};FLOAT;BOOL"), "error:shape", id="dtypes confirm the plain order"),
         pytest.param(row("8,4;4,16;16", f"{HALVES};FLOAT"), "note:unchecked", id="a slot in doubt"),
         pytest.param(row("8,4;4,16;3,3", f"{HALVES};INT8"), "note:unchecked", id="a slot that fits nowhere"),
         pytest.param(row("8;4,16;16", f"{HALVES};FLOAT"), "error:shape note:unchecked", id="doubt hides no sure fault"),
