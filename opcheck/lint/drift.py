@@ -37,7 +37,7 @@ def _argument_drift(spec: Spec, op: Registration, merged: Merged) -> Iterator[Pr
         theirs = [name for own_side, name in registered if own_side == side and name not in spec.drift]
         renamed = [f"{name}_{side[:-1]}" for name in spec.drift]
         ours = [name for name in getattr(spec, side) if name not in spec.drift and name not in renamed]
-        yield from _order_drift(side, ours, theirs)
+        yield from _order_drift(side, ours, theirs) if side not in spec.drift else ()
     for (side, name), tensor in merged.tensors.items():
         declared = getattr(spec, side).get(name)
         if declared is None or name in spec.drift:

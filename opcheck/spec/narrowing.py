@@ -88,7 +88,7 @@ def _folded(value: Any, folder: Folder) -> Any:
         return items[: next((index + 1 for index, last in enumerate(is_last) if last), None)]
     if not isinstance(value, dict):
         return folder.fold(value)
-    entry = {}
+    entry: dict[str, Any] = {}
     for key, each in value.items():
         if key in _TEMPLATES and isinstance(each, str):
             entry[key] = _PLACEHOLDER.sub(lambda match: _filled(folder.fold(match[1])), each)

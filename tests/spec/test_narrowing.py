@@ -1,0 +1,88 @@
+import pytest
+
+from opcheck.check.binding import make_call
+from opcheck.check.verdict import examine
+from opcheck.spec.folding import Folder
+from opcheck.spec.loader import load_spec
+from opcheck.spec.problems import SpecError
+
+PART = """
+let:
+  biased: present(bias)
+  width: H + (bias.numel if biased else 0)
+inputs:
+  x:
+    shape:
+      - {when: biased, is: [H]}
+      - is: [_, H]
+  bias: {optional: true}
+  gain: {optional: true, shape: [{when: mode == 1, is: [H]}]}
+attrs:
+  mode: {type: int, default: 0}
+rules:
+  small-bias: {require: bias.numel < 9}
+  in-mode-one:
+    when: mode == 1
+    rules:
+      even: {require: H % 2 == 0}
+  narrow-enough:
+    after: [small-bias, even]
+    require: width <= 8
+    message: "x is {width} wide{' with bias' if biased else ''}"
+unchecked:
+  - {when: biased, message: bias is not modelled}
+"""
+
+
+def spec_of(folder, body):
+    (folder / "_part.yaml").write_text(PART)
+    (folder / "toy.yaml").write_text(f"opcheck: 1\nname: Toy\ninclude: [_part.yaml]\n{body}")
+    return load_spec(folder / "toy.yaml")
+
+
+def messages(spec, **arguments):
+    return [each.message for each in examine(spec, make_call(spec, arguments))[0].diagnostics]
+
+
+def test_narrowing_drops_what_can_never_apply(tmp_path):
+    spec = spec_of(tmp_path, "narrow: true\ninputs: {gain: {}, x: {}}\n")
+    assert (list(spec.arguments), list(spec.rules), list(spec.lets)) == (["gain", "x"], ["narrow-enough"], ["width"])
+    assert not spec.unchecked
+    assert messages(spec, x="f16[2,7]", gain="f16[3,3]") == []
+    assert messages(spec, x="f16[2,9]") == ["x is 9 wide"]
+
+
+def test_a_name_may_take_the_place_of_one_that_is_narrowed_away(tmp_path):
+    spec = spec_of(tmp_path, "narrow: true\nrename: {x: bias}\ninputs: {bias: {}}\n")
+    assert messages(spec, bias="f16[2,9]") == ["bias is 9 wide"]
+
+
+def test_renaming_alone_keeps_every_rule(tmp_path):
+    spec = spec_of(tmp_path, "rename: {bias: shift}\n")
+    assert "x is 10 wide with shift" in messages(spec, x="f16[8]", shift="f16[2]")
+
+
+@pytest.mark.parametrize("body", ["rename: [x]\n", "narrow: [x]\n"])
+def test_a_value_of_the_wrong_kind_is_refused(tmp_path, body):
+    with pytest.raises(SpecError, match="must be a"):
+        spec_of(tmp_path, body)
+
+
+@pytest.mark.parametrize(
+    ("source", "folded"),
+    [
+        ("present(gone) or n > 1", "n > 1"),
+        ("n > 1 and not present(gone)", "n > 1"),
+        ("layout in ['A', 'B']", True),
+        ("layout == 'C' and n", False),
+        ("layout == 'A'", "layout == 'A'"),
+        ("0 <= mode <= n", "0 <= 0 <= n"),
+        ("1 <= mode <= n", False),
+        ("n or 5", "n or 5"),
+        ("a if len(one) > 1 else mode + b", "b"),
+        ("layout < 3", "layout < 3"),
+        ("1 | B", "1 | B"),
+    ],
+)
+def test_only_what_is_decided_is_folded(source, folded):
+    assert Folder({"layout": ["A", "B"], "mode": [0]}, absent=["gone"], single=["one"]).fold(source) == folded
