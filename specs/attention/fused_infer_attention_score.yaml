@@ -23,12 +23,9 @@ include:
   - inference/_mla.yaml
   - inference/_int8_query_and_output.yaml
   - inference/_quantised_cache.yaml
+  - inference/_output.yaml
   - inference/_fused_infer_apis.yaml
   - inference/_fused_infer_examples.yaml
-
-caveats:
-  later: CANN 8.5.0.alpha001 refuses this; later releases accept it, or no longer check it.
-  docs: Only upstream's documentation asks for this; its code does not check it.
 
 let:
   route: >-
@@ -38,12 +35,6 @@ let:
     else 'nz' if key.rank == 5 and not is_float(TKV) and S <= 16
     else 'decode' if S == 1
     else 'prefill'
-  on_route: >-
-    'in MLA decoding' if route == 'mla'
-    else 'in a packed layout' if route == 'packed'
-    else 'with an int8 NZ cache' if route == 'nz'
-    else 'in decoding' if route == 'decode'
-    else 'in prefill'
 
 dtypes:
   - {TQ: float16, TKV: [float16, int8, int4]}
@@ -100,13 +91,10 @@ attrs:
   input_layout: {}
   num_key_value_heads: {}
   sparse_mode: {}
-  inner_precise:
-    doc: Bit 0 trades precision for speed; in prefill, bit 1 makes a wholly masked row give 0.
-    type: int
-    default: 1
+  inner_precise: {}
   block_size: {}
   antiquant_mode: {}
-  softmax_lse_flag: {type: bool, default: false, doc: Whether to give softmax_lse.}
+  softmax_lse_flag: {}
   key_antiquant_mode: {}
   value_antiquant_mode: {}
   query_quant_mode: {}
@@ -114,24 +102,6 @@ attrs:
   out_dtype: {type: int, default: 0, doc: For ascend950 only.}
 
 outputs:
-  attention_out:
-    dtype:
-      - {when: present(quant_scale2), is: int8}
-      - {when: TQ != int8, is: TQ}
-      - {when: present(query_rope), is: bfloat16}
-      - is: float16
-    shape:
-      - {when: not known(query.rank), is: query.shape}
-      - {when: not known(value.rank), is: value.shape}
-      - {when: input_layout == 'BSH', is: ["query.shape[0]", S, N * (Dv if known(Dv) else D)]}
-      - {when: input_layout == reads, is: ["...query.shape[:-1]", Dv]}
-      - {when: input_layout == 'BNSD_BSND', is: ["query.shape[0]", S, N, Dv]}
-      - {when: "input_layout in ['BSH_BNSD', 'BSND_BNSD']", is: ["query.shape[0]", N, S, Dv]}
-      - {when: "input_layout in ['BSH_NBSD', 'BSND_NBSD', 'BNSD_NBSD']", is: [N, "query.shape[0]", S, Dv]}
-      - {when: input_layout == 'NTD_TND', is: [T, N, Dv]}
-      - {when: input_layout == 'TND_NTD', is: [N, T, Dv]}
-    standard:
-      - {when: present(quant_scale2), is: quant}
   softmax_lse:
     doc: The natural logarithm of the sum of exp(score) in each row; +∞ for a row that sees no key.
     when: softmax_lse_flag
@@ -144,24 +114,6 @@ outputs:
       - is: ["query.shape[0]", N, S, 1]
 
 rules:
-  precision:
-    doc: The values of inner_precise.
-    rules:
-      inner-precise-range:
-        require: 0 <= inner_precise <= 3 or (inner_precise > 4 and route in ['prefill', 'packed'])
-        message: "inner_precise is {inner_precise}, but must be 0 to 3"
-        suggest: {inner_precise: 1}
-        says: [not support APPROXIMATE_COMPUTATION]
-        fails: {inner_precise: 4}
-      inner-precise-in-decoding:
-        when: route in ['decode', 'mla']
-        require: inner_precise not in [2, 3]
-        caveat: later
-        message: "inner_precise is {inner_precise}, but must be 0 or 1 {on_route}"
-        suggest: {inner_precise: inner_precise - 2}
-        says: [precision mode]
-        fails: {example: decode, with: {inner_precise: 2}}
-
   sinks:
     doc: Attention sinks, as gpt-oss has them.
     when: present(learnable_sink)
@@ -176,11 +128,6 @@ rules:
 unchecked:
   - socs: [ascend950, ascend310p]
     message: later releases add this chip with rules of its own, which are not recorded
-    waives: all
-  - when: inner_precise > 4 and route in ['prefill', 'packed']
-    message: with inner_precise above 4, tiling logs an error and goes on with its low two bits
-  - when: inner_precise == 2 and paged and TKV == int8 and has_query_lengths
-    message: inner_precise 2 with a paged int8 cache and actual_seq_lengths takes a private path that skips most checks
     waives: all
   - when: present(q_start_idx) or present(kv_start_idx) or pse_type != 0 or out_dtype != 0
     message: no aclnn entry for these chips passes q_start_idx, kv_start_idx, pse_type or out_dtype

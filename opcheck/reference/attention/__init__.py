@@ -5,5 +5,5 @@ sequences     which tokens of a tensor belong to each sequence
 paging        one sequence's tokens from a paged cache
 quantisation  integers to real numbers and back
 masks         which keys each row sees
-core          softmax(Q·Kᵀ)·V for one sequence, a tile at a time
+core          softmax(Q·Kᵀ)·V and its gradients for one sequence, a tile at a time
 """

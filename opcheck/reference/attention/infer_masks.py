@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from opcheck.reference.attention.arguments import Arguments
-from opcheck.reference.attention.masks import Band, SparseMode, Visibility, is_compressed_mask, sparse_band
+from opcheck.reference.attention.masks import Band, SparseMode, Visibility, doubt_band, doubt_stencil, sparse_band
 from opcheck.reference.attention.sequences import Span, covering
 from opcheck.reference.base import Array, BadContents, doubt
 
@@ -29,12 +29,7 @@ def visibility_of(call: Arguments, rows: Span, keys: Span) -> Visibility:
     if call.query_padding_size is not None or call.kv_padding_size is not None:
         return Visibility(mask=mask)
     visibility = Visibility(band, mask)
-    if visibility.band_hides_more_than_mask():
-        doubt(
-            "atten_mask",
-            f"atten_mask shows keys outside the band of pre_tokens {call.pre_tokens} and next_tokens "
-            f"{call.next_tokens}: the reference hides them, the chip only where they fill a tile",
-        )
+    doubt_band(visibility, call.pre_tokens, call.next_tokens)
     return visibility
 
 
@@ -70,12 +65,8 @@ def _takes_compressed_mask(call: Arguments) -> bool:
 
 
 def doubt_compressed_mask(call: Arguments) -> None:
-    if call.atten_mask is not None and _takes_compressed_mask(call) and not is_compressed_mask(call.atten_mask):
-        doubt(
-            "atten_mask",
-            f"sparse_mode {call.sparse_mode} expects atten_mask to be triu(ones(2048, 2048), 1): "
-            "the reference ignores other contents, and the chip's result depends on its tiling",
-        )
+    if call.atten_mask is not None and _takes_compressed_mask(call):
+        doubt_stencil(call.atten_mask, call.sparse_mode)
 
 
 def doubt_blind_rows(call: Arguments, visibility: Visibility, lse: Array) -> None:

@@ -7,7 +7,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from opcheck.reference.base import Array
+from opcheck.reference.base import Array, doubt
 from opcheck.reference.blocks import slices
 
 FAR = 1 << 40
@@ -20,6 +20,15 @@ class SparseMode(IntEnum):
     CAUSAL_FROM_TOP_LEFT = 2
     CAUSAL_FROM_BOTTOM_RIGHT = 3
     BAND = 4
+
+
+class TrainingMode(IntEnum):
+    """The sparse modes that only training has."""
+
+    PREFIX = 5
+    COMPRESSED_PREFIX = 6
+    BAND_IN_LAST_SEQUENCE = 7
+    BAND_IN_FIRST_SEQUENCE = 8
 
 
 @dataclass(frozen=True)
@@ -97,3 +106,28 @@ def is_compressed_mask(mask: Array) -> bool:
     """Whether it hides exactly what lies above the diagonal: the stencil from which kernels cut their tiles."""
     rows, columns = mask.shape[-2:]
     return bool((mask.astype(bool, copy=False) != np.tri(rows, columns, dtype=bool)).all())
+
+
+def prefix_mask(rows: int, keys: int, length: int) -> Array:
+    """Hides what is neither among the first `length` keys, nor causal from the bottom right."""
+    hidden = ~np.tri(rows, keys, keys - rows, dtype=bool)
+    hidden[:, :length] = False
+    return hidden
+
+
+def doubt_stencil(mask: Array, mode: int) -> None:
+    if not is_compressed_mask(mask):
+        doubt(
+            "atten_mask",
+            f"sparse_mode {mode} expects atten_mask to be triu(ones(2048, 2048), 1): "
+            "the reference ignores other contents, and the chip's result depends on its tiling",
+        )
+
+
+def doubt_band(visibility: Visibility, pre_tokens: int, next_tokens: int) -> None:
+    if visibility.band_hides_more_than_mask():
+        doubt(
+            "atten_mask",
+            f"atten_mask shows keys outside the band of pre_tokens {pre_tokens} and next_tokens "
+            f"{next_tokens}: the reference hides them, the chip only where they fill a tile",
+        )

@@ -1,0 +1,79 @@
+"""FlashAttentionScore and its gradient, a sequence at a time."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from opcheck.reference.attention.core import Attended, gradients, weigh_values
+from opcheck.reference.attention.layouts import from_bnsd, is_packed
+from opcheck.reference.attention.sequences import Span
+from opcheck.reference.attention.training_call import TrainingCall
+from opcheck.reference.base import Array, Outputs, doubt
+
+COPIES = 8
+"""Each statistic is stored this many times over, to fill one of the chip's blocks of 32 bytes."""
+_ZERO_FOR_BLIND_ROWS = 2
+
+
+def flash_attention_score(compressed_pse: bool, **arguments: Any) -> Outputs:
+    """dropout(softmax(scores))·V, with each row's largest score and its sum of exp(score - largest)."""
+    call = TrainingCall.among(arguments | {"pse_shift": arguments["real_shift"], "compressed_pse": compressed_pse})
+    batch, heads, length, _ = call.query_heads(call.query).shape
+    out = np.zeros((batch, heads, length, call.key_heads(call.value).shape[-1]), call.dtype)
+    shape = (length, heads, COPIES) if is_packed(call.input_layout) else (batch, heads, length, COPIES)
+    largest, total = np.zeros(shape, call.dtype), np.zeros(shape, call.dtype)
+
+    for rows, _, scores, value, kept in call.sequences():
+        own = weigh_values(scores, value, kept)
+        rows.of(out)[...] = own.out if kept is None else own.out / call.keep_prob
+        _statistic_of(rows, largest, arguments["softmax_out_layout"])[...] = own.largest
+        _statistic_of(rows, total, arguments["softmax_out_layout"])[...] = own.total
+        if not own.total.all():
+            agrees = call.inner_precise == _ZERO_FOR_BLIND_ROWS or scores.visibility.mask is None
+            chip = "other statistics" if agrees else "about the mean of value, unless inner_precise is 2"
+            doubt("atten_mask", f"a row sees no key: the reference gives 0, and the chip {chip}")
+
+    return {
+        "softmax_max": np.maximum(largest, np.finfo(np.float32).min),
+        "softmax_sum": total,
+        "softmax_out": np.zeros((0, 0, 0, 0)),
+        "attention_out": from_bnsd(out, call.input_layout),
+    }
+
+
+def flash_attention_score_grad(compressed_pse: bool, **arguments: Any) -> Outputs:
+    """The weights are rebuilt from the saved statistics, as the chip rebuilds them."""
+    call = TrainingCall.among(arguments | {"compressed_pse": compressed_pse})
+    statistics = [arguments[name] for name in ("softmax_max", "softmax_sum")]
+    if is_packed(call.input_layout):  # the kernel's own order is heads first
+        statistics = [x if x.shape[:2] == call.query.shape[:2] else x.swapaxes(0, 1) for x in statistics]
+    *query_shape, head_size = call.query_heads(call.query).shape
+    *key_shape, value_size = call.key_heads(call.value).shape
+    channels = head_size + (0 if call.query_rope is None else call.query_rope.shape[-1])
+    dq, dk = np.zeros((*query_shape, channels), call.dtype), np.zeros((*key_shape, channels), call.dtype)
+    dv = np.zeros((*key_shape, value_size), call.dtype)
+
+    for rows, keys, scores, value, kept in call.sequences():
+        dy, out = (
+            rows.of(call.query_heads(arguments[name])).astype(call.dtype, order="C") for name in ("dy", "attention_in")
+        )
+        largest, total = (_statistic_of(rows, x, arguments["softmax_in_layout"])[..., :1] for x in statistics)
+        own = gradients(scores, value, Attended(out, largest, total), dy, kept, call.keep_prob)
+        rows.of(dq)[...], keys.of(dk)[...], keys.of(dv)[...] = own
+
+    dq *= call.scale_value
+    results = {"dq": dq[..., :head_size], "dk": dk[..., :head_size], "dv": dv}
+    if call.query_rope is not None:
+        results |= {"dq_rope": dq[..., head_size:], "dk_rope": dk[..., head_size:]}
+    dpse = None if call.pse_shift is None else np.zeros(call.pse_shift.shape, np.float32)
+    return {name: from_bnsd(x, call.input_layout) for name, x in results.items()} | {"dpse": dpse}
+
+
+def _statistic_of(rows: Span, x: Array, layout: str) -> Array:
+    """A view of one sequence's part, [N, rows, COPIES]. In TND it is stored so, whatever the shape says."""
+    if x.ndim == 4:
+        return rows.of(x)
+    own = x[rows.tokens]
+    return own.swapaxes(0, 1) if layout == "same_as_input" else own.reshape(x.shape[1], rows.length, COPIES)

@@ -1,0 +1,243 @@
+opcheck: 1
+name: FlashAttentionScoreGrad
+summary: The gradients of FlashAttentionScore, from its output and its softmax's statistics.
+doc: |
+  With P = exp(scores - softmax_max) / softmax_sum and dS = P ∘ (dropout(dy·Vᵀ) - Σ dy ∘ attention_in):
+  dq = scale_value · dS·K, dk = scale_value · dSᵀ·Q and dv = dropout(P)ᵀ·dy.
+upstream: ops-transformer c29bc10 (CANN 8.5.0.alpha001), attention/flash_attention_score_grad
+
+include: [training/_heads.yaml, training/_masks.yaml, training/_pse_and_dropout.yaml, training/_examples.yaml]
+
+caveats:
+  forward: FlashAttentionScore refuses this, though its gradient does not check it.
+
+inputs:
+  query: {}
+  key: {}
+  value: {}
+  dy:
+    doc: The gradient of attention_out.
+    dtype: TQ
+    shape: &like_the_output
+      - {when: input_layout == 'BSH', is: [B, S, N * Dv]}
+      - {when: input_layout == 'SBH', is: [S, B, N * Dv]}
+      - {when: input_layout == 'BSND', is: [B, S, N, Dv]}
+      - {when: input_layout == 'BNSD', is: [B, N, S, Dv]}
+      - {when: packed, is: [T, N, Dv]}
+    says: [different shape queryShape and dyShape]
+  pse_shift: {}
+  drop_mask: {}
+  padding_mask: {}
+  atten_mask: {}
+  softmax_max:
+    doc: From the forward call.
+    optional: true
+    dtype: float32
+    shape: &statistics
+      - {when: not packed, is: [B, N, S, 8]}
+      - {when: softmax_in_layout == 'same_as_input' and api == '', any: [[T, N, 8], [N, T, 8]]} # aclnn transposes them
+      - is: [T, N, 8]
+    typical:
+      from: FlashAttentionScore.softmax_max
+      with: &forward {real_shift: pse_shift, softmax_out_layout: softmax_in_layout}
+    says: [The shape of softmaxMax is invalid, softmaxMaxType should be DT_FLOAT]
+  softmax_sum:
+    doc: From the forward call.
+    optional: true
+    dtype: float32
+    shape: *statistics
+    typical: {from: FlashAttentionScore.softmax_sum, with: *forward}
+    says: [The shape of softmaxSum is invalid]
+  softmax_in: {doc: Not read., optional: true, dtype: TQ}
+  attention_in:
+    doc: The forward call's attention_out.
+    optional: true
+    dtype: TQ
+    shape: *like_the_output
+    typical: {from: FlashAttentionScore.attention_out, with: *forward}
+    says: [of attentionIn, invalid attentionIn dtype]
+  prefix: {}
+  actual_seq_qlen: {}
+  actual_seq_kvlen: {}
+  q_start_idx: {}
+  kv_start_idx: {}
+  d_scale_q: {}
+  d_scale_k: {}
+  d_scale_v: {}
+  d_scale_dy: {doc: "For float8, on ascend950.", optional: true, dtype: float32}
+  d_scale_o: {doc: "For float8, on ascend950.", optional: true, dtype: float32}
+  query_rope: {}
+  key_rope: {}
+  sink: {}
+
+attrs:
+  scale_value: {}
+  keep_prob: {}
+  pre_tockens: {}
+  next_tockens: {}
+  head_num: {}
+  input_layout: {}
+  inner_precise: {}
+  sparse_mode: {}
+  pse_type: {}
+  seed: {}
+  offset: {}
+  out_dtype: {}
+  softmax_in_layout:
+    doc: The forward call's softmax_out_layout.
+    type: string
+    default: ""
+    choices: ["", same_as_input]
+    says: [is not same_as_input or Empty string]
+
+outputs:
+  dq: {dtype: TQ, shape: query.shape}
+  dk: {dtype: TQ, shape: key.shape}
+  dv: {dtype: TQ, shape: value.shape}
+  dpse: {doc: "Reserved: the chip does not compute it, and the reference gives zeros.", when: biased, dtype: TQ, shape: pse_shift.shape}
+  dq_rope: {when: present(query_rope), dtype: TQ, shape: query_rope.shape}
+  dk_rope: {when: present(key_rope), dtype: TQ, shape: key_rope.shape}
+
+rules:
+  needs-forward-results:
+    require: present(softmax_max) and present(softmax_sum) and present(attention_in)
+    message: the gradient needs softmax_max, softmax_sum and attention_in
+    hint: pass what the forward call gave
+    says: [softmax_max or softmax_sum is nullptr, query or attentionIn is nullptr]
+    fails: {softmax_sum: null}
+  masks:
+    rules:
+      packed-mask:
+        require: >-
+          atten_mask.shape[-2:] == [most_rows, most_keys] and atten_mask.shape[:-2] in [[], [1, 1], [batch, 1], [batch, N]]
+      rows-see-keys: {caveat: forward}
+      packed-band-width:
+        when: masked and packed and sparse_mode in [0, 4, 7, 8]
+        after: [band-not-empty]
+        require: pre_tockens + next_tockens > 0
+        message: "in TND, pre_tockens {pre_tockens} and next_tockens {next_tockens} must make a band of two keys or more"
+        says: [pre_token and next_token is invalid in the unpad scene]
+        fails: {example: packed, with: {sparse_mode: 4, pre_tockens: 0, next_tockens: 0}}
+  pse:
+    rules:
+      slopes-need-square-scores: {caveat: forward}
+
+apis:
+  aclnnFlashAttentionScoreGrad:
+    order:
+      [query, key, value, dy, pse_shift, drop_mask, padding_mask, atten_mask, softmax_max, softmax_sum, softmax_in,
+       attention_in, prefix, scale_value, keep_prob, pre_tokens, next_tokens, head_num, input_layout, inner_precise,
+       sparse_mode]
+    returns: &gradients [dq, dk, dv]
+    rename:
+      keyIn: key
+      keyInRope: key_rope
+      pre_tokens: pre_tockens
+      next_tokens: next_tockens
+      actualSeqQLen: actual_seq_qlen
+      actualSeqKvLen: actual_seq_kvlen
+      dqOut: dq
+      dkOut: dk
+      dvOut: dv
+  aclnnFlashAttentionScoreGradV2:
+    order:
+      [query, key, value, dy, pse_shift, drop_mask, padding_mask, atten_mask, softmax_max, softmax_sum, softmax_in,
+       attention_in, prefix, q_start_idx, kv_start_idx, scale_value, keep_prob, pre_tokens, next_tokens, head_num,
+       input_layout, inner_precise, sparse_mode, pse_type]
+    returns: *gradients
+  aclnnFlashAttentionUnpaddingScoreGrad:
+    order:
+      [query, key, value, dy, pse_shift, drop_mask, padding_mask, atten_mask, softmax_max, softmax_sum, softmax_in,
+       attention_in, prefix, actual_seq_qlen, actual_seq_kvlen, scale_value, keep_prob, pre_tokens, next_tokens,
+       head_num, input_layout, inner_precise, sparse_mode]
+    returns: *gradients
+  aclnnFlashAttentionUnpaddingScoreGradV2:
+    order:
+      [query, key, value, dy, pse_shift, drop_mask, padding_mask, atten_mask, softmax_max, softmax_sum, softmax_in,
+       attention_in, prefix, actual_seq_qlen, actual_seq_kvlen, q_start_idx, kv_start_idx, scale_value, keep_prob,
+       pre_tokens, next_tokens, head_num, input_layout, inner_precise, sparse_mode, pse_type]
+    returns: *gradients
+  aclnnFlashAttentionUnpaddingScoreGradV3:
+    order:
+      [query, query_rope, key, key_rope, value, dy, pse_shift, drop_mask, padding_mask, atten_mask, softmax_max,
+       softmax_sum, softmax_in, attention_in, prefix, actual_seq_qlen, actual_seq_kvlen, q_start_idx, kv_start_idx,
+       scale_value, keep_prob, pre_tokens, next_tokens, head_num, input_layout, inner_precise, sparse_mode, pse_type]
+    returns: [dq, dq_rope, dk, dk_rope, dv]
+  aclnnFlashAttentionUnpaddingScoreGradV4:
+    order:
+      [query, key, value, dy, pse_shift, drop_mask, padding_mask, atten_mask, softmax_max, softmax_sum, softmax_in,
+       attention_in, prefix, actual_seq_qlen, actual_seq_kvlen, scale_value, keep_prob, pre_tokens, next_tokens,
+       head_num, input_layout, inner_precise, sparse_mode, softmax_in_layout]
+    returns: *gradients
+  # These came after this release, so their orders are not recorded.
+  aclnnFlashAttentionScoreGradV3: {aliases: [aclnnFlashAttentionScoreGradV4]}
+  aclnnFlashAttentionUnpaddingScoreGradV5: {}
+
+  npu_fusion_attention_grad:
+    aliases: [npu_fusion_attention_grad_v2, npu_fusion_attention_grad_v3]
+    order: [query, key, value, dy, head_num, input_layout] # the rest go by keyword
+    returns: *gradients
+    rename: {pse: pse_shift, input_layout: layout}
+    params:
+      layout: {type: string, words: {bsh: BSH, sbh: SBH, bsnd: BSND, bnsd: BNSD, tnd: TND}, doc: In any letter case.}
+      softmax_layout: {type: string, default: "", doc: TND is same_as_input.}
+      gen_mask_parallel: {type: bool}
+      sync: {type: bool}
+      numels: {type: int}
+    sets:
+      input_layout: layout
+      softmax_in_layout: "'same_as_input' if softmax_layout == 'TND' else softmax_layout"
+
+reference:
+  function: opcheck.reference.attention.training:flash_attention_score_grad
+  widen: false # it widens one sequence at a time
+
+examples:
+  plain:
+    call:
+      query: f16[2,4,8,32]
+      key: f16[2,2,24,32]
+      value: f16[2,2,24,32]
+      dy: f16[2,4,8,32]
+      softmax_max: f32[2,4,8,8]
+      softmax_sum: f32[2,4,8,8]
+      attention_in: f16[2,4,8,32]
+      head_num: 4
+      input_layout: BNSD
+      scale_value: 0.177
+    gives: {dq: "f16[2,4,8,32]", dk: "f16[2,2,24,32]", dpse: null}
+  megatron:
+    doc: Tokens first, a causal mask of the sequence's own size, and a narrower value.
+    api: npu_fusion_attention_grad
+    call:
+      query: bf16[16,2,192]
+      key: bf16[16,2,96]
+      value: bf16[16,2,64]
+      dy: bf16[16,2,128]
+      atten_mask: bool[16,16]
+      softmax_max: f32[2,4,16,8]
+      softmax_sum: f32[2,4,16,8]
+      attention_in: bf16[16,2,128]
+      head_num: 4
+      input_layout: SBH
+      scale_value: 0.144
+      next_tockens: 0
+    gives: {dv: "bf16[16,2,64]"}
+  packed:
+    doc: Sequences of 5 and 7 tokens, with 9 and 11 keys, end to end.
+    like: causal
+    call:
+      query: bf16[12,4,32]
+      key: bf16[20,2,32]
+      value: bf16[20,2,32]
+      dy: bf16[12,4,32]
+      softmax_max: f32[12,4,8]
+      softmax_sum: f32[12,4,8]
+      attention_in: bf16[12,4,32]
+      actual_seq_qlen: [5, 12]
+      actual_seq_kvlen: [9, 20]
+      input_layout: TND
+  rope:
+    like: packed
+    call: {query_rope: "bf16[12,4,16]", key_rope: "bf16[20,2,16]"}
+    gives: {dq_rope: "bf16[12,4,16]", dk_rope: "bf16[20,2,16]"}

@@ -1,0 +1,175 @@
+opcheck: 1
+name: IncreFlashAttention
+summary: Attention for inference, one token at a time, with paged and int8 caches.
+doc: |
+  attention_out = softmax(scale_value · q·Kᵀ + pse, over the keys that the token sees) · V, for each sequence and head.
+
+  FusedInferAttentionScore runs this operator's tiling in decoding, so the two share their rules.
+upstream: ops-transformer c29bc10 (CANN 8.5.0.alpha001), attention/incre_flash_attention
+
+include: [inference/_single_route.yaml]
+narrow: true
+rename: {actual_seq_lengths_kv: actual_seq_lengths}
+
+let:
+  route: "'decode'"
+  reads: input_layout
+
+dtypes:
+  - {TQ: float16, TKV: [float16, int8]}
+  - {TQ: bfloat16, TKV: [bfloat16, int8]}
+
+inputs:
+  query: {}
+  key: {}
+  value: {doc: Laid out like key.}
+  pse_shift: {}
+  atten_mask:
+    doc: True hides. It may be longer than needed.
+    typical: {make: "opcheck.reference.attention.typical:decode_mask"}
+  actual_seq_lengths: {doc: "Each sequence's keys, or one length for all."}
+  dequant_scale1: {doc: Reserved for an int8 query.}
+  quant_scale1: {doc: Reserved for an int8 query.}
+  dequant_scale2: {doc: Reserved for an int8 query.}
+  quant_scale2: {}
+  quant_offset2: {}
+  antiquant_scale: {}
+  antiquant_offset: {}
+  block_table: {}
+  kv_padding_size: {doc: "The unused slots to the right of every sequence's keys, which are right-aligned against them."}
+
+attrs:
+  num_heads: {}
+  scale_value: {}
+  input_layout:
+    doc: The order of the axes. H is N·D.
+    choices: [BSH, BSND, BNSD]
+    says: [Invalid input layout, Only support input_layout]
+  num_key_value_heads: {}
+  block_size: {}
+  inner_precise: {doc: 0 is more precise and 1 is faster.}
+
+outputs:
+  attention_out: {shape: query.shape}
+
+rules:
+  layouts:
+    rules:
+      one-query-token:
+        require: S == 1
+        message: "query has {S} tokens in each sequence, but this operator decodes one"
+        hint: for a prompt, call PromptFlashAttention or FusedInferAttentionScore
+        says: [S of Query, the 2nd dimOfQ should be 1]
+        fails: {query: "f16[2,4,8,32]"}
+  head-sizes:
+    doc: The head size D, which query, key and value share.
+    rules:
+      unequal-head-sizes:
+        doc: The output has the shape of query.
+        when: Dv != D
+        rules:
+          value-head-size: {require: Dv == D}
+          narrow-value-needs-packed-layout: null
+  masks: {doc: A mask for each sequence. An empty mask counts as none., example: decode}
+  paged-cache:
+    doc: With block_table, key and value are [blocks, block_size, Nkv·D] or [blocks, Nkv, block_size, D].
+    rules:
+      nz-tile: null
+      float-nz-cache-route:
+        when: true
+        require: key.rank != 5
+        message: a cache of rank 5 (NZ) is only for FusedInferAttentionScore
+  quantised-cache:
+    doc: An int8 key and value under a float query, read as (stored + offset) · scale.
+    example: joint-decode
+    rules:
+      quantised-cache-needs-scales:
+        hint: pass antiquant_scale, with the key's scales and then the value's on its first axis
+        fails: {antiquant_scale: null}
+      float-cache-takes-no-scales: {fails: {key: "f16[2,2,24,32]", value: "f16[2,2,24,32]"}}
+      joint-scale-ignored: null
+      pairs:
+        rules:
+          offset-needs-scale: {fails: {example: decode, with: {antiquant_offset: "f16[2]"}}}
+  int8-query:
+    doc: The scales of an int8 query, which this operator does not take.
+    example: decode
+    rules:
+      matmul-scales-ignored: null
+
+apis:
+  aclnnIncreFlashAttention:
+    order:
+      [query, key, value, pse_shift, atten_mask, actual_seq_lengths, num_heads, scale_value, input_layout,
+       num_key_value_heads]
+  aclnnIncreFlashAttentionV2:
+    order:
+      [query, key, value, pse_shift, atten_mask, actual_seq_lengths, dequant_scale1, quant_scale1, dequant_scale2,
+       quant_scale2, quant_offset2, num_heads, scale_value, input_layout, num_key_value_heads]
+  aclnnIncreFlashAttentionV3:
+    order:
+      [query, key, value, pse_shift, atten_mask, actual_seq_lengths, dequant_scale1, quant_scale1, dequant_scale2,
+       quant_scale2, quant_offset2, antiquant_scale, antiquant_offset, block_table, num_heads, scale_value,
+       input_layout, num_key_value_heads, block_size, inner_precise]
+  aclnnIncreFlashAttentionV4:
+    order:
+      [query, key, value, pse_shift, atten_mask, actual_seq_lengths, dequant_scale1, quant_scale1, dequant_scale2,
+       quant_scale2, quant_offset2, antiquant_scale, antiquant_offset, block_table, kv_padding_size, num_heads,
+       scale_value, input_layout, num_key_value_heads, block_size, inner_precise]
+  npu_incre_flash_attention:
+    order:
+      [query, key, value, padding_mask, atten_mask, pse_shift, actual_seq_lengths, antiquant_scale, antiquant_offset,
+       block_table, dequant_scale1, quant_scale1, dequant_scale2, quant_scale2, quant_offset2, kv_padding_size,
+       num_heads, scale_value, input_layout, num_key_value_heads, block_size, inner_precise]
+    defaults: {num_heads: 1}
+    params:
+      padding_mask: {type: tensor, doc: Ignored.}
+
+reference:
+  function: opcheck.reference.attention.single_route:incre_flash_attention
+  widen: false
+
+examples:
+  decode:
+    doc: The next token of two sequences, with four query heads that share two key/value heads.
+    call:
+      query: f16[2,4,1,32]
+      key: f16[2,2,24,32]
+      value: f16[2,2,24,32]
+      num_heads: 4
+      num_key_value_heads: 2
+      input_layout: BNSD
+      scale_value: 0.177
+    gives: {attention_out: "f16[2,4,1,32]"}
+  mask-and-pse:
+    like: decode
+    call: {atten_mask: "bool[2,1,1,24]", pse_shift: "f16[1,4,1,24]"}
+  lengths:
+    like: decode
+    call: {actual_seq_lengths: [24, 9]}
+  left-padded:
+    like: decode
+    call: {actual_seq_lengths: [20, 9], kv_padding_size: "i64[1]"}
+  lists:
+    like: decode
+    call:
+      key: ["f16[1,2,10,32]", "f16[1,2,24,32]"]
+      value: ["f16[1,2,10,32]", "f16[1,2,24,32]"]
+  paged-decode:
+    like: decode
+    call:
+      query: f16[2,1,128]
+      key: f16[8,16,64]
+      value: f16[8,16,64]
+      block_table: i32[2,3]
+      actual_seq_lengths: [40, 7]
+      input_layout: BSH
+      block_size: 16
+    gives: {attention_out: "f16[2,1,128]"}
+  joint-decode:
+    like: decode
+    call: {key: "i8[2,2,24,32]", value: "i8[2,2,24,32]", antiquant_scale: "f16[2,2,1,32]"}
+  int8-output:
+    like: decode
+    call: {quant_scale2: "f32[4,32]", quant_offset2: "f32[4,32]"}
+    gives: {attention_out: "i8[2,4,1,32]"}

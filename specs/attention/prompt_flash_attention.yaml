@@ -1,0 +1,189 @@
+opcheck: 1
+name: PromptFlashAttention
+summary: Attention for inference on whole prompts.
+doc: |
+  attention_out = softmax(scale_value · Q·Kᵀ + pse, over the keys that each row sees) · V, for each sequence and head.
+
+  FusedInferAttentionScore runs this operator's tiling in prefill and in packed layouts, so the two share their rules.
+upstream: ops-transformer c29bc10 (CANN 8.5.0.alpha001), attention/prompt_flash_attention
+
+include: [inference/_single_route.yaml]
+narrow: true
+rename: {dequant_scale1: deq_scale1, dequant_scale2: deq_scale2}
+
+let:
+  route: "'packed' if packed else 'prefill'"
+  reads: "'BNSD' if input_layout == 'BNSD_BSND' else input_layout"
+  empty_key: known(key.numel) and key.numel == 0
+  quantised_cache: false
+
+dtypes:
+  - {TQ: float16, TKV: float16}
+  - {TQ: bfloat16, TKV: bfloat16}
+  - {TQ: int8, TKV: int8}
+
+inputs:
+  query: {}
+  key: {list: false, each: null, doc: "Laid out like query, with tokens and heads of its own."}
+  value: {list: false, each: null}
+  pse_shift: {}
+  atten_mask:
+    dtype:
+      - {when: masked and TQ == float16 and inner_precise == 1 and not packed, is: [bool, int8, uint8, float16]}
+      - {when: masked, is: [bool, int8, uint8]}
+    typical: {make: "opcheck.reference.attention.typical:prefill_mask"}
+    says: [invalid maskType dtype, attenMask dataType, must be larger than sK]
+  actual_seq_lengths: {doc: "Each sequence's query tokens, or one length for all; in TND, running totals."}
+  actual_seq_lengths_kv: {doc: The same for its keys.}
+  deq_scale1: {}
+  quant_scale1: {}
+  deq_scale2: {}
+  quant_scale2: {}
+  quant_offset2: {}
+
+attrs:
+  num_heads: {}
+  scale_value: {}
+  pre_tokens: {default: 214748647, doc: "How far the band reaches before the diagonal, in sparse modes 0 and 4."}
+  next_tokens: {default: 0}
+  input_layout:
+    choices: [BSH, BSND, BNSD, BNSD_BSND, NSD, TND, SH]
+    says: [Invalid input layout, PFA inputLayout only supports, NTD_TND layout is only supported in FIA]
+  num_key_value_heads: {}
+  sparse_mode: {}
+  inner_precise: {}
+
+rules:
+  layouts:
+    rules:
+      transposed-output-needs-tokens: null
+      empty-key:
+        doc: With float dtypes, an empty key and value give zeros.
+        fails: {example: int8, with: {key: "i8[2,2,0,32]", value: "i8[2,2,0,32]"}}
+  heads:
+    rules:
+      quantised-head-limits: null
+      float-head-limits: {when: true}
+  head-sizes:
+    doc: The head size D of query and key, and Dv of value. Outside TND, aclnn pads both to what the kernel needs.
+    rules:
+      head-size-aligned:
+        doc: aclnn and torch_npu pad the head size; a graph does not.
+        when: api == '' and not packed
+        severity: warning
+      unequal-head-sizes:
+        doc: aclnn pads a narrower value.
+        rules:
+          value-head-size:
+            require: Dv < D and not int8_output
+            says: [queryD keyD valueD must be equal, the output type can't be int8]
+            fails: {value: "f16[2,2,24,64]"}
+          narrow-value-needs-packed-layout:
+            after: [value-head-size]
+            require: api != ''
+            severity: warning
+            message: "value has a head size of {Dv} and query of {D}, which aclnn pads to one size, but a graph does not"
+  masks:
+    rules:
+      sparse-mode-range: {require: 0 <= sparse_mode <= 4}
+      tree-mask: null
+  int8-query:
+    rules:
+      int8-query-route:
+        message: an int8 query is not supported in TND
+        fails: {example: packed, with: {query: "i8[12,4,64]", key: "i8[20,2,64]", value: "i8[20,2,64]"}}
+      matmul-scales-need-int8-query: {fails: {example: int8-output, with: {deq_scale1: "f32[1]"}}}
+
+apis:
+  aclnnPromptFlashAttention:
+    order:
+      [query, key, value, pse_shift, atten_mask, actual_seq_lengths, num_heads, scale_value, pre_tokens, next_tokens,
+       input_layout, num_key_value_heads]
+  aclnnPromptFlashAttentionV2:
+    order:
+      [query, key, value, pse_shift, atten_mask, actual_seq_lengths, actual_seq_lengths_kv, deq_scale1, quant_scale1,
+       deq_scale2, quant_scale2, quant_offset2, num_heads, scale_value, pre_tokens, next_tokens, input_layout,
+       num_key_value_heads, sparse_mode]
+  aclnnPromptFlashAttentionV3:
+    order:
+      [query, key, value, pse_shift, atten_mask, actual_seq_lengths, actual_seq_lengths_kv, deq_scale1, quant_scale1,
+       deq_scale2, quant_scale2, quant_offset2, num_heads, scale_value, pre_tokens, next_tokens, input_layout,
+       num_key_value_heads, sparse_mode, inner_precise]
+  npu_prompt_flash_attention:
+    order:
+      [query, key, value, padding_mask, atten_mask, pse_shift, actual_seq_lengths, deq_scale1, quant_scale1, deq_scale2,
+       quant_scale2, quant_offset2, num_heads, scale_value, pre_tokens, next_tokens, input_layout, num_key_value_heads,
+       actual_seq_lengths_kv, sparse_mode]
+    defaults: {num_heads: 1, pre_tokens: 2147483647}
+    rename: {sparse_mode: mode_and_precision}
+    params:
+      padding_mask: {type: tensor, doc: Ignored.}
+      mode_and_precision: {type: int, default: 0, doc: Modes 10 to 14 are 0 to 4 in high precision.}
+    sets:
+      sparse_mode: mode_and_precision - 10 if 10 <= mode_and_precision <= 14 else mode_and_precision
+      inner_precise: 0 if 10 <= mode_and_precision <= 14 else 1
+
+unchecked:
+  - when: input_layout == 'SH'
+    message: the rules of the old layout SH are not recorded
+    waives: all
+
+reference:
+  function: opcheck.reference.attention.single_route:prompt_flash_attention
+  widen: false
+
+examples:
+  prefill:
+    doc: Two prompts, with four query heads that share two key/value heads.
+    call:
+      query: f16[2,4,8,32]
+      key: f16[2,2,24,32]
+      value: f16[2,2,24,32]
+      num_heads: 4
+      num_key_value_heads: 2
+      input_layout: BNSD
+      scale_value: 0.177
+    gives: {attention_out: "f16[2,4,8,32]"}
+  causal:
+    like: prefill
+    call: {atten_mask: "bool[2048,2048]", sparse_mode: 3}
+  window:
+    like: causal
+    call: {sparse_mode: 4, pre_tokens: 4}
+  mask-and-pse:
+    like: prefill
+    call: {atten_mask: "bool[2,1,8,24]", pse_shift: "f16[1,4,8,24]", next_tokens: 24, input_layout: BNSD_BSND}
+    gives: {attention_out: "f16[2,8,4,32]"}
+  lengths:
+    like: prefill
+    call: {actual_seq_lengths: [8, 5], actual_seq_lengths_kv: [24, 9]}
+  torch:
+    doc: A head size that aclnn pads, and a causal mask in high precision.
+    api: npu_prompt_flash_attention
+    like: causal
+    call: {query: "f16[2,8,80]", key: "f16[2,24,40]", value: "f16[2,24,40]", input_layout: BSH, sparse_mode: 13}
+    gives: {attention_out: "f16[2,8,80]"}
+  packed:
+    like: causal
+    call:
+      query: bf16[12,4,64]
+      key: bf16[20,2,64]
+      value: bf16[20,2,64]
+      actual_seq_lengths: [5, 12]
+      actual_seq_lengths_kv: [9, 20]
+      input_layout: TND
+    gives: {attention_out: "bf16[12,4,64]"}
+  int8:
+    like: prefill
+    call:
+      query: i8[2,4,8,32]
+      key: i8[2,2,24,32]
+      value: i8[2,2,24,32]
+      deq_scale1: uint64[1]
+      quant_scale1: f32[1]
+      deq_scale2: uint64[1]
+    gives: {attention_out: "f16[2,4,8,32]"}
+  int8-output:
+    like: prefill
+    call: {quant_scale2: "f32[4,32]", quant_offset2: "f32[4,32]"}
+    gives: {attention_out: "i8[2,4,8,32]"}

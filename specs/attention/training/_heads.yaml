@@ -1,0 +1,268 @@
+# Query, key and value in training: layouts, heads, and the sequences of TND.
+
+socs: [ascend910b, ascend910_93, ascend950]
+
+caveats:
+  docs: Only upstream's documentation asks for this; its code does not check it.
+
+drift:
+  attrs: The def file declares no attributes; these are the ones that tiling reads, in its order.
+  dtypes: The def file fills in its optional inputs loosely; their dtypes here are those that aclnn and tiling accept.
+  socs: Releases after this one add ascend950.
+  sink: Releases after this one add it, and torch_npu passes it.
+
+sizes:
+  B: sequences
+  S: query tokens
+  T: query tokens
+  Skv: key tokens
+  Tkv: key tokens
+  Nkv: key/value heads
+  D: channels a head
+  Dv: channels a head
+  Dr: rope channels a head
+
+let:
+  N: head_num
+  packed: input_layout == 'TND'
+  by_torch: "'npu_' in api"
+  has_lengths: all(present(each) and each.numel > 0 and each.rank > 0 for each in [actual_seq_qlen, actual_seq_kvlen])
+  # Zeros may fill up a list of running totals; they are empty sequences.
+  query_lengths: "[max(step, 0) for step in diff(actual_seq_qlen.values)] if packed else [S]"
+  key_lengths: "[max(step, 0) for step in diff(actual_seq_kvlen.values)] if packed else [Skv]"
+  batch: actual_seq_qlen.numel if packed else B
+  most_rows: max(query_lengths) if packed else S
+  most_keys: max(key_lengths) if packed else Skv
+  # Each sequence's number, rows and keys; outside TND one stands for all.
+  sequences: "[(i, pair[0], pair[1]) for i, pair in enumerate(zip(query_lengths, key_lengths))]"
+  scores: N * (sum(rows * keys for i, rows, keys in sequences) if packed else B * S * Skv)
+  roped: present(query_rope) or present(key_rope)
+
+dtypes:
+  - {TQ: [float16, bfloat16, float32]}
+
+inputs:
+  query:
+    dtype: TQ
+    shape:
+      - {when: input_layout == 'BSH', is: [B, S, N * D]}
+      - {when: input_layout == 'SBH', is: [S, B, N * D]}
+      - {when: input_layout == 'BSND', is: [B, S, N, D]}
+      - {when: input_layout == 'BNSD', is: [B, N, S, D]}
+      - {when: packed, is: [T, N, D]}
+    says: [but got query dim, but got n1, should be a multiple of headNum, not support input_layout, The data type of query]
+  key:
+    doc: Neighbouring query heads share each of its heads.
+    dtype: TQ
+    shape:
+      - {when: input_layout == 'BSH', is: [B, Skv, Nkv * D]}
+      - {when: input_layout == 'SBH', is: [Skv, B, Nkv * D]}
+      - {when: input_layout == 'BSND', is: [B, Skv, Nkv, D]}
+      - {when: input_layout == 'BNSD', is: [B, Nkv, Skv, D]}
+      - {when: packed, is: [Tkv, Nkv, D]}
+    says: [qD and kD should be same, query or key shape is invalid]
+  value:
+    doc: Laid out like key, with a head size Dv of its own.
+    dtype: TQ
+    shape:
+      - {when: input_layout == 'BSH', is: [B, Skv, Nkv * Dv]}
+      - {when: input_layout == 'SBH', is: [Skv, B, Nkv * Dv]}
+      - {when: input_layout == 'BSND', is: [B, Skv, Nkv, Dv]}
+      - {when: input_layout == 'BNSD', is: [B, Nkv, Skv, Dv]}
+      - {when: packed, is: [Tkv, Nkv, Dv]}
+    says: [different shape keyShape and valueShape]
+  actual_seq_qlen:
+    doc: In TND, the running totals of the sequences' query tokens.
+    optional: true
+    values: true
+    dtype: int64
+  actual_seq_kvlen: {doc: The same for their keys., optional: true, values: true, dtype: int64}
+  d_scale_q: {doc: "For float8, on ascend950.", optional: true, dtype: float32}
+  d_scale_k: {doc: "For float8, on ascend950.", optional: true, dtype: float32}
+  d_scale_v: {doc: "For float8, on ascend950.", optional: true, dtype: float32}
+  query_rope:
+    doc: More channels for the dot product, passed apart. The operator rotates nothing.
+    optional: true
+    dtype: TQ
+    shape: [{when: packed, is: [T, N, Dr]}]
+  key_rope: {optional: true, dtype: TQ, shape: [{when: packed, is: [Tkv, Nkv, Dr]}]}
+  sink: {doc: One more logit for each head's softmax., optional: true, dtype: float32, shape: [N]}
+
+attrs:
+  scale_value: {type: float, default: 1.0, doc: "Multiplies Q·Kᵀ. Models pass 1/√D, which is not the default."}
+  head_num: {type: int, doc: The query's heads.}
+  input_layout:
+    doc: The order of the axes. H is N·D, and T is all sequences end to end.
+    type: string
+    choices: [BSH, SBH, BSND, BNSD, TND]
+    says: [The inputLayout should be, The input_layout should be, Get unsupported layout]
+  inner_precise: {type: int, default: 0, doc: 2 makes a wholly masked row give 0. Other values change nothing.}
+  out_dtype: {type: int, default: 0, doc: "For float8, on ascend950."}
+
+rules:
+  shapes-fit-some-layout:
+    doc: What can be said where the layout is not recorded, as in a profile.
+    when: not surely(packed or not packed)
+    require: query.rank == key.rank in [3, 4] and key.shape[:-1] == value.shape[:-1]
+    message: "no layout has a query of {query.shape}, a key of {key.shape} and a value of {value.shape}"
+    hint: give all three rank 3 or 4, and key and value the same tokens and heads
+    fails: {input_layout: "?", value: "f16[2,2,23,32]"}
+
+  heads:
+    doc: The numbers of heads, and their sizes.
+    rules:
+      heads-positive:
+        require: head_num >= 1
+        message: "head_num is {head_num}, but must be at least 1"
+        says: [head_num must > 0, Head num is zero, Invalid HeadNum]
+        fails: {head_num: 0}
+      heads-share-equally:
+        when: Nkv > 0
+        require: N % Nkv == 0
+        message: "{N} query heads can't share {Nkv} key/value heads equally"
+        hint: give key and value a number of heads that divides {N}
+        says: [should be a multiple of n2Size, gSize is zero]
+        fails: {key: "f16[2,3,24,32]", value: "f16[2,3,24,32]"}
+      head-size-limit:
+        require: D <= 768
+        message: "the head size is {D}, which is more than 768"
+        hint: check input_layout and head_num
+        says: [Head dim must <=, dSize is not in range]
+        fails: {query: "f16[2,4,8,784]", key: "f16[2,2,24,784]"}
+      value-head-size:
+        require: Dv <= D
+        message: "value has a head size of {Dv}, which is more than the {D} of query and key"
+        hint: pad query and key with zeros to a head size of {Dv}, and keep scale_value as it is
+        says: [only support kD >= vD, key or value shape is invalid, headDim of value should be smaller]
+        fails: {query: "f16[2,4,8,16]", key: "f16[2,2,24,16]"}
+      documented-limits:
+        caveat: docs
+        rules:
+          usual-head-size:
+            after: [head-size-limit]
+            require: D <= 512
+            message: "the head size is {D}, which is more than 512"
+            fails: {query: "f16[2,4,8,640]", key: "f16[2,2,24,640]"}
+          head-limit:
+            require: N <= 256
+            message: "{N} query heads are more than 256"
+            hint: split the heads between calls
+            fails: {query: "f16[2,258,8,32]", head_num: 258}
+          length-limit:
+            require: max(T, Tkv) <= 2 ** 20 if packed else max(S, Skv) <= 2 ** 20
+            message: "{max(T, Tkv) if packed else max(S, Skv)} tokens are more than 1048576"
+            fails: {key: "f16[2,2,1048577,32]", value: "f16[2,2,1048577,32]"}
+
+  lengths-need-packed-layout:
+    when: has_lengths or 'VarLen' in api or 'Unpadding' in api
+    require: packed
+    message: "sequences of different lengths need the layout TND, not {input_layout}"
+    hint: lay the sequences end to end; or leave out the lengths, and hide the padding with atten_mask
+    says: [is not TND]
+    fails: {actual_seq_qlen: [8, 16], actual_seq_kvlen: [24, 48]}
+
+  packed-layout:
+    doc: TND lays the sequences end to end, and running totals say where each ends.
+    when: packed
+    example: packed
+    rules:
+      packed-needs-lengths:
+        require: has_lengths
+        message: TND needs actual_seq_qlen and actual_seq_kvlen to tell the sequences apart
+        hint: give running totals, such as [3, 8] for lengths of 3 and 5
+        says: [invalid alignedS1, actualSeqQlenTensor or actualSeqKvlenTensor is nullptr]
+        fails: {actual_seq_qlen: null}
+      totals:
+        when: has_lengths
+        rules:
+          packed-length-counts:
+            require: actual_seq_qlen.numel == actual_seq_kvlen.numel
+            message: "actual_seq_qlen has {actual_seq_qlen.numel} values, but actual_seq_kvlen has {actual_seq_kvlen.numel}"
+            hint: give each list one value for each sequence
+            says: [q is not equal kv, shapeSize is not equal kvSeqShapeSize]
+            fails: {actual_seq_kvlen: [9, 15, 20]}
+          sequence-limit:
+            require: batch <= 20000
+            message: "{batch} sequences are more than the 20000 that tiling has room for"
+            hint: split the batch
+            says: [actualSeqKvLen size must <=]
+            fails: {actual_seq_qlen: "i64[20001]", actual_seq_kvlen: "i64[20001]"}
+          totals-ascend:
+            for: name, totals in [('actual_seq_qlen', actual_seq_qlen.values), ('actual_seq_kvlen', actual_seq_kvlen.values)]
+            require: >-
+              sum(max(step, 0) for step in diff(totals)) == max(totals)
+              and all(step >= 0 or total == 0 for step, total in zip(diff(totals), totals))
+            message: "{name} holds running totals, but {totals} falls"
+            hint: pass the cumulative sum of the lengths
+            fails: {actual_seq_qlen: [7, 5]}
+          totals-end:
+            after: [totals-ascend]
+            rules:
+              query-totals-end:
+                doc: Totals that stop short, but add up to the tokens, are plain lengths.
+                require: sum(query_lengths) == T or 0 < sum(query_lengths) < T != sum(actual_seq_qlen.values)
+                message: "query has {T} tokens, but the running totals in actual_seq_qlen end at {sum(query_lengths)}"
+                hint: pass the cumulative sum of the lengths, which ends at {T}
+                says: [need larger than respectively sum of seqLen]
+                fails: {actual_seq_qlen: [5, 7]}
+              key-totals-end:
+                require: sum(key_lengths) == Tkv or 0 < sum(key_lengths) < Tkv != sum(actual_seq_kvlen.values)
+                message: "key has {Tkv} tokens, but the running totals in actual_seq_kvlen end at {sum(key_lengths)}"
+                hint: pass the cumulative sum of the lengths, which ends at {Tkv}
+                says: [need larger than respectively sum of seqLen]
+                fails: {actual_seq_kvlen: [9, 21]}
+              tokens-left-over:
+                after: [query-totals-end, key-totals-end]
+                require: sum(query_lengths) == T and sum(key_lengths) == Tkv
+                severity: warning
+                message: >-
+                  the sequences take {sum(query_lengths)} of {T} query tokens and {sum(key_lengths)} of {Tkv} keys;
+                  the results for the rest are not defined
+                hint: cut the padding off, or give it a last sequence of its own
+                fails: {actual_seq_qlen: [5, 11]}
+
+  rope:
+    doc: query_rope and key_rope, as multi-head latent attention has them.
+    when: roped
+    example: rope
+    rules:
+      rope-pair:
+        require: present(query_rope) and present(key_rope)
+        message: query_rope and key_rope come together
+        hint: pass both, or neither
+        says: [must be either both defined or both undefined]
+        fails: {key_rope: null}
+      rope-needs-packed-layout:
+        require: packed
+        message: "query_rope and key_rope need the layout TND, not {input_layout}"
+        hint: join the rope's channels to those of query and key
+        says: [only support query_rope and key_rope as input for layout TND]
+        fails: {example: plain, with: {query_rope: "f16[2,4,8,16]", key_rope: "f16[2,2,24,16]"}}
+      rope-limits:
+        after: [rope-needs-packed-layout]
+        rules:
+          rope-head-size:
+            require: Dr <= D
+            message: "the rope has {Dr} channels a head, which is more than the {D} of query"
+            says: [is larger than the head-dim of query]
+            fails: {query_rope: "bf16[12,4,64]", key_rope: "bf16[20,2,64]"}
+          rope-excludes:
+            require: TQ == bfloat16 and masked and sparse_mode != 6 and not biased and not dropped and keep_prob == 1
+            message: query_rope and key_rope need bfloat16 and atten_mask, and exclude pse, dropout and sparse_mode 6
+            hint: join the rope's channels to those of query and key
+            says: [only support query_rope and key_rope when, when sparseMode is 6]
+            fails: {atten_mask: null, sparse_mode: 0}
+
+unchecked:
+  - socs: [ascend950]
+    message: later releases add this chip with rules of its own, which are not recorded
+    waives: all
+  - when: surely(query.numel == 0 or key.numel == 0)
+    message: an empty query or key takes a path that skips most checks
+    waives: all
+  - when: surely(roped and (D % 128 != 0 or Dv % 16 != 0))
+    message: aclnn refuses query_rope and key_rope where it would have to pad the head size
+  - when: surely(present(sink))
+    message: later releases add sink, whose rules and gradient are not recorded
+  - when: surely(present(d_scale_q) or present(d_scale_k) or present(d_scale_v))
+    message: the scales of float8 inputs are not modelled
