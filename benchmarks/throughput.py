@@ -83,7 +83,7 @@ def seconds_a_call(
         def ours() -> None:
             with contextlib.redirect_stdout(io.StringIO()) as reports:
                 batch([str(path)], format=BatchFormat.json)
-            assert reports.getvalue().count('"ok": true, "coverage": "full"') == CALLS
+            assert reports.getvalue().count('"ok":true,"coverage":"full"') == CALLS
 
         prepared = [[peer(16 + n) for n in range(PEER_CALLS)] for peer in peers]
         times = best_time(ours, *(lambda jobs=jobs: [job() for job in jobs] for jobs in prepared), repeats=3)

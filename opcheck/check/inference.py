@@ -14,6 +14,7 @@ from opcheck.model.report import InferredType, Output
 from opcheck.model.tensor import TensorList, TensorType
 from opcheck.model.unknown import DYNAMIC, UNKNOWN, Unknown
 from opcheck.spec import contract
+from opcheck.spec.expression import Expression
 from opcheck.spec.logic import equal, truth
 from opcheck.spec.patterns import Kind, Pattern, Term
 
@@ -33,15 +34,14 @@ def _infer_output(scope: Scope, output: contract.Output) -> Output:
     exists = output.when is None or scope.holds(output.when)
     if exists is not True:
         return None if exists is False else InferredType(None, None)
-    dtype = scope.select(output.dtype)
-    dtype = dtype if dtype is None or isinstance(dtype, Unknown) else scope.value(dtype)
-    dtype = dtype[0] if isinstance(dtype, tuple) and len(dtype) == 1 else dtype
-    dtype = dtype if isinstance(dtype, str) and dtype in BITS else None
-    shape = scope.select(output.shape)
-    if isinstance(shape, Pattern):
-        shape = _evaluate_pattern(scope, shape)
-    elif shape is not None and not isinstance(shape, Unknown):
+    dtype, shape = scope.select(output.dtype), scope.select(output.shape)
+    dtype = scope.value(dtype) if type(dtype) is Expression else None
+    if type(dtype) is not str or dtype not in BITS:
+        dtype = dtype[0] if type(dtype) is tuple and len(dtype) == 1 and type(dtype[0]) is str else None
+    if type(shape) is Expression:
         shape = scope.value(shape)
+    elif type(shape) is Pattern:
+        shape = _evaluate_pattern(scope, shape)
     if output.is_list and isinstance(shape, tuple):
         return [InferredType(dtype, plain_shape(member)) for member in shape]
     return InferredType(dtype, plain_shape(shape))
@@ -82,7 +82,7 @@ def plain_shape(shape: Any) -> tuple[int | str, ...] | None:
 def plain_size(size: Any) -> Any:
     """A size as reports hold it: a number, -1, or a formula's text. A run gives a tuple of those."""
     if isinstance(size, tuple):
-        return tuple(map(plain_size, size))
+        return plain_shape(size)
     if isinstance(size, int | float):
         return int(size) if 0 <= size < float("inf") else -1
     return str(size) if hasattr(size, "expression") else -1

@@ -216,6 +216,8 @@ def _note_what_is_unchecked(spec: Spec, judgement: Judgement, ignore: Collection
         if entry.waives and (applies is True or applies is UNKNOWN):
             judgement.faults = [_waive(spec, fault, entry.waives) for fault in judgement.faults]
     for name, value in judgement.call.arguments.items():
+        if type(value) is TensorType and value.format in spec.inputs[name].formats:
+            continue
         for tensor in members_of(value):
             if tensor.format not in spec.inputs[name].formats:
                 message = f"the rules for {name} in the format {tensor.format} are not recorded"

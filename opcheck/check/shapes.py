@@ -7,6 +7,7 @@ order. An unknown size binds last, so that a known one elsewhere wins.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import islice
 from typing import Any, Final, TypeAlias
 
@@ -15,9 +16,9 @@ from opcheck.check.scope import Scope, describe, is_open, members_of
 from opcheck.check.solving import can_solve, sizes_around, solve
 from opcheck.model.tensor import TensorType
 from opcheck.model.unknown import BLAMED, DYNAMIC, Undecided, Unknown
-from opcheck.spec.contract import Input
+from opcheck.spec.contract import Input, Spec
 from opcheck.spec.logic import Unbound, equal, some, truth
-from opcheck.spec.patterns import Kind, Pattern
+from opcheck.spec.patterns import Kind, Pattern, Term
 
 _Job: TypeAlias = tuple[Callable[..., None], tuple[Any, ...], str]
 """A step, its arguments, and the size that it waits for."""
@@ -40,9 +41,9 @@ class Matcher:
 
     def match(self, names: Iterable[str]) -> None:
         scope = self.scope
-        if "sizes" not in scope.spec.memo:
-            scope.spec.memo["sizes"] = frozenset(scope.spec.sizes)
-        scope.awaited = scope.spec.memo["sizes"]
+        if "matching" not in scope.spec.memo:
+            scope.spec.memo["matching"] = frozenset(scope.spec.sizes), _patterns_of_bare_names(scope.spec)
+        scope.awaited, self._bare_names = scope.spec.memo["matching"]
         inputs = scope.spec.inputs
         for name in names:
             if (declared := inputs[name]).shape and not (scope.exact and self._match_at_once(declared)):
@@ -68,23 +69,26 @@ class Matcher:
                 patterns = scope.select(declared.shape)
             if type(patterns) is not tuple or len(patterns) != 1:
                 return patterns is None
-            pattern, shape, awaited = patterns[0], tensor.shape, scope.awaited
-            if pattern.sizes is None or not pattern.admits_rank(len(shape)):
+            pattern, shape = patterns[0], tensor.shape
+            if pattern.sizes is None or (sizes := pattern.sizes(shape)) is None:
                 return False
-            sizes = pattern.sizes(shape)
-            for (_, kind, options, name), size in zip(pattern.terms, sizes, strict=False):
-                if name in awaited and name not in declared.each:
-                    wanted = scope.setdefault(name, size)
-                elif len(options) == 1 and kind is not Kind.AT_LEAST and name not in declared.each:
-                    wanted = scope.value(options[0])
-                else:
+            if (names := self._bare_names.get(id(pattern))) is not None:
+                if tuple(map(scope.setdefault, names, sizes)) != sizes:
                     return False
-                if wanted != size:
-                    return False
+            elif not all(map(partial(self._term_agrees, declared), pattern.terms, sizes)):
+                return False
         except (Unbound, Undecided):
             return False
         self.fits.append(Fit(declared.name, 0, tensor, pattern, sizes))
         return True
+
+    def _term_agrees(self, declared: Input, term: Term, size: Any) -> bool:
+        if term.name in declared.each or len(term.options) != 1 or term.kind is Kind.AT_LEAST:
+            return False
+        is_size = term.name and term.name in self.scope.awaited
+        return bool(
+            size == (self.scope.setdefault(str(term.name), size) if is_size else self.scope.value(term.options[0]))
+        )
 
     def _try(self, step: Callable[..., None], *arguments: Any) -> None:
         try:
@@ -277,6 +281,19 @@ class Matcher:
             else:
                 wanted = " or ".join(map(describe, expected))
             self.assumes.append(f"{subject} {'>=' if at.term.kind is Kind.AT_LEAST else '=='} {wanted}")
+
+
+def _patterns_of_bare_names(spec: Spec) -> dict[int, tuple[str | None, ...]]:
+    """By their id, the names in those patterns that are nothing but sizes and attributes."""
+    return {
+        id(pattern): tuple(term.name for term in pattern.terms)
+        for declared in spec.inputs.values()
+        for pattern in declared.patterns
+        if all(
+            (term.name in spec.sizes or term.name in spec.attrs) and term.name not in declared.each
+            for term in pattern.terms
+        )
+    }
 
 
 def _better_known(first: Any, second: Any) -> Any:

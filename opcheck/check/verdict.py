@@ -34,7 +34,9 @@ def examine(spec: Spec, call: Call, *, ignore: Collection[str] = (), strict: boo
         diagnostics = [diagnostic for diagnostic in diagnostics if diagnostic.rule not in ignore]
     if strict:
         diagnostics = [replace(each, severity="error") if each.severity == "warning" else each for each in diagnostics]
-    assumes = tuple({assumption: None for _, judgement in verdicts for assumption in judgement.assumes})
+    assumes = (
+        chosen.assumes if len(verdicts) == 1 else [each for _, judgement in verdicts for each in judgement.assumes]
+    )
     scope = chosen.scope
     expected = {}
     if call.partial:
@@ -51,7 +53,15 @@ def examine(spec: Spec, call: Call, *, ignore: Collection[str] = (), strict: boo
     }
     outputs = infer_outputs(with_left_out_inputs(scope, expected) if expected else scope)
     return Report(
-        spec.name, call.soc, coverage, tuple(diagnostics), outputs, dims, assumes, expected, tuple(ignore)
+        spec.name,
+        call.soc,
+        coverage,
+        tuple(diagnostics),
+        outputs,
+        dims,
+        tuple(dict.fromkeys(assumes)),
+        expected,
+        tuple(ignore),
     ), chosen
 
 

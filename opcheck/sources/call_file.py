@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Final
 
+import orjson
+
 from opcheck.check.binding import make_call
 from opcheck.model.errors import InputError, NotCovered
 from opcheck.model.report import Diagnostic, Report
@@ -20,19 +22,23 @@ _FORM: Final = 'a call is an object with "op", "inputs" and "attrs"'
 
 
 def read_json_lines(lines: Iterable[str], file: str) -> Iterator[Entry]:
-    decode = json.JSONDecoder().raw_decode
     for number, line in enumerate(lines, 1):
         text = line.strip()
         try:
-            call, end = decode(text)
-            if text[end:] not in ("", ","):
-                raise json.JSONDecodeError("more follows the call", text, end)
+            call = _decode(text)
         except (ValueError, RecursionError) as error:
             if text and not text.startswith(("#", "//", FENCE)):
                 reason = f"{error.msg}: column {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else error
                 yield broken(number, f"the line is not JSON ({reason})")
         else:
             yield _entry(file, number, call)
+
+
+def _decode(text: str) -> Any:
+    try:
+        return orjson.loads(text)
+    except orjson.JSONDecodeError:  # the standard library is slower, but takes NaN, and words its errors better
+        return json.loads(text.removesuffix(","))
 
 
 def read_call(file: str, line: int, call: Any) -> Iterator[Entry]:

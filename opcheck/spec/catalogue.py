@@ -21,7 +21,7 @@ class Catalogue:
     def __init__(self, own_roots: Iterable[Path] = ()) -> None:
         self.own_roots = tuple(own_roots)
         self._own = [_read_own(root) for root in self.own_roots]
-        self._by_key: dict[str, Spec | None] = {}
+        self._by_name: dict[str, Spec | None] = {}
         self._by_file: dict[str, Spec] = {}
 
     def find(self, name: str) -> Spec:
@@ -31,13 +31,12 @@ class Catalogue:
         raise unknown_name("operator", name, reversed(names), "`opcheck list` shows them all")
 
     def get(self, name: str) -> Spec | None:
-        key = operator_key(name)
-        if key not in self._by_key:
-            file = self._file_for(key)
+        if name not in self._by_name:
+            file = self._file_for(operator_key(name))
             if file and file not in self._by_file:
                 self._by_file[file] = load_spec(Path(file))
-            self._by_key[key] = self._by_file[file] if file else None
-        return self._by_key[key]
+            self._by_name[name] = self._by_file[file] if file else None
+        return self._by_name[name]
 
     def entries(self) -> list[Entry]:
         """One entry for each operator, by name."""

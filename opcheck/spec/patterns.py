@@ -34,16 +34,22 @@ class Term(NamedTuple):
 class Pattern(NamedTuple):
     terms: tuple[Term, ...]
     runs: int
-    sizes: Callable[[tuple[Any, ...]], tuple[Any, ...]] | None
-    """Deals a shape out to the terms, a run getting a tuple. None if there are several runs, which need the scope."""
+    sizes: Callable[[tuple[Any, ...]], tuple[Any, ...] | None] | None
+    """Deals a shape out to the terms, a run getting a tuple, or gives None for the wrong rank. Several runs need more
+    than the shape, so a pattern with those has no such function."""
 
     @classmethod
     def of(cls, terms: tuple[Term, ...]) -> Pattern:
-        runs = [position for position, term in enumerate(terms) if term.kind is Kind.RUN]
+        runs, count = [position for position, term in enumerate(terms) if term.kind is Kind.RUN], len(terms)
         if len(runs) != 1:
-            return cls(terms, len(runs), None if runs else tuple)
-        before, after = runs[0], len(terms) - runs[0] - 1
-        return cls(terms, 1, lambda shape: (*shape[:before], shape[before : (end := len(shape) - after)], *shape[end:]))
+            return cls(terms, len(runs), None if runs else lambda shape: shape if len(shape) == count else None)
+        start = runs[0]
+
+        def sizes(shape: tuple[Any, ...]) -> tuple[Any, ...] | None:
+            end = len(shape) - (count - start - 1)
+            return (*shape[:start], shape[start:end], *shape[end:]) if end >= start else None
+
+        return cls(terms, 1, sizes)
 
     def __str__(self) -> str:
         return f"[{', '.join(term.source for term in self.terms)}]"
