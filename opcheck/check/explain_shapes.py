@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -11,7 +12,7 @@ from opcheck.check.inference import expected_shape
 from opcheck.check.judgement import Judgement
 from opcheck.check.scope import describe, members_of
 from opcheck.model.report import Diagnostic, Mark
-from opcheck.model.words import counted, listed
+from opcheck.model.words import listed
 from opcheck.spec.patterns import Kind, Pattern
 
 _MAX_MARKS = 4
@@ -105,7 +106,8 @@ class ShapeExplainer:
         if at.term.kind is Kind.RUN:
             return f"{describe(at.size)} for {noun or at.term.source}"
         if noun:
-            return counted(at.size, noun.removesuffix("s"), noun) if isinstance(at.size, int) else f"{at.size} {noun}"
+            singular = re.sub(r"s\b", "", noun, count=1)
+            return f"{at.size} {singular if describe(at.size) == '1' else noun}"
         return f"{at.term.name} = {at.size}" if noun is not None else f"{at.size} on axis {at.axes.start}"
 
     def _wanted_size(self, wrong: WrongSize, witnesses: list[tuple[Fit, Placed]]) -> str:
