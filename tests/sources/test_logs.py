@@ -72,6 +72,7 @@ def test_workers_with_different_faults_are_kept_apart(batch):
         ("Parameters mask and x of Project have incorrect shapes [[9]] and (8, 4). Reason: no.", "shape", "x"),
         ("Parameter gain of Project has incorrect shape dim 2. It should be 1.", "shape", "gain"),
         ("Cannot find bin of op Project, integral key 0/1/|float16/ND/int8/ND/float16/ND/.", "dtype", "weight"),
+        ("Cannot find bin of op Project, integral key 0/1/|float32/ND/float32/ND/float32/ND/.", "dtype", "x"),
         ("gainOptional is not supported here", "refused", "gain"),
     ],
 )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Final
@@ -49,7 +50,7 @@ def interpret(failure: Failure, context: Context) -> Verdict:
     meaning = find_meaning(spec, messages)
     fault = _fault(spec, api, meaning, clues, messages, first)
     call = _call_in(spec, api, failure, [clue for _, clue in clues], context)
-    report = _on_one_chip(spec, call) if call else None
+    report = _on_one_chip(spec, call, fault) if call else None
     # The checker's own words are the better, if it finds the same fault in what the log gives.
     if report and any(not meaning or each.rule == fault.rule or {*each.args} & {*fault.args} for each in report.errors):
         return Verdict(replace(report, diagnostics=(*report.errors, _quotation(fault.message))), call)
@@ -57,10 +58,20 @@ def interpret(failure: Failure, context: Context) -> Verdict:
     return Verdict(Report(op, context.soc, "partial", diagnostics), call if failure.dump else None)
 
 
-def _on_one_chip(spec: Spec, call: Call) -> Report:
-    """One refusal is one fault, so with no chip named, the most lenient one speaks for all."""
+def _on_one_chip(spec: Spec, call: Call, fault: Diagnostic) -> Report:
+    """With no chip named, the most lenient one speaks. If it takes the call, the log is of one that has its fault."""
     report, judgement = examine(spec, call)
-    return report if call.soc else replace(examine(spec, replace(call, soc=judgement.soc))[0], soc=None)
+    if call.soc:
+        return report
+    if not report.ok:
+        return replace(examine(spec, replace(call, soc=judgement.soc))[0], soc=None)
+    # Here, a fault of some chips only is a warning that names them.
+    alike = (
+        replace(each, severity="error")
+        for each in report.warnings
+        if each.rule == fault.rule and (not fault.args or fault.args[0] in each.args)
+    )
+    return replace(report, diagnostics=tuple(itertools.islice(alike, 1)))
 
 
 def _quotation(message: str) -> Diagnostic:
@@ -83,7 +94,7 @@ def _fault(
         fault = replace(meaning, hint=(meaning.hint if rule else "") or clue.hint or meaning.hint or requirement)
         message = meaning.message
     else:
-        args = arguments_named(spec, api, clue.names or [message])
+        args = () if NO_KERNEL.search(message) else arguments_named(spec, api, clue.names or [message])
         fault = Diagnostic("error", clue.rule or REFUSED, args, message, clue.hint)
         if clue.names and args:
             described = wrong_argument(spec, spec.arguments[args[0]], message, clue.rule)
