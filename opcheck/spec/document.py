@@ -21,10 +21,11 @@ _REMOVABLE_IN: Final = ("inputs", "attrs", "outputs", "let", "rules", "examples"
 
 
 class Document:
-    """Raises `SpecError` if a file can't be read as YAML."""
+    """Raises `SpecError` if a file can't be read as YAML. Narrowing takes time, which `names_only` saves."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, names_only: bool = False) -> None:
         self.path = path
+        self._names_only = names_only
         self.contents: dict[Path, bytes] = {}
         self._files: list[YamlFile] = []
         self.data = self._read(path, Position(path, 1, 1), ())
@@ -74,7 +75,7 @@ class Document:
             if not isinstance(value, kind):
                 raise SpecError([Problem("wrong-type", f"{key} must be {wanted}", _nearest([file], (key,), False))])
         merged = _merge(renamed(merged, spellings) if spellings else merged, own)
-        return narrowed(merged, own) if narrow else merged
+        return narrowed(merged, own) if narrow and not self._names_only else merged
 
 
 def _index_of(entry: object, entries: list[object]) -> int | None:

@@ -59,7 +59,7 @@ def _read_entry(path: Path) -> Entry:
 
     stamps = [(str(path), _stamp(str(path)))]  # before reading, so that an edit in between is seen next time
     try:
-        document = Document(path)
+        document = Document(path, names_only=True)
     except SpecError:
         # A broken spec keeps its name, so that using it shows its fault and never falls back on a built-in one.
         data, stamps = _salvage(path), [(str(path), "read again next time")]

@@ -75,9 +75,6 @@ rules:
   rope:
     rules:
       rope-limits: {caveat: docs}
-  dropout:
-    rules:
-      dropout-needs-mask: {severity: warning}
 
 apis:
   aclnnFlashAttentionScore:

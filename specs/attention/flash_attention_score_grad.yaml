@@ -111,6 +111,7 @@ rules:
         require: >-
           atten_mask.shape[-2:] == [most_rows, most_keys] and atten_mask.shape[:-2] in [[], [1, 1], [batch, 1], [batch, N]]
       rows-see-keys: {caveat: forward}
+      prefixes: {caveat: forward}
       packed-band-width:
         when: masked and packed and sparse_mode in [0, 4, 7, 8]
         after: [band-not-empty]
@@ -121,6 +122,16 @@ rules:
   pse:
     rules:
       slopes-need-square-scores: {caveat: forward}
+  dropout:
+    rules:
+      dropout-needs-mask: {after: [long-dropout-needs-mask]}
+      long-dropout-needs-mask:
+        doc: The tilings for short sequences let it pass.
+        when: 0 < keep_prob < 1 and not by_torch and (packed or max(S, Skv) > 1024)
+        require: dropped
+        message: "keep_prob is {keep_prob}, so the gradient needs the forward call's drop_mask"
+        says: [dropMask can not be nullptr]
+        fails: {example: packed, with: {keep_prob: 0.9}}
 
 apis:
   aclnnFlashAttentionScoreGrad:

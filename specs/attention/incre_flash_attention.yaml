@@ -69,16 +69,19 @@ rules:
         when: Dv != D
         rules:
           value-head-size: {require: Dv == D}
-          narrow-value-needs-packed-layout: null
   masks: {doc: A mask for each sequence. An empty mask counts as none., example: decode}
   paged-cache:
     doc: With block_table, key and value are [blocks, block_size, Nkv·D] or [blocks, Nkv, block_size, D].
     rules:
       nz-tile: null
-      float-nz-cache-route:
-        when: true
+      float-nz-cache-route: null
+      cache-is-not-nz:
         require: key.rank != 5
         message: a cache of rank 5 (NZ) is only for FusedInferAttentionScore
+        hint: use a cache of rank 3 or 4
+        fails: {key: "f16[8,2,2,16,16]", value: "f16[8,2,2,16,16]"}
+      heads-first-cache-layout:
+        message: "a cache of rank 4 needs a query in BNSD, not {input_layout}"
   quantised-cache:
     doc: An int8 key and value under a float query, read as (stored + offset) · scale.
     example: joint-decode
@@ -86,7 +89,9 @@ rules:
       quantised-cache-needs-scales:
         hint: pass antiquant_scale, with the key's scales and then the value's on its first axis
         fails: {antiquant_scale: null}
-      float-cache-takes-no-scales: {fails: {key: "f16[2,2,24,32]", value: "f16[2,2,24,32]"}}
+      float-cache-takes-no-scales:
+        message: "antiquant_scale is for an int8 key, not one of {TKV}"
+        fails: {key: "f16[2,2,24,32]", value: "f16[2,2,24,32]"}
       joint-scale-ignored: null
       pairs:
         rules:

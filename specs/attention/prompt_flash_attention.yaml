@@ -14,6 +14,8 @@ rename: {dequant_scale1: deq_scale1, dequant_scale2: deq_scale2}
 let:
   route: "'packed' if packed else 'prefill'"
   reads: "'BNSD' if input_layout == 'BNSD_BSND' else input_layout"
+  # In TND, tiling reads them from key if the attribute is 0.
+  stated_kv_heads: num_key_value_heads or (Nkv if packed else head_axis if reads != 'BSH' and known(head_axis) else N)
   empty_key: known(key.numel) and key.numel == 0
   quantised_cache: false
 
@@ -64,6 +66,10 @@ rules:
     rules:
       quantised-head-limits: null
       float-head-limits: {when: true}
+      heads-share-equally:
+        when: Nkv > 0
+        require: N % Nkv == 0
+        message: "{N} query heads can't share {Nkv} key/value heads equally"
   head-sizes:
     doc: The head size D of query and key, and Dv of value. Outside TND, aclnn pads both to what the kernel needs.
     rules:
@@ -78,11 +84,21 @@ rules:
             require: Dv < D and not int8_output
             says: [queryD keyD valueD must be equal, the output type can't be int8]
             fails: {value: "f16[2,2,24,64]"}
-          narrow-value-needs-packed-layout:
+          narrow-value-needs-padding:
             after: [value-head-size]
             require: api != ''
             severity: warning
             message: "value has a head size of {Dv} and query of {D}, which aclnn pads to one size, but a graph does not"
+            hint: pad value with zeros to a head size of {D}
+            fails: {value: "f16[2,2,24,16]"}
+  packed-layouts:
+    doc: TND lays the sequences end to end, and the lengths say where each ends.
+    rules:
+      packed-needs-lengths: {hint: "give running totals, such as [3, 8] for lengths of 3 and 5"}
+      totals:
+        rules:
+          key-totals-ascend: {hint: pass the cumulative sum of the lengths}
+          key-totals-end: {hint: pass the cumulative sum of the lengths}
   masks:
     rules:
       sparse-mode-range: {require: 0 <= sparse_mode <= 4}

@@ -10,11 +10,11 @@ from opcheck.reference.attention.layouts import is_packed
 from opcheck.reference.base import Outputs
 
 
-def prompt_flash_attention(**call: Any) -> Outputs:
+def prompt_flash_attention(Nkv: int, **call: Any) -> Outputs:
     if call["input_layout"] == "SH":
         raise InputError("the reference does not compute the layout SH")
-    call |= {"key": [call["key"]], "value": [call["value"]], "scale": call["scale_value"]}
-    call |= {"dequant_scale1": call["deq_scale1"], "dequant_scale2": call["deq_scale2"]}
+    call |= {"key": [call["key"]], "value": [call["value"]], "num_key_value_heads": Nkv}
+    call |= {"scale": call["scale_value"], "dequant_scale1": call["deq_scale1"], "dequant_scale2": call["deq_scale2"]}
     return fused_infer_attention_score("packed" if is_packed(call["input_layout"]) else "prefill", **call)
 
 

@@ -27,6 +27,18 @@ inputs:
 attrs:
   scale_value: {type: float, default: 1.0, doc: "Multiplies Q·Kᵀ. Models pass 1/√D, which is not the default."}
 
+rules:
+  head-sizes:
+    rules:
+      head-size-limit: {hint: check input_layout and num_heads}
+      unequal-head-sizes:
+        rules: {narrow-value-needs-packed-layout: null}
+  lengths:
+    rules:
+      key-lengths:
+        rules:
+          key-length-range: {hint: "give each sequence's own length, not a running total"}
+
 unchecked:
   - socs: [ascend950, ascend310p]
     message: this chip has rules of its own, which are not recorded

@@ -97,9 +97,9 @@ rules:
       dropout-needs-mask:
         when: 0 < keep_prob < 1 and not by_torch
         require: dropped
-        message: "keep_prob is {keep_prob}, but there is no drop_mask"
+        severity: warning
+        message: "keep_prob is {keep_prob}, but there is no drop_mask to say which weights are dropped"
         hint: pass the mask, or a keep_prob of 1
-        says: [dropMask can not be nullptr]
         fails: {drop_mask: null}
       drop-mask-size:
         when: dropped
