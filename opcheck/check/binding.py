@@ -40,6 +40,8 @@ def make_call(
         declared = spec.arguments.get(own)
         if own in given or own in params:
             raise InputError(f"{own} is given twice")
+        if api and declared:
+            declared = api.view_of(declared)
         try:
             value = _read(declared or spec.api_params[own], raw)
         except InputError as error:

@@ -19,7 +19,10 @@ from opcheck.spec.contract import FRAMEWORKS, Api, Attribute, Input, Spec
 def declaration(spec: Spec, name: str, api: Api | None = None) -> Input | Attribute | None:
     """The argument, or the API's own parameter, that goes by any spelling of `name`."""
     found = spec.find_argument(name, api) if name else None
-    return None if found is None else spec.arguments.get(found) or spec.api_params[found]
+    if found is None:
+        return None
+    declared = spec.arguments.get(found) or spec.api_params[found]
+    return api.view_of(declared) if api else declared
 
 
 def parameters(spec: Spec, api: Api | None) -> list[Input | Attribute | None]:

@@ -171,10 +171,18 @@ class Api(NamedTuple):
     returns: tuple[str, ...]
     rename: Mapping[str, str]
     defaults: Mapping[str, Any]
+    words: Mapping[str, Mapping[str, Any]]
+    """By attribute, the API's own spellings of its values."""
     params: Mapping[str, Attribute]
     sets: Mapping[str, Expression]
     declines: tuple[tuple[Expression, str], ...]
     """Conditions under which a call is not judged, each with the reason."""
+
+    def view_of(self, declared: Input | Attribute) -> Input | Attribute:
+        """The argument as this API reads it."""
+        if isinstance(declared, Attribute) and declared.name in self.words:
+            return declared._replace(words={**declared.words, **self.words[declared.name]})
+        return declared
 
 
 class Reference(NamedTuple):

@@ -23,7 +23,7 @@ ATTRIBUTE_KEYS: Final = ("type", "default", "choices", "words", "doc", "says")
 OUTPUT_KEYS: Final = ("dtype", "shape", "when", "list", "standard", "doc")
 CONTENTS_KEYS: Final = ("when", "socs", "range", "unused", "distinct", "ascending", "total", "per_row", "in_use")
 TYPICAL_KEYS: Final = (*CONTENTS_KEYS, "from", "with", "make")
-API_KEYS: Final = ("aliases", "order", "returns", "rename", "defaults", "params", "sets", "declines")
+API_KEYS: Final = ("aliases", "order", "returns", "rename", "defaults", "words", "params", "sets", "declines")
 STANDARDS: Final = ("mixed", "mere-mare", "close", "cosine", "exact", "quant")
 
 
@@ -71,7 +71,7 @@ def read_input(name: str, node: Node, variables: Collection[str]) -> Input:
 
 def read_attribute(name: str, node: Node, types: tuple[str, ...] = ATTRIBUTE_TYPES) -> Attribute:
     kind = node.has_keys(ATTRIBUTE_KEYS, required=("type",))["type"].one_of("type", types)
-    words = {word.lower(): _attribute_value(value, kind, {}) for word, value in node["words"].entries()}
+    words = _read_words(node["words"], kind)
     return Attribute(
         name=name,
         type=kind,
@@ -107,6 +107,10 @@ def read_output(name: str, node: Node) -> Output:
     )
 
 
+def _read_words(node: Node, kind: str) -> dict[str, Any]:
+    return {word.lower(): _attribute_value(value, kind, {}) for word, value in node.entries()}
+
+
 def _read_decline(node: Node, params: tuple[str, ...]) -> tuple[Expression, str]:
     node.has_keys(("when", "message"))
     return node["when"].expression("condition", params), node["message"].text()
@@ -127,6 +131,11 @@ def read_api(
         defaults={
             key: _attribute_value(value, attrs[key].type, attrs[key].words)
             for key, value in node["defaults"].entries()
+            if _is_attribute(key, value, attrs)
+        },
+        words={
+            key: _read_words(value, attrs[key].type)
+            for key, value in node["words"].entries()
             if _is_attribute(key, value, attrs)
         },
         params=params,

@@ -22,6 +22,7 @@ BODY = """
       npu_toy:
         rename: {input: x}
         defaults: {precise: 0}
+        words: {act: {"7": 1}}
         params: {mask: {type: list_bool}}
         sets: {rows: "x.shape[0]", wanted: "mask[1]"}
       mindspore:
@@ -46,6 +47,11 @@ def test_a_call_under_an_apis_name_takes_its_defaults(bind):
     assert bind("npu_toy", input="3:f16") == "npu_toy precise=0 'x=float16[3]' rows=3"
     assert bind("npu_toy", precise=2, rows=1) == "npu_toy precise=2 rows=1"
     assert bind(input="3:f16") == "Toy 'x=float16[3]'"
+
+
+def test_an_apis_own_codes_hold_only_under_its_name(bind):
+    assert bind("npu_toy", act=7, rows=1) == "npu_toy precise=0 act=1 rows=1"
+    assert bind(act=7) == "Toy act=7"
 
 
 def test_an_apis_own_parameter_sets_attributes(bind):
