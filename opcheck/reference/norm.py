@@ -1,0 +1,100 @@
+"""RMS and layer normalisation over a tensor's last axes. Each works on x as a matrix, a row for each normalised set."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from opcheck.reference.base import Array, Outputs
+
+
+def rms_norm(x: Array, gamma: Array, epsilon: float) -> Outputs:
+    """y = x · rstd · γ, where rstd = 1 / sqrt(mean(x²) + ε) over γ's axes."""
+    rstd = 1 / np.sqrt(_mean_product(x, x, gamma.ndim) + epsilon)
+    y = x * rstd
+    y *= gamma
+    return {"y": y, "rstd": rstd}
+
+
+def rms_norm_grad(dy: Array, x: Array, rstd: Array, gamma: Array) -> Outputs:
+    """dx = rstd · (g − x̂ · mean(g · x̂)) and dγ = Σ dy · x̂, where x̂ = x · rstd and g = dy · γ. rstd is taken as given."""
+    rstd = rstd.reshape(-1, 1)
+    rows_dy, xhat = _rows(dy, gamma.ndim), _rows(x, gamma.ndim) * rstd.astype(x.dtype)
+    # dgamma is float32 whatever x is, and may sum very many rows.
+    dgamma = np.einsum("ij,ij->j", rows_dy, xhat, dtype=np.float64)
+    dx = rows_dy * gamma.ravel().astype(x.dtype)
+    xhat *= _mean_product(dx, xhat, 1)
+    dx -= xhat
+    dx *= rstd.astype(x.dtype)
+    return {"dx": dx.reshape(x.shape), "dgamma": dgamma.reshape(gamma.shape)}
+
+
+def add_rms_norm(x1: Array, x2: Array, gamma: Array, epsilon: float) -> Outputs:
+    """RMS norm of x = x1 + x2, which is not rounded in between."""
+    x = x1 + x2
+    return rms_norm(x, gamma, epsilon) | {"x": x}
+
+
+def add_rms_norm_quant(
+    x1: Array,
+    x2: Array,
+    gamma: Array,
+    scales1: Array,
+    scales2: Array | None,
+    zero_points1: Array | None,
+    zero_points2: Array | None,
+    beta: Array | None,
+    epsilon: float,
+    div_mode: bool,
+) -> Outputs:
+    """yₖ = round((rms_norm(x1 + x2) + β) / scalesₖ + zero_pointsₖ). Without `div_mode`, the scales multiply."""
+    normed = add_rms_norm(x1, x2, gamma, epsilon)
+    y = normed["y"]
+
+    def like_gamma(vector: Array) -> Array:
+        return vector.reshape(gamma.shape).astype(y.dtype)
+
+    def quantised(scales: Array, zero_points: Array | None) -> Array:
+        result: Array = y / like_gamma(scales) if div_mode else y * like_gamma(scales)
+        if zero_points is not None:
+            result += like_gamma(zero_points)
+        return result
+
+    if beta is not None:
+        y += like_gamma(beta)
+    return {
+        "y1": quantised(scales1, zero_points1),
+        "y2": None if scales2 is None else quantised(scales2, zero_points2),
+        "x": normed["x"],
+    }
+
+
+def layer_norm(x: Array, normalized_shape: Array, gamma: Array | None, beta: Array | None, epsilon: float) -> Outputs:
+    """y = (x − mean) · rstd · γ + β, where rstd = 1 / sqrt(variance + ε)."""
+    count = normalized_shape.size
+    mean = x.sum(tuple(range(-count, 0)), keepdims=True) / max(math.prod(x.shape[-count:]), 1)
+    y = x - mean
+    rstd = 1 / np.sqrt(_mean_product(y, y, count) + epsilon)
+    y *= rstd
+    if gamma is not None:
+        y *= gamma
+    if beta is not None:
+        y += beta
+    return {"y": y, "mean": mean, "rstd": rstd}
+
+
+def normalized_sizes(shape: tuple[int, ...], normalised: tuple[int, ...]) -> Array:
+    """The only values that LayerNormV4's normalized_shape may hold."""
+    return np.reshape(normalised, shape)
+
+
+def _rows(x: Array, axes: int) -> Array:
+    return x.reshape(math.prod(x.shape[:-axes]), math.prod(x.shape[-axes:]))
+
+
+def _mean_product(a: Array, b: Array, axes: int) -> Array:
+    """The mean of a · b over the last `axes` axes, which are kept with size 1. The products are not stored."""
+    rows_a, rows_b = _rows(a, axes), _rows(b, axes)
+    sums: Array = rows_a[:, None, :] @ rows_b[:, :, None]
+    return sums.reshape(a.shape[:-axes] + (1,) * axes) / math.prod(a.shape[-axes:])

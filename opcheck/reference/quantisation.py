@@ -1,0 +1,64 @@
+"""Static and dynamic quantisation.
+
+Results are left unrounded: the runner rounds them to nearest even, and saturates an integer dtype.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Final
+
+import ml_dtypes
+import numpy as np
+
+from opcheck.model.dtype import is_float
+from opcheck.reference.base import Array, Outputs, doubt
+from opcheck.tensors.arrays import numpy_dtype, pack_int4, round_to
+
+_DIRECTED_ROUNDING: Final = {"floor": np.floor, "ceil": np.ceil, "trunc": np.trunc}
+
+
+def ascend_quant(
+    x: Array, scale: Array, offset: Array | None, sqrt_mode: bool, round_mode: str, along: int, packed: bool
+) -> Outputs:
+    """y = round(x · scale + offset). With `sqrt_mode`, scale multiplies twice."""
+    lined_up = [-1 if axis == along else 1 for axis in range(x.ndim)]
+    scale = scale.astype(x.dtype).reshape(lined_up)
+    y = x * (scale * scale if sqrt_mode else scale)
+    if offset is not None:
+        y += offset.reshape(lined_up)
+    if round_mode in _DIRECTED_ROUNDING:
+        y = _DIRECTED_ROUNDING[round_mode](y)
+    return {"y": _packed(y) if packed else y}
+
+
+def dynamic_quant(
+    x: Array, smooth_scales: Array | None, group_index: Array | None, dst_type: str, packed: bool
+) -> Outputs:
+    """y = round(z / scale), where z = x · smooth_scales, and each row's scale is max|z| over the dtype's limit."""
+    if smooth_scales is not None and group_index is not None:
+        x = x * smooth_scales[groups_of_rows(np.diff(group_index, prepend=0), x.shape[:-1])]
+    elif smooth_scales is not None:
+        x = x * smooth_scales
+    y, scale = quantise_rows(x, "int4" if packed else dst_type)
+    return {"y": _packed(y) if packed else y, "scale": scale}
+
+
+def quantise_rows(x: Array, dtype: str) -> tuple[Array, Array]:
+    """Each row divided by the scale that takes its greatest magnitude to `dtype`'s limit; and those scales."""
+    limits = ml_dtypes.finfo if is_float(dtype) else ml_dtypes.iinfo
+    peak = np.maximum(x.max(-1, initial=0), -x.min(-1, initial=0))
+    scale = peak / float(limits(numpy_dtype(dtype)).max)
+    return x / np.where(scale == 0, 1, scale)[..., None], scale
+
+
+def groups_of_rows(counts: Array, rows: tuple[int, ...]) -> Array:
+    """The group of each row, when the groups take `counts` rows in turn. Rows left over go with the last group."""
+    total, covered = math.prod(rows), int(counts.sum())
+    if covered < total:
+        doubt("group_index", f"group_index covers {covered} of {total} rows; the results for the rest are not defined")
+    return np.searchsorted(np.cumsum(counts)[:-1], np.arange(total), side="right").reshape(rows)
+
+
+def _packed(y: Array) -> Array:
+    return pack_int4(round_to(y, "int4"))

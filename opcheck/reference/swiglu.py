@@ -1,0 +1,133 @@
+"""SwiGLU, its gradient, and the form that sits between two quantised matmuls."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from opcheck.model.errors import InputError
+from opcheck.reference.activations import swish, swish_slope
+from opcheck.reference.base import Array, BadContents, Outputs
+from opcheck.reference.quantisation import groups_of_rows, quantise_rows
+
+
+def swiglu(x: Array, dim: int) -> Outputs:
+    """y = swish(a) · b, where a and b are the halves of x along `dim`."""
+    gate, value = np.split(x, 2, dim)
+    y = swish(gate)
+    y *= value
+    return {"y": y}
+
+
+def swiglu_grad(y_grad: Array, x: Array, dim: int) -> Outputs:
+    """da = dy · b · swish′(a), and db = dy · swish(a)."""
+    gate, value = np.split(x, 2, dim)
+    dy = y_grad.reshape(gate.shape)
+    x_grad = np.empty(x.shape, x.dtype)
+    gate_grad, value_grad = np.split(x_grad, 2, dim)
+    np.multiply(dy, value, out=gate_grad)
+    gate_grad *= swish_slope(gate)
+    np.multiply(dy, swish(gate), out=value_grad)
+    return {"x_grad": x_grad}
+
+
+def dequant_swiglu_quant(
+    x: Array,
+    weight_scale: Array | None,
+    activation_scale: Array | None,
+    bias: Array | None,
+    quant_scale: Array | None,
+    quant_offset: Array | None,
+    group_index: Array | None,
+    activate_left: bool,
+    dynamic: bool,
+    dst_type: str,
+    round_mode: str,
+    split: int,
+    swiglu_mode: int,
+    clamp_limit: float,
+    glu_alpha: float,
+    glu_bias: float,
+) -> Outputs:
+    """z = glu(x · weight_scale · activation_scale + bias), with each row taking its group's scales and bias.
+
+    Static: y = round(z / quant_scale + quant_offset). Dynamic: z · quant_scale is quantised a row at a time.
+    """
+    if round_mode != "rint" and dst_type != "int8":  # int8 has only one rounding, whatever is asked
+        raise InputError(f"the reference rounds {dst_type} only by rint, not by {round_mode}")
+    groups = None if group_index is None else _groups(group_index, x.shape[:-1])
+
+    def by_row(table: Array) -> Array:
+        # int32 sums reach the kernel's float32 here, so float64 would buy nothing.
+        table = table.astype(np.float32) if table.dtype.kind == "f" else table
+        if group_index is None:
+            return table.ravel()
+        rows: Array = table.reshape(len(np.atleast_1d(group_index)), -1)[groups]
+        return rows
+
+    if x.dtype == np.int32 and weight_scale is not None:
+        is_whole_bias = bias is not None and bias.dtype == np.int32
+        x = (x + by_row(bias) if bias is not None and is_whole_bias else x).astype(np.float32)
+        x *= by_row(weight_scale)
+        if activation_scale is not None and activation_scale.size:
+            x *= activation_scale.reshape(*x.shape[:-1], 1).astype(np.float32)
+        if bias is not None and not is_whole_bias:
+            x += by_row(bias)
+
+    gate, value = _gate_and_value(x, split, swiglu_mode == 1, activate_left)
+    if swiglu_mode == 0:
+        z = swish(gate)
+        z *= value
+    elif swiglu_mode == 3:
+        z = np.minimum(swish(gate), clamp_limit) * value.clip(-clamp_limit, clamp_limit)
+    else:
+        z = swish(np.minimum(gate, clamp_limit), glu_alpha) * (value.clip(-clamp_limit, clamp_limit) + glu_bias)
+
+    if dynamic:
+        if quant_scale is not None:
+            z *= by_row(quant_scale)
+        y, scale = quantise_rows(z, dst_type)
+        return {"y": y, "scale": scale}
+    if quant_scale is not None:
+        z /= by_row(quant_scale)
+        if quant_offset is not None:
+            z += by_row(quant_offset.ravel()[: quant_scale.size])
+    return {"y": z, "scale": np.zeros(z.shape[:-1], np.float32)}
+
+
+def numbered_counts(shape: tuple[int, ...], rows: tuple[int, ...], rng: np.random.Generator) -> Array:
+    """A group_index of pairs: the groups in any order, sharing the rows as evenly as they can."""
+    groups = shape[0]
+    counts = [len(share) for share in np.array_split(np.arange(math.prod(rows)), groups)]
+    return np.column_stack([rng.permutation(groups), counts])
+
+
+def _gate_and_value(x: Array, axis: int, interleaved: bool, gate_first: bool) -> tuple[Array, Array]:
+    if interleaved:  # the gate is then always at the even positions
+        before = (slice(None),) * axis
+        return x[(*before, slice(0, None, 2))], x[(*before, slice(1, None, 2))]
+    left, right = np.split(x, 2, axis)
+    return (left, right) if gate_first else (right, left)
+
+
+def _groups(group_index: Array, rows: tuple[int, ...]) -> Array:
+    """The group of each row, from counts or from pairs of a group's number and its count."""
+    if group_index.ndim < 2:
+        return groups_of_rows(group_index.ravel(), rows)
+    numbers, counts = group_index.T
+    counts = counts * np.logical_and.accumulate(counts > 0)  # the kernel stops at the first empty pair
+    if (strays := np.flatnonzero((counts > 0) & ((numbers < 0) | (numbers >= len(numbers))))).size:
+        raise BadContents(
+            "group_index",
+            f"group_index[{strays[0]}, 0] is {numbers[strays[0]]}, but there are {len(numbers)} groups",
+            "number the groups from 0",
+        )
+    if counts.sum() > math.prod(rows):
+        raise BadContents(
+            "group_index",
+            f"the counts in group_index add up to {counts.sum()}, but x has {math.prod(rows)} rows",
+            "pass each group's count, not running totals",
+        )
+    groups: Array = np.where(counts > 0, numbers, 0)[groups_of_rows(counts, rows)]
+    return groups

@@ -1,0 +1,34 @@
+opcheck: 1
+name: SwiGlu
+summary: Cuts x in two, and multiplies the second half by Swish of the first.
+include: [_swi_glu.yaml]
+
+inputs:
+  x: {dtype: T, shape: [...], typical: {range: [-3, 3]}}
+
+outputs:
+  y: {dtype: T, shape: halved}
+
+rules:
+  halves-aligned: {fails: {x: "f16[4,48]"}}
+  not-empty: {socs: [ascend310p], fails: {x: "f16[0,64]"}}
+
+apis:
+  aclnnSwiGlu:
+    order: [x, dim]
+    returns: [y]
+    rename: {out: y}
+  npu_swiglu:
+    order: [self, dim]
+    returns: [y]
+    rename: {self: x, input: x}
+
+reference: opcheck.reference.swiglu:swiglu
+
+examples:
+  basic:
+    call: {x: "f16[4,64]"}
+    gives: {y: "f16[4,32]"}
+  inner-axis:
+    call: {x: "bf16[3,6,5]", dim: 1}
+    gives: {y: "bf16[3,3,5]"}

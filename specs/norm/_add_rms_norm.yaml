@@ -1,0 +1,20 @@
+# What the RMS norms of a sum share.
+include: [_rms_norm.yaml]
+
+inputs:
+  x1: {dtype: T, shape: [...rows, ...normalised]}
+  x2:
+    doc: The residual. It is not broadcast.
+    dtype: T
+    shape: [...rows, ...normalised]
+    says: [The shapes of x2 and x1 should be the same, The shape dims of x1 and x2 should be the same]
+  gamma:
+    dtype: T
+    shape: [...normalised]
+    says:
+      - The shape of gamma should be equal to the last
+      - The shape dim of x1 should be greater than or equal to the shape dim of gamma
+      - "The dtypes of x1, x2 and gamma should be the same"
+
+rules:
+  rank-limit: {fails: {x1: "f16[1,1,1,1,1,1,1,4,32]", x2: "f16[1,1,1,1,1,1,1,4,32]"}}

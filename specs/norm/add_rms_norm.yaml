@@ -1,0 +1,48 @@
+opcheck: 1
+name: AddRmsNorm
+summary: Adds a residual, then applies RmsNorm to the sum.
+upstream: ops-nn e5c3fa932, norm/add_rms_norm
+include: [_add_rms_norm.yaml, _epsilon.yaml]
+
+dtypes:
+  - {T: [float16, float32]}
+  - {T: bfloat16, socs: [ascend910b, ascend910_93, ascend950]}
+
+outputs:
+  y: {dtype: T, shape: x1.shape}
+  rstd: {dtype: float32, shape: [...rows, ...ones], doc: "1 / sqrt(mean square + epsilon)."}
+  x: {dtype: T, shape: x1.shape, doc: x1 + x2.}
+
+rules:
+  gamma-has-an-axis: {fails: {gamma: "f16[]"}}
+  short-rows: null
+  not-empty:
+    when: api == ''
+    require: x1.numel > 0
+    message: "x1 is empty ({x1.shape})"
+    hint: skip the call, or make it through aclnnAddRmsNorm, which returns at once
+    says: [x1 cannot be an empty tensor]
+    fails: {x1: "f16[0,32]", x2: "f16[0,32]"}
+
+unchecked:
+  - when: api == 'aclnnAddRmsNorm' and surely(gamma.shape == (1, x1.shape[-1]) and x1.shape[-2:] != gamma.shape)
+    message: a gamma of one row is right only if rstdOut is null, which the call does not say
+    waives: [shape]
+
+apis:
+  aclnnAddRmsNorm:
+    order: [x1, x2, gamma, epsilon]
+    returns: [y, rstd, x]
+  npu_add_rms_norm:
+    order: [x1, x2, gamma, epsilon]
+    returns: [y, rstd, x]
+
+reference: opcheck.reference.norm:add_rms_norm
+
+examples:
+  basic:
+    call: {x1: "f16[4,32]", x2: "f16[4,32]", gamma: "f16[32]"}
+    gives: {y: "f16[4,32]", rstd: "f32[4,1]", x: "f16[4,32]"}
+  two-axes:
+    call: {x1: "bf16[3,4,16]", x2: "bf16[3,4,16]", gamma: "bf16[4,16]", epsilon: 1e-5}
+    gives: {y: "bf16[3,4,16]", rstd: "f32[3,1,1]", x: "bf16[3,4,16]"}

@@ -1,0 +1,112 @@
+opcheck: 1
+name: LayerNormV4
+summary: Gives each row a mean of 0 and a variance of 1, then weights and shifts it.
+upstream: ops-nn e5c3fa932, norm/layer_norm_v4
+
+dtypes:
+  - {T: float16, TAffine: [float16, float32]}
+  - {T: float32, TAffine: float32, socs: [ascend910b, ascend910_93, ascend950]}
+  - {T: bfloat16, TAffine: [bfloat16, float32], socs: [ascend910b, ascend910_93, ascend950]}
+  - {T: float32, TAffine: float32, socs: [ascend310p], when: api != ''}  # aclnn runs LayerNormV3 there
+
+let:
+  count: normalized_shape.numel
+  first: max(x.rank - count, 0)
+  normalised: x.shape[first:]
+  statistics: "[size if axis < first else 1 for axis, size in enumerate(x.shape)]"
+
+inputs:
+  x: {dtype: T, shape: [...]}
+  normalized_shape:
+    doc: The sizes of x's last axes, which are normalised together.
+    dtype: [int32, int64]
+    values: true
+    shape: {any: [[_], []]}
+    typical: {make: opcheck.reference.norm:normalized_sizes}
+    says: [Shape of norm_shape should be 1 dimensions]
+  gamma:
+    optional: true
+    dtype: TAffine
+    shape: &one-row
+      - {when: 0 < count <= x.rank, is: [...normalised]}
+    says: [be equal to weight index]
+  beta: {optional: true, dtype: TAffine, shape: *one-row, says: [be equal to bias index]}
+
+attrs:
+  epsilon: {type: float, default: 1e-5, doc: Added to the variance.}
+
+outputs:
+  y: {dtype: T, shape: x.shape}
+  mean: {dtype: float32, shape: statistics}
+  rstd: {dtype: float32, shape: statistics, doc: "1 / sqrt(variance + epsilon)."}
+
+rules:
+  rank-limit:
+    require: x.rank <= 8
+    message: "x has {x.rank} axes, and the limit is 8"
+    hint: merge leading axes with a reshape
+    says: [cannot be larger than 8 dimensions]
+    fails: {x: "f16[1,1,1,1,1,1,2,3,32]"}
+  axis-count:
+    require: 1 <= count <= x.rank
+    message: "normalized_shape has {count} entries, but needs from 1 to x's {x.rank}"
+    suggest: {normalized_shape: "x.shape[-1:]"}
+    says: [norm_shape_len must be <= xshape rank, normalizedShape len, the number of elements of input normalized_shape]
+    fails: {normalized_shape: [1, 2, 3, 32]}
+  ends-like-x:
+    after: axis-count
+    require: normalized_shape.values == normalised
+    message: "normalized_shape is {normalized_shape.values}, but x ends in {normalised}"
+    suggest: {normalized_shape: normalised}
+    says: [be equal to input index]
+    fails: {normalized_shape: [16]}
+  not-empty:
+    when: api == ''
+    require: x.numel > 0
+    message: "x is empty ({x.shape})"
+    hint: skip the call, or make it through aclnnLayerNorm, which returns at once
+    says: [colSize must be greater than 0, rowSize must be greater than 0]
+    fails: {x: "f16[0,3,32]"}
+
+unchecked:
+  - when: api == '' and soc == 'ascend310p'
+    message: this chip has kernels for only some row lengths, which are not recorded
+
+drift:
+  dtypes: normalized_shape is a host array that aclnn converts, so either integer dtype is taken on every chip
+
+apis:
+  aclnnLayerNorm:
+    aliases: [aclnnFastLayerNorm]
+    order: [input, normalizedShape, weightOptional, biasOptional, eps]
+    returns: [y, mean, rstd]
+    rename: &names {input: x, weight: gamma, bias: beta, eps: epsilon, out: y}
+  aclnnLayerNormWithImplMode:
+    order: [input, normalizedShape, weightOptional, biasOptional, eps, implMode]
+    returns: [y, mean, rstd]
+    rename: *names
+    params: {impl_mode: {type: int, default: 0, choices: [0, 1, 2]}}
+    declines:
+      - {when: impl_mode != 0, message: the modes that trade precision for speed are not modelled}
+  native_layer_norm:
+    order: [input, normalized_shape, weight, bias, eps]
+    returns: [y, mean, rstd]
+    rename: *names
+  layer_norm:
+    order: [input, normalized_shape, weight, bias, eps, cudnn_enable]
+    returns: [y]
+    rename: *names
+    params: {cudnn_enable: {type: bool}}
+
+reference: opcheck.reference.norm:layer_norm
+
+examples:
+  basic:
+    call: {x: "f16[2,3,32]", normalized_shape: [32], gamma: "f16[32]", beta: "f16[32]"}
+    gives: {y: "f16[2,3,32]", mean: "f32[2,3,1]", rstd: "f32[2,3,1]"}
+  two-axes:
+    call: {x: "bf16[3,4,16]", normalized_shape: [4, 16], gamma: "f32[4,16]"}
+    gives: {y: "bf16[3,4,16]", mean: "f32[3,1,1]", rstd: "f32[3,1,1]"}
+  no-weights:
+    call: {x: "f32[5,24]", normalized_shape: [24]}
+    gives: {y: "f32[5,24]", mean: "f32[5,1]"}

@@ -1,0 +1,81 @@
+opcheck: 1
+name: RmsNormGrad
+summary: The gradient of RmsNorm, from the saved rstd.
+upstream: ops-nn e5c3fa932, norm/rms_norm_grad
+include: [_rms_norm.yaml]
+
+dtypes:
+  - {T: float16, TGamma: float16}
+  - {T: float32, TGamma: float32}
+  - {T: float16, TGamma: float32, socs: [ascend910b, ascend910_93, ascend950]}
+  - {T: bfloat16, TGamma: [bfloat16, float32], socs: [ascend910b, ascend910_93, ascend950]}
+
+inputs:
+  dy:
+    dtype: T
+    shape: [...rows, ...normalised]
+    says: [The shape dims of input dy and input x must be the same, The shapes of input x and input dy must be the same]
+  x:
+    dtype: T
+    shape: [...rows, ...normalised]
+    says: [The dtypes of input x and input dy must be the same]
+  rstd:
+    doc: One value for each row. Trailing axes of size 1 may be added or left out.
+    dtype: float32
+    shape: {any: [[...rows, ...ones], [...]]}
+    typical: {from: RmsNorm.rstd}
+  gamma:
+    dtype: TGamma
+    shape: [...normalised]
+    says:
+      - The shape of input gamma must be the same as the shape consisting of the last
+      - The dtype of input gamma must be FLOAT or the same as
+
+outputs:
+  dx: {dtype: T, shape: dy.shape}
+  dgamma: {dtype: float32, shape: gamma.shape}
+
+rules:
+  rank-limit:
+    fails: {dy: "f16[2,3,1,1,1,1,1,1,32]", x: "f16[2,3,1,1,1,1,1,1,32]"}
+  gamma-has-an-axis: {fails: {gamma: "f16[]", rstd: "f32[2,3,32]"}}
+  short-rows: {fails: {dy: "f16[2,3,8]", x: "f16[2,3,8]", gamma: "f16[8]"}}
+  rstd-for-each-row:
+    after: gamma-has-an-axis
+    require: rstd.numel == prod(rows) and all(a == b for a, b in zip(rstd.shape, rows))
+    message: "rstd is {rstd.shape}, but the rows of x are laid out as {rows}"
+    hint: pass the rstd that RmsNorm gave for this x
+    says: [The shape of input rstd must be the same as the shape consisting of the first, Rstd shape invalid]
+    fails: {rstd: "f32[6,1]"}
+  rows-not-empty:
+    require: gamma.numel > 0
+    message: "the rows are empty (gamma is {gamma.shape})"
+    hint: skip the call when there is nothing to normalise
+    says: [The last axis of input dy can not be 0]
+    fails: {dy: "f16[2,3,0]", x: "f16[2,3,0]", gamma: "f16[0]"}
+  some-rows:
+    socs: [ascend910b, ascend910_93, ascend310p]
+    require: prod(rows) > 0
+    message: "x has no rows ({x.shape})"
+    hint: skip the call, and take dgamma as zeros
+    says: [Parameter dy does not support empty tensor]
+    fails: {dy: "f16[0,3,32]", x: "f16[0,3,32]", rstd: "f32[0,3,1]"}
+
+apis:
+  aclnnRmsNormGrad:
+    order: [dy, x, rstd, gamma]
+    returns: [dx, dgamma]
+  npu_rms_norm_backward:
+    order: [dy, self, gamma, rstd]
+    returns: [dx, dgamma]
+    rename: {self: x, input: x}
+
+reference: opcheck.reference.norm:rms_norm_grad
+
+examples:
+  basic:
+    call: {dy: "f16[2,3,32]", x: "f16[2,3,32]", rstd: "f32[2,3,1]", gamma: "f16[32]"}
+    gives: {dx: "f16[2,3,32]", dgamma: "f32[32]"}
+  two-axes:
+    call: {dy: "bf16[3,4,16]", x: "bf16[3,4,16]", rstd: "f32[3]", gamma: "f32[4,16]"}
+    gives: {dx: "bf16[3,4,16]", dgamma: "f32[4,16]"}

@@ -1,0 +1,158 @@
+opcheck: 1
+name: DynamicQuant
+summary: Quantises each row with a scale of its own, which takes its greatest magnitude to the dtype's limit.
+upstream: ops-nn e5c3fa932, quant/dynamic_quant
+include: [_narrow_result.yaml]
+
+sizes: {rows: the leading axes, H: columns, E: groups}
+
+dtypes:
+  - {T: float16, dst_type: int8}
+  - {T: [float16, bfloat16], dst_type: [int8, int4], socs: &newer [ascend910b, ascend910_93, ascend950]}
+  - {T: [float16, bfloat16], dst_type: int32, socs: *newer, when: api != ''}
+  - {T: [float16, bfloat16], dst_type: [hifloat8, float8_e4m3fn, float8_e5m2], socs: [ascend950]}
+
+inputs:
+  x: {dtype: T, shape: [...rows, H]}
+  smooth_scales:
+    doc: Multiplies each column first. With group_index, a row of them for each group.
+    optional: true
+    dtype: T
+    shape:
+      - {when: present(group_index), is: [E, H]}
+      - is: [H]
+    typical: {range: [0.5, 1.5]}
+    says:
+      - last dim of x and smooth_scales must be equal
+      - of smooth_scales shoule be equal
+      - of smooth_scales should be equal to one
+      - The shape dim of smooth_scales must be
+      - The value of smooth_scales first dim and group_num must be the same
+      - The dtypes of x and smooth_scales are not equal
+      - The dtype of x must be the same as the dtype of smooth_scales
+  group_index:
+    doc: The row at which each group ends (running totals, not counts).
+    optional: true
+    dtype: int32
+    shape: [E]
+    contents: {range: [0, prod(rows)], ascending: true, total: prod(rows)}
+    says: [of group_indexs should be equal to one]
+
+attrs:
+  dst_type: {type: dtype, default: int8}
+
+outputs:
+  y: {}
+  scale: {dtype: float32, shape: [...rows]}
+
+rules:
+  int4-in-pairs: {fails: {x: "f16[4,33]", dst_type: int4}}
+  int4-in-eights: {fails: {example: packed, with: {x: "f16[4,36]"}}}
+  rank-range:
+    require: 2 <= x.rank <= 8
+    message: "x has {x.rank} axes, but needs from 2 to 8"
+    hint: reshape it to rows and columns
+    says:
+      - The shape dim of x must be greater than or equal to 2
+      - of x should be greater than 1
+      - of x should be less than 9
+      - Input shape dim should be greater than 1
+    fails: {x: "f16[32]"}
+  rows-not-empty:
+    socs: [ascend910b, ascend910_93]
+    when: api == ''
+    require: H > 0
+    message: "the rows of x are empty ({x.shape})"
+    hint: skip the call, or make it through aclnnDynamicQuant, which returns at once
+    fails: {x: "f16[4,0]"}
+  group-limit:
+    when: present(smooth_scales) and present(group_index)
+    require: 1 <= E <= 1024
+    message: "there are {E} groups, but there must be from 1 to 1,024"
+    says: [The value of groupNum must be less than or equal to 1024, The value of group_index must be within the range]
+    fails: {smooth_scales: "f16[1025,32]", group_index: "i32[1025]"}
+  groups-need-scales:
+    severity: warning
+    when: present(group_index)
+    require: present(smooth_scales)
+    message: group_index has no effect without smooth_scales, and the docs forbid it
+    fails: {group_index: "i32[2]"}
+  newest-apis:
+    socs: [ascend910b, ascend910_93, ascend310p]
+    require: api not in ('aclnnDynamicQuantV3', 'aclnnDynamicQuantV4')
+    message: "{api} runs only on ascend950"
+    hint: call aclnnDynamicQuantV2
+    says: [only support socVersion Ascend950]
+    fails: {example: float8, soc: ascend910b, with: {x: "f16[4,32]", dst_type: int8}}
+  ascend310p:
+    socs: [ascend310p]
+    rules:
+      columns-aligned:
+        require: H % 32 == 0
+        message: "x has {H} columns, but this chip needs a multiple of 32"
+        fails: {x: "f16[4,48]"}
+      smoothing-ignored:
+        severity: warning
+        require: not present(smooth_scales)
+        message: this chip ignores smooth_scales
+        hint: multiply x by them first
+        fails: {smooth_scales: "f16[32]"}
+
+apis:
+  aclnnDynamicQuant:
+    order: [x, smoothScales]
+    returns: [y, scale]
+    params: {y_out: {type: tensor}}
+    sets: {dst_type: y_out.dtype}
+  aclnnDynamicQuantV2:
+    order: [x, smoothScales, groupIndex, dstType]
+    returns: [y, scale]
+    params: {offset_out: {type: tensor}}
+    declines:
+      - {when: present(offset_out), message: asymmetric quantisation runs DynamicQuantV2}
+  aclnnDynamicQuantV3:
+    order: [x, smoothScales, groupIndex, dstType, isSymmetrical, quantMode]
+    returns: [y, scale]
+    params: &modes
+      is_symmetrical: {type: bool, default: true}
+      quant_mode: {type: string, default: pertoken}
+      dst_type_max: {type: float, default: 0.0}
+    declines: &other-modes
+      - when: not is_symmetrical or quant_mode != 'pertoken' or dst_type_max != 0
+        message: all but symmetric quantisation by token runs DynamicQuantV2
+  aclnnDynamicQuantV4:
+    order: [x, smoothScales, groupIndex, dstType, isSymmetrical, quantMode, dstTypeMax]
+    returns: [y, scale]
+    params: *modes
+    declines: *other-modes
+  npu_dynamic_quant:
+    order: [input]
+    returns: [y, scale]
+    rename: {input: x}
+    params: *modes
+    declines: *other-modes
+    words:
+      dst_type:
+        {"1": int8, "16": int4, "23": float8_e5m2, "24": float8_e4m3fn, "290": hifloat8, "291": float8_e5m2, "292": float8_e4m3fn}
+
+reference: opcheck.reference.quantisation:dynamic_quant
+
+examples:
+  basic:
+    call: {x: "f16[4,32]"}
+    gives: {y: "i8[4,32]", scale: "f32[4]"}
+  smoothed-int4:
+    call: {x: "bf16[2,3,32]", smooth_scales: "bf16[32]", dst_type: int4}
+    gives: {y: "i4[2,3,32]", scale: "f32[2,3]"}
+  experts:
+    call: {x: "bf16[6,32]", smooth_scales: "bf16[3,32]", group_index: "i32[3]"}
+    gives: {y: "i8[6,32]", scale: "f32[6]"}
+  packed:
+    api: npu_dynamic_quant
+    call: {x: "f16[4,32]", dst_type: torch.quint4x2}
+    gives: {y: "i32[4,4]", scale: "f32[4]"}
+  float8:
+    soc: ascend950
+    api: aclnnDynamicQuantV3
+    call: {x: "bf16[4,32]", dst_type: float8_e4m3fn}
+    gives: {y: "float8_e4m3fn[4,32]"}
