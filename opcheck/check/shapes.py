@@ -213,17 +213,19 @@ class Matcher:
         if term.name in scope.awaited and term.name not in scope:
             return self._bind(term.name, size, at)
         expected: list[Any] = []
+        unsolved: tuple[Any, str] | None = None
         for option in term.options:
             try:
                 value = scope.value(option)
             except Unbound as unbound:
                 if term.kind in (Kind.AT_LEAST, Kind.RUN) or not can_solve(scope, option, unbound.name):
                     raise
-                if any(equal(size, earlier) is not False for earlier in expected):
-                    return None
-                return self._solve(fit, at, option, unbound.name)
-            if value is not None:
-                expected.append(value)
+                unsolved = unsolved or (option, unbound.name)
+            else:
+                expected += [] if value is None else [value]
+        if unsolved:  # in `N | 1`, a size of 1 says nothing about N
+            is_explained = any(equal(size, value) is not False for value in expected)
+            return None if is_explained else self._solve(fit, at, *unsolved)
         if not expected:
             return None
         if term.kind is Kind.AT_LEAST:

@@ -11,7 +11,7 @@ sizes: {M: tokens, N: channels}
 let:
   # An API takes a transposed view for a transposed tensor. Shapes do not show that, except where int4 is packed.
   packed_along_k: >-
-    TWeight == int4 and not transpose_weight and not transpose_x and surely(weight.shape[-2] * 8 == x.shape[-1])
+    TWeight == int4 and not transpose_weight and not transpose_x and weight.shape[-2] * 8 == x.shape[-1]
   has_offset: present(antiquant_offset) and antiquant_offset.numel > 0
   has_bias: present(bias) and bias.numel > 0
   requantises: present(quant_scale) and quant_scale.numel > 0

@@ -20,6 +20,7 @@ rules:
     for: axis, a, b in zip(range(-1, -65, -1), reversed(x1.shape), reversed(x2.shape))
     require: a == b or a == 1 or b == 1
     message: "x1 {x1.shape} and x2 {x2.shape} do not broadcast: on axis {axis}, {a} is not {b}, and neither is 1"
+    hint: shapes line up from the right; reshape one side to put a 1 where it should repeat
     says: [cannot broadcast, must match the size of tensor]
     fails: {x2: "f16[5]"}
 

@@ -104,6 +104,12 @@ def test_any_of_several_patterns_may_fit(tmp_path, bias, ok):
     assert toy_judge(tmp_path, body)(x="f16[2,4]", bias=f"f16{bias}").ok == ok
 
 
+def test_a_size_that_another_option_explains_binds_nothing(tmp_path):
+    judge = toy_judge(tmp_path, "inputs: {scale: {shape: [N | 1]}, bias: {shape: [N]}}")
+    assert judge(scale="f16[1]", bias="f16[8]").dims == {"N": 8}
+    assert rules_of(judge(scale="f16[4]", bias="f16[8]")) == ["shape"]
+
+
 def test_lists_agree_member_by_member(tmp_path):
     judge = toy_judge(
         tmp_path,

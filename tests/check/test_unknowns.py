@@ -1,0 +1,70 @@
+"""Knowing less about a valid call never makes it wrong, and never makes an output differ."""
+
+from dataclasses import replace
+
+import pytest
+
+from opcheck.check.binding import example_call
+from opcheck.check.scope import members_of, with_each_tensor
+from opcheck.check.verdict import check
+from opcheck.model.unknown import DYNAMIC, UNKNOWN
+from opcheck.spec.catalogue import Catalogue
+
+CATALOGUE = Catalogue()
+
+
+def with_size_hidden(call, size, stand_in):
+    def hide(_, tensor):
+        if isinstance(tensor.values, tuple):
+            return {}
+        return {"shape": tuple(stand_in if each == size else each for each in tensor.shape)}
+
+    return call.changed(
+        {name: with_each_tensor(value, hide) for name, value in call.arguments.items() if members_of(value)}
+    )
+
+
+def vaguer_calls(spec, call):
+    yield call.changed(dict.fromkeys(spec.attrs, UNKNOWN))
+    for name, value in call.arguments.items():
+        yield call.changed({name: UNKNOWN})
+        if name in spec.inputs and not spec.inputs[name].optional:
+            yield replace(call.changed({name: None}), partial=True)
+        for field in ("dtype", "shape", "values") if members_of(value) else ():
+            yield call.changed({name: with_each_tensor(value, lambda *_, field=field: {field: UNKNOWN})})
+
+
+def calls_with_open_sizes(spec, call):
+    tensors = [tensor for value in call.arguments.values() for tensor in members_of(value)]
+    for size in {size for tensor in tensors for size in tensor.shape if size}:
+        yield with_size_hidden(call, size, "K")
+        if not spec.ranks:  # there, upstream refuses -1 on only one of two tied sizes
+            yield with_size_hidden(call, size, DYNAMIC)
+
+
+def agrees(vague, exact):
+    if isinstance(exact, list):
+        return all(map(agrees, vague, exact)) if isinstance(vague, list) else vague.shape is None
+    if vague is None or exact is None:
+        return vague is exact or vague == (None, None)
+    sizes = zip(vague.shape, exact.shape, strict=True) if None not in (vague.shape, exact.shape) else ()
+    return vague.dtype in (None, exact.dtype) and all(
+        size in (-1, true) or isinstance(size, str) for size, true in sizes
+    )
+
+
+@pytest.mark.parametrize("op", CATALOGUE.names())
+def test_a_valid_call_stays_free_of_errors_when_something_is_unknown(op):
+    spec = CATALOGUE.find(op)
+    for example in spec.examples.values():
+        call = example_call(spec, example)
+        outputs = check(spec, call).outputs
+        for vague in calls_with_open_sizes(spec, call):
+            assert not check(spec, vague).errors, vague.command_line()
+        for vague in vaguer_calls(spec, call):
+            report = check(spec, vague)
+            assert not report.errors, vague.command_line()
+            assert all(agrees(report.outputs[name], outputs[name]) for name in outputs), (
+                vague.command_line(),
+                report.outputs,
+            )
