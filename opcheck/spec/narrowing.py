@@ -46,6 +46,8 @@ def narrowed(merged: dict[str, Any], own: dict[str, Any]) -> dict[str, Any]:
             elif isinstance(choices := _mapping(entry).get("choices"), list) and len(choices) > 1:
                 possible[name] = choices
     single = [name for name, entry in data["inputs"].items() if not _mapping(entry).get("list")]
+    for name in single:
+        _mapping(data["inputs"][name]).pop("each", None)  # a list cut down to one tensor has no members to differ
     folder = Folder(possible, absent, single)
 
     lets, before = _mapping(data.get("let")), None

@@ -26,8 +26,8 @@ dtypes:
 
 inputs:
   query: {}
-  key: {list: false, each: null, doc: "Laid out like query, with tokens and heads of its own."}
-  value: {list: false, each: null}
+  key: {list: false, doc: "Laid out like query, with tokens and heads of its own."}
+  value: {list: false}
   pse_shift: {}
   atten_mask:
     dtype:
