@@ -9,7 +9,7 @@ import numpy as np
 
 from opcheck.reference.base import Array, Outputs
 from opcheck.reference.blocks import slices
-from opcheck.tensors.arrays import round_to, widen
+from opcheck.tensors.arrays import dtype_of, round_to, widen
 
 HALF, INTERLEAVE, QUARTER, INTERLEAVE_HALF = range(4)
 _MODES = {"half": HALF, "interleave": INTERLEAVE, "quarter": QUARTER}
@@ -18,7 +18,7 @@ _BLOCK_ELEMENTS = 2**16
 
 def rotary_position_embedding(x: Array, cos: Array, sin: Array, mode: int, T: str) -> Outputs:
     """y = x · cos + rotate(x) · sin."""
-    return {"y": _embed(x, _cast(cos, T), _cast(sin, T), mode)}
+    return {"y": _embed(x, round_to(cos, T), round_to(sin, T), mode)}
 
 
 def apply_rotary_pos_emb(query: Array, key: Array, cos: Array, sin: Array, rotary_mode: str) -> Outputs:
@@ -49,16 +49,17 @@ def rotary_position_embedding_grad(
 
 
 def _embed(x: Array, cos: Array, sin: Array, mode: int) -> Array:
-    """A slice of the longest leading axis at a time, so that the temporaries stay in the cache."""
+    """A slice of the longest leading axis at a time, widened and rounded there, so that all stays in the cache."""
     result = np.empty(x.shape, x.dtype)
     longest = int(np.argmax(x.shape[:-1]))
-    x, cos, sin = (each.swapaxes(0, longest) for each in np.broadcast_arrays(x, cos, sin))
+    x, cos, sin = (each.swapaxes(0, longest) for each in np.broadcast_arrays(x, widen(cos), widen(sin)))
     y = result.swapaxes(0, longest)
     for block in slices(len(x), _BLOCK_ELEMENTS * len(x) // max(x.size, 1)):
-        part = _arranged(x[block], mode)
+        part = _arranged(widen(x[block]), mode)
         rotated = _rotate(part, mode)
         rotated *= sin[block]
-        np.add(part * cos[block], rotated, out=y[block])
+        rotated += part * cos[block]
+        y[block] = round_to(rotated, dtype_of(x))
     return result
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from opcheck.model.dtype import BITS, find_dtype, is_float
 from opcheck.model.errors import InputError
+from opcheck.tensors import float16
 
 Array: TypeAlias = NDArray[Any]
 
@@ -96,6 +97,8 @@ def round_to(array: Any, dtype: str) -> Array:
             return _saturate(values, target)
         if is_float(dtype) and not is_native(dtype) and values.dtype != np.float32 and values.itemsize > 2:
             values = _float32_off_ties(values.astype(np.float64, copy=False))
+        if values.dtype == np.float32 and dtype == "float16" and float16.is_worth_it(values):
+            return float16.from_float32(values)
         return values.astype(target)
 
 
@@ -127,6 +130,8 @@ def _saturate(values: Array, target: np.dtype[Any]) -> Array:
 def widen(array: Array) -> Array:
     """One step wider: 8- and 16-bit floats to float32, float32 to float64, int4 to int8. Others are unchanged."""
     dtype = dtype_of(array)
+    if dtype == "float16" and array.dtype.isnative and float16.is_worth_it(array):
+        return float16.to_float32(array)
     if is_float(dtype):
         return array.astype(np.float32 if BITS[dtype] < 32 else np.float64, copy=False)
     return array if is_native(dtype) else array.astype(np.int8)

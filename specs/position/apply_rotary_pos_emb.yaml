@@ -158,7 +158,7 @@ apis:
     order: [query, key, cos, sin, layout, rotary_mode]
     returns: [query, key]
 
-reference: opcheck.reference.position:apply_rotary_pos_emb
+reference: {function: opcheck.reference.position:apply_rotary_pos_emb, widen: false}
 
 examples:
   bsnd:

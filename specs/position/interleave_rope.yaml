@@ -56,7 +56,7 @@ apis:
     order: [x, cos, sin]
     returns: [y]
 
-reference: opcheck.reference.position:interleave_rope
+reference: {function: opcheck.reference.position:interleave_rope, widen: false}
 
 examples:
   prefill:

@@ -113,7 +113,7 @@ apis:
       - {when: present(rotate), message: a rotation matrix is not modelled}
       - {when: soc == 'ascend310p', message: on ascend310p it runs the operator RotaryMul}
 
-reference: opcheck.reference.position:rotary_position_embedding
+reference: {function: opcheck.reference.position:rotary_position_embedding, widen: false}
 
 examples:
   bsnd:
