@@ -29,7 +29,8 @@ def measure(case: eager.Case) -> Result:
     outputs = reference()
     for name, expected in formula().items():  # a time counts only if both sides do the same work
         actual = np.asarray(outputs[name], np.float32)
-        np.testing.assert_allclose(actual, expected.float(), rtol=1e-2, atol=1e-2, err_msg=f"{case.op}.{name}")
+        margin = 1e-2 if expected.is_floating_point() else 1  # a value near a tie may round either way
+        np.testing.assert_allclose(actual, expected.float(), rtol=1e-2, atol=margin, err_msg=f"{case.op}.{name}")
     return Result(f"{case.op}, {case.sizes}", "eager PyTorch, one thread", *best_time(reference, formula), limit=2)
 
 

@@ -18,7 +18,7 @@ def rms_norm(x: Array, gamma: Array, epsilon: float) -> Outputs:
 
 
 def rms_norm_grad(dy: Array, x: Array, rstd: Array, gamma: Array) -> Outputs:
-    """dx = rstd · (g − x̂ · mean(g · x̂)) and dγ = Σ dy · x̂, where x̂ = x · rstd and g = dy · γ. rstd is taken as given."""
+    """dx = rstd · (g − x̂ · mean(g · x̂)) and dγ = Σ dy · x̂, where x̂ = x · rstd and g = dy · γ."""
     rstd = rstd.reshape(-1, 1)
     rows_dy, xhat = _rows(dy, gamma.ndim), _rows(x, gamma.ndim) * rstd.astype(x.dtype)
     # dgamma is float32 whatever x is, and may sum very many rows.

@@ -2,15 +2,14 @@
 include: [_rms_norm.yaml]
 
 inputs:
-  x1: {dtype: T, shape: [...rows, ...normalised]}
+  x1: {dtype: T, shape: [...leading, H]}
   x2:
     doc: The residual. It is not broadcast.
     dtype: T
-    shape: [...rows, ...normalised]
+    shape: [...leading, H]
     says: [The shapes of x2 and x1 should be the same, The shape dims of x1 and x2 should be the same]
   gamma:
     dtype: T
-    shape: [...normalised]
     says:
       - The shape of gamma should be equal to the last
       - The shape dim of x1 should be greater than or equal to the shape dim of gamma

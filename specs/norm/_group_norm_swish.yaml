@@ -25,7 +25,7 @@ rules:
   channels-first:
     severity: warning
     require: data_format in ('NCHW', 'NCL', 'NCDHW', 'NC', 'ND', '')
-    message: "data_format {data_format} is never read: the channels are axis 1, here {C}"
+    message: "data_format {data_format} is never read: the channels are axis 1, here {x.shape[1]}"
     hint: move the channels to axis 1, and leave data_format out
     fails: {data_format: NHWC}
 

@@ -1,27 +1,34 @@
 # What the RMS norms share: a tensor's last axes are normalised, as many as gamma has.
-sizes: {rows: the leading axes, normalised: the normalised axes}
+sizes: {leading: the leading axes, H: columns}
 
 let:
+  all_sizes: leading + (H,)
+  first: max(len(all_sizes) - gamma.rank, 0)
+  rows: all_sizes[:first]
+  normalised: all_sizes[first:]
   ones: "[1 for size in normalised]"
+
+inputs:
+  gamma:
+    doc: The weights. A norm with none needs a tensor of ones.
+    shape:
+      # A stray leading axis of size 1 is likelier than a wish to normalise several axes.
+      - when: surely(gamma.rank > 1) and not surely(gamma.shape[0] == 1 and normalised[0] != 1)
+        is: [...normalised]
+      - is: [H]
 
 rules:
   rank-limit:
-    require: len(rows) + len(normalised) <= 8
-    message: "the input has {len(rows) + len(normalised)} axes, and the limit is 8"
+    require: len(all_sizes) <= 8
+    message: "the input has {len(all_sizes)} axes, and the limit is 8"
     hint: merge leading axes with a reshape
     says: [dim num should not greater than 8, cannot be larger than 8 dimensions]
-
-  gamma-has-an-axis:
-    require: gamma.rank >= 1
-    message: gamma is a scalar, but its axes are what says which to normalise
-    hint: pass one weight for each element of a row, all ones if the norm has none
-    says: [dim num should not be smaller than 1]
 
   short-rows:
     socs: [ascend310p]
     caveat: docs
-    require: gamma.shape[-1] * bytes(T) >= 32
-    message: "a row of {gamma.shape[-1]} {T} elements is under this chip's least, 32 bytes"
+    require: H * bytes(T) >= 32
+    message: "a row of {H} {T} elements is under this chip's least, 32 bytes"
 
 caveats:
   docs: Only upstream's documentation asks for this; its code does not check it.

@@ -8,13 +8,14 @@ dtypes:
   - {T: [float16, float32]}
   - {T: bfloat16, socs: [ascend910b, ascend910_93, ascend950]}
 
+inputs: {x1: {}, x2: {}, gamma: {}}
+
 outputs:
   y: {dtype: T, shape: x1.shape}
   rstd: {dtype: float32, shape: [...rows, ...ones], doc: "1 / sqrt(mean square + epsilon)."}
   x: {dtype: T, shape: x1.shape, doc: x1 + x2.}
 
 rules:
-  gamma-has-an-axis: {fails: {gamma: "f16[]"}}
   short-rows: null
   not-empty:
     when: api == ''

@@ -75,10 +75,8 @@ outputs:
   x: {dtype: T, shape: x1.shape, doc: x1 + x2.}
 
 rules:
-  gamma-has-an-axis: {fails: {gamma: "f16[]", scales1: "f32[1]"}}
   short-rows: {fails: {x1: "f16[4,8]", x2: "f16[4,8]", gamma: "f16[8]", scales1: "f32[8]"}}
   scale-for-each-weight:
-    after: gamma-has-an-axis
     require: scales1.numel == width
     message: "scales1 has {scales1.numel} values, but a row has {width}"
     hint: pass one for each weight of gamma, repeating a single scale
@@ -86,7 +84,7 @@ rules:
     fails: {scales1: "f32[1]"}
   scales-end-like-gamma:
     socs: [ascend950]
-    after: [gamma-has-an-axis, scale-for-each-weight]
+    after: scale-for-each-weight
     require: scales1.shape[-1:] == normalised[-1:]
     message: "scales1 is {scales1.shape}, but must end in the same size as gamma, {gamma.shape}"
     hint: give scales1 the shape of gamma

@@ -28,6 +28,7 @@ inputs:
     optional: true
     dtype: TAffine
     shape: &one-row
+      - {when: surely(normalized_shape.values != normalised), is: [...]}
       - {when: 0 < count <= x.rank, is: [...normalised]}
     says: [be equal to weight index]
   beta: {optional: true, dtype: TAffine, shape: *one-row, says: [be equal to bias index]}
@@ -69,7 +70,8 @@ rules:
     fails: {x: "f16[0,3,32]"}
 
 unchecked:
-  - when: api == '' and soc == 'ascend310p'
+  - socs: [ascend310p]
+    when: api == ''
     message: this chip has kernels for only some row lengths, which are not recorded
 
 drift:

@@ -11,11 +11,9 @@ dtypes:
   - {T: bfloat16, TGamma: [bfloat16, float32], socs: [ascend910b, ascend910_93, ascend950]}
 
 inputs:
-  x: {dtype: T, shape: [...rows, ...normalised]}
+  x: {dtype: T, shape: [...leading, H]}
   gamma:
-    doc: The weights. A norm with none needs a tensor of ones.
     dtype: TGamma
-    shape: [...normalised]
     says:
       - The shape of input gamma must be the same as the shape consisting of the last
       - The shape dim of input gamma must be less than or equal to that of input x
@@ -27,7 +25,6 @@ outputs:
 
 rules:
   rank-limit: {fails: {x: "f16[1,1,1,1,1,1,2,3,32]"}}
-  gamma-has-an-axis: {fails: {gamma: "f16[]"}}
   short-rows: {fails: {x: "f16[2,3,8]", gamma: "f16[8]"}}
   not-empty:
     require: x.numel > 0

@@ -13,11 +13,11 @@ dtypes:
 inputs:
   dy:
     dtype: T
-    shape: [...rows, ...normalised]
+    shape: [...leading, H]
     says: [The shape dims of input dy and input x must be the same, The shapes of input x and input dy must be the same]
   x:
     dtype: T
-    shape: [...rows, ...normalised]
+    shape: [...leading, H]
     says: [The dtypes of input x and input dy must be the same]
   rstd:
     doc: One value for each row. Trailing axes of size 1 may be added or left out.
@@ -26,7 +26,6 @@ inputs:
     typical: {from: RmsNorm.rstd}
   gamma:
     dtype: TGamma
-    shape: [...normalised]
     says:
       - The shape of input gamma must be the same as the shape consisting of the last
       - The dtype of input gamma must be FLOAT or the same as
@@ -38,10 +37,8 @@ outputs:
 rules:
   rank-limit:
     fails: {dy: "f16[2,3,1,1,1,1,1,1,32]", x: "f16[2,3,1,1,1,1,1,1,32]"}
-  gamma-has-an-axis: {fails: {gamma: "f16[]", rstd: "f32[2,3,32]"}}
   short-rows: {fails: {dy: "f16[2,3,8]", x: "f16[2,3,8]", gamma: "f16[8]"}}
   rstd-for-each-row:
-    after: gamma-has-an-axis
     require: rstd.numel == prod(rows) and all(a == b for a, b in zip(rstd.shape, rows))
     message: "rstd is {rstd.shape}, but the rows of x are laid out as {rows}"
     hint: pass the rstd that RmsNorm gave for this x
