@@ -11,7 +11,7 @@ from opcheck.check.judgement import Judgement
 from opcheck.model.call import Call
 from opcheck.model.errors import unknown_name
 from opcheck.model.report import Coverage, Diagnostic, Report
-from opcheck.model.unknown import BLAMED
+from opcheck.model.unknown import BLAMED, UNKNOWN
 from opcheck.model.words import listed
 from opcheck.spec.contract import ENGINE_RULES, Spec
 
@@ -49,7 +49,7 @@ def examine(spec: Spec, call: Call, *, ignore: Collection[str] = (), strict: boo
     dims = {
         name: size if type(size) is int else plain_size(size)
         for name in spec.sizes
-        if (size := scope.get(name, BLAMED)) is not BLAMED
+        if (size := scope.get(name, BLAMED)) is not BLAMED and size is not UNKNOWN
     }
     outputs = infer_outputs(with_left_out_inputs(scope, expected) if expected else scope)
     return Report(

@@ -78,7 +78,7 @@ class _Printer:
             elif label:
                 self._print(_text(label, "cyan"), indent=2, hang=2)
             for line in lines:
-                self._print(line, indent=2 + (column or 2 * bool(label)), hang=2 * (len(lines) > 1 or not label))
+                self._print(line, indent=2 + (column or 2 * bool(label)), hang=2 * (line is not lines[0] or not label))
 
     def tensor(self, tensor: Page) -> Row:
         dtypes, shapes = tensor["dtype"], tensor["shape"]

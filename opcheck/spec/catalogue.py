@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -44,11 +45,15 @@ class Catalogue:
         return [by_key[key] for key in sorted(by_key)]
 
     def search(self, word: str = "", soc: str | None = None) -> list[Entry]:
-        """The entries with `word` in a name, the family or the summary, that run on `soc`."""
+        """The entries that run on `soc`, and have `word` in a name, the family or the summary."""
+        in_summary = re.compile(rf"\b{re.escape(word)}", re.IGNORECASE).search
         return [
             entry
             for entry in self.entries()
-            if any(fold(word) in fold(text) for text in (entry.name, entry.family, entry.summary, *entry.aliases))
+            if (
+                in_summary(entry.summary)
+                or any(fold(word) in fold(name) for name in (entry.name, entry.family, *entry.aliases))
+            )
             and (soc is None or soc in entry.socs)
         ]
 
