@@ -9,7 +9,7 @@ from opcheck.model.attribute import ATTRIBUTE_TYPES
 from opcheck.model.dtype import BITS
 from opcheck.model.soc import SOCS
 from opcheck.spec import read_rules, read_signature
-from opcheck.spec.contract import FORMAT_VERSION
+from opcheck.spec.contract import FORMAT_VERSION, Kernel
 from opcheck.spec.read_spec import TOP_KEYS
 
 Schema: TypeAlias = dict[str, Any]
@@ -121,6 +121,11 @@ def spec_schema() -> Schema:
         gives=({"type": "object"}, "The outputs to hold the call to."),
         like=(_TEXT, "An earlier example to start from."),
     )
+    kernel = _object(
+        Kernel._fields,
+        differs=(_TEXT, "How its inputs differ. Calls recorded at its level are then not checked."),
+        unwritten=(_by_name(_EXPRESSION), "By output, when the kernel does not write it."),
+    )
     top = _object(
         TOP_KEYS,
         opcheck=({"const": FORMAT_VERSION}, "The format version."),
@@ -138,6 +143,7 @@ def spec_schema() -> Schema:
         caveats=(_by_name(_TEXT), "Sentences that rules may end with."),
         unchecked=(_some(_object(read_rules.UNCHECKED_KEYS)), "What the spec does not know."),
         apis=(_by_name(api), "Each API's names, order and defaults."),
+        kernel=(kernel, "How the graph operator differs from the call that the spec describes."),
         ranks=(_by_name(_EXPRESSION), "The grid of ranks that the operator runs on."),
         reference=(_either(_TEXT, _object(("function", "widen"))), "FILE.py:FUNCTION or MODULE:FUNCTION."),
         examples=(_by_name(example), "Valid calls, which lint proves."),

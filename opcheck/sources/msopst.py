@@ -14,6 +14,7 @@ from opcheck.model.tensor import TensorType
 from opcheck.model.unknown import UNKNOWN
 from opcheck.sources.api_call import as_declared, declaration
 from opcheck.sources.entry import Context, Entry, Reading, Recorded, bad_call, broken, key_of, not_in_catalogue
+from opcheck.sources.kernel import kernel_reading
 from opcheck.sources.slots import KernelRecord, Slot, name_outputs
 from opcheck.sources.stored import logical_tensor, shape_from, stored_tensor
 from opcheck.spec.contract import Attribute, Spec
@@ -76,7 +77,7 @@ def interpret(data: tuple[str, list[Any], list[Any], list[tuple[str, Any]]], con
         named = name_outputs(spec, list(map(_slot, outputs)))
     except InputError as error:
         return bad_call(spec.name, str(error))
-    return reading._replace(outputs=named) if isinstance(reading, Recorded) else reading
+    return kernel_reading(reading, named)
 
 
 def _bind(spec: Spec, slots: list[Slot], attrs: dict[str, Any], soc: str | None) -> Reading:

@@ -14,12 +14,12 @@ from opcheck.sources.entry import (
     Context,
     Entry,
     Reading,
-    Recorded,
     bad_call,
     broken,
     not_checked,
     not_in_catalogue,
 )
+from opcheck.sources.kernel import kernel_reading
 from opcheck.sources.slots import KernelRecord, Slot, name_outputs
 from opcheck.sources.stored import is_scalar, stored_tensor
 from opcheck.sources.table import Columns, Table, row_fault
@@ -77,11 +77,9 @@ def interpret(data: tuple[str, ...], context: Context) -> Reading:
     except InputError as error:
         return bad_call(name, str(error))
     reading = KernelRecord(spec, inputs, context.soc).read()
-    if not isinstance(reading, Recorded):
-        return reading
     # An output that was not produced looks like a scalar.
     produced = name_outputs(spec, [None if slot is None or is_scalar(slot) else slot for slot in outputs])
-    return reading._replace(outputs=produced, has_run=True)
+    return kernel_reading(reading, produced, has_run=True)
 
 
 def _is_recorded(cell: str) -> bool:

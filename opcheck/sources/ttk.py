@@ -23,6 +23,7 @@ from opcheck.sources.api_call import (
     takes_tensor,
 )
 from opcheck.sources.entry import Context, Entry, Reading, Recorded, bad_call, broken, not_checked, not_in_catalogue
+from opcheck.sources.kernel import kernel_reading
 from opcheck.sources.literal import read_literal
 from opcheck.sources.stored import logical_tensor, shape_from, stored_tensor
 from opcheck.sources.table import Columns, Table, column_key, row_fault
@@ -116,8 +117,7 @@ def _kernel_case(spec: Spec, cells: Cells, soc: str | None) -> Reading:
         for at, (name, tensor) in enumerate(zip(spec.outputs, _kernel_tensors(cells, "output"), strict=False))
         if tensor is not None and at not in by_data
     }
-    call = make_call(spec, arguments, soc=soc)
-    return Recorded(spec, call, outputs)
+    return kernel_reading(Recorded(spec, make_call(spec, arguments, soc=soc)), outputs)
 
 
 def _with_values(tensor: TensorType, values: Any) -> TensorType:

@@ -185,6 +185,15 @@ class Api(NamedTuple):
         return declared
 
 
+class Kernel(NamedTuple):
+    """How the graph operator, which profiles and kernel tests record, differs from the call that the spec describes."""
+
+    differs: str
+    """How its inputs differ, if they do. Its calls are then not checked."""
+    unwritten: Mapping[str, Expression]
+    """By output, when the kernel leaves it to other operators, so that any tensor may stand in for it."""
+
+
 class Reference(NamedTuple):
     function: str
     widen: bool
@@ -211,6 +220,7 @@ class Spec:
     rule_tree: tuple[Rule | Block, ...]
     unchecked: tuple[Unchecked, ...]
     apis: Mapping[str, Api]
+    kernel: Kernel
     ranks: Mapping[str, Expression]
     reference: Reference | None
     examples: Mapping[str, Example]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 from keyword import iskeyword
 from pathlib import Path
@@ -12,7 +12,7 @@ from opcheck.model.dtype import BITS
 from opcheck.model.soc import SOCS
 from opcheck.model.words import did_you_mean, quoted
 from opcheck.spec.compiler import CONSTANTS, Compiled
-from opcheck.spec.contract import ENGINE_NAMES, FORMAT_VERSION, Input, Reference, Spec
+from opcheck.spec.contract import ENGINE_NAMES, FORMAT_VERSION, Input, Kernel, Reference, Spec
 from opcheck.spec.node import Node, Reading
 from opcheck.spec.problems import Problem
 from opcheck.spec.read_rules import RuleReader, read_examples
@@ -21,7 +21,7 @@ from opcheck.spec.read_signature import read_api, read_attribute, read_dtype_tab
 TOP_KEYS: Final = (
     *("opcheck", "name", "summary", "doc", "upstream", "aliases", "socs", "coverage", "include", "sizes", "let"),
     *("dtypes", "inputs", "attrs", "outputs", "rules", "caveats", "unchecked", "apis", "ranks", "reference"),
-    *("examples", "drift", "rename", "narrow"),
+    *("examples", "drift", "rename", "narrow", "kernel"),
 )
 MAX_LET_DEPTH: Final = 30
 
@@ -61,6 +61,7 @@ def build_spec(data: Any, files: tuple[Path, ...], compiled: dict[str, Compiled]
         rule_tree=rule_tree,
         unchecked=unchecked,
         apis={name: read_api(name, node, inputs, attrs, outputs) for name, node in root["apis"].entries()},
+        kernel=_read_kernel(root["kernel"], outputs),
         ranks={name: node.expression("size") for name, node in root["ranks"].entries()},
         reference=_read_reference(root["reference"]),
         examples=examples,
@@ -85,6 +86,15 @@ def _read_sizes(root: Node, inputs: Mapping[str, Input], taken: set[str]) -> dic
         for item in node["each"].items():
             item.one_of("size that stands alone on an axis", list(map(str, alone)))
     return sizes
+
+
+def _read_kernel(node: Node, outputs: Collection[str]) -> Kernel:
+    node.has_keys(Kernel._fields)
+    unwritten = {
+        Node(name, condition.where, node.reading).one_of("output", outputs): condition.expression("condition")
+        for name, condition in node["unwritten"].entries()
+    }
+    return Kernel(node["differs"].text(), unwritten)
 
 
 def _read_reference(node: Node) -> Reference | None:

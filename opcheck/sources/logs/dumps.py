@@ -10,6 +10,7 @@ from opcheck.model.tensor import TensorList, TensorType
 from opcheck.model.unknown import UNKNOWN
 from opcheck.sources.api_call import api_call, as_declared, declaration, parameters
 from opcheck.sources.entry import Context, Reading, Recorded, not_in_catalogue
+from opcheck.sources.kernel import kernel_reading
 from opcheck.sources.slots import KernelRecord, Slot, name_outputs
 from opcheck.sources.stored import is_scalar, logical_tensor, stored_tensor
 from opcheck.spec.contract import Spec
@@ -63,10 +64,8 @@ def _kernel_call(spec: Spec, text: str, soc: str | None) -> Reading:
         elif "shape" in fields and "format" in fields:
             sides[side].append(stored_tensor(fields.get("dtype"), parse_shape(fields["shape"]), fields["format"]))
     reading = KernelRecord(spec, sides["input"], soc, is_cut="output" not in parts).read()
-    if not isinstance(reading, Recorded):
-        return reading
     produced = [None if slot is None or is_scalar(slot) else slot for slot in sides["output"]]
-    return reading._replace(outputs=name_outputs(spec, produced), has_run=True)
+    return kernel_reading(reading, name_outputs(spec, produced), has_run=True)
 
 
 def _aclnn_call(spec: Spec, dump: Dump, soc: str | None) -> Recorded:
