@@ -107,7 +107,7 @@ rules:
         says: ["w[1] or x[2] = -1"]
         fails: {weight: "f16[2,-1,2]"}
       bias-experts-known-alike:
-        after: known-rank
+        after: [known-rank, experts-known-alike]
         require: known(bias.shape[0]) == known(weight.shape[0])
         message: "bias's first size is {bias.shape[0]} and weight's is {weight.shape[0]}: both must be known, or both -1"
         fails: {bias: "f16[-1,2]"}

@@ -1,7 +1,7 @@
 # What MhcPre and its gradient have in common. Each supplies the `fails` of these rules.
 upstream: ops-transformer 3f7b59db and 17f7a86c, mhc/
 socs: [ascend910b, ascend910_93, ascend950]
-sizes: {n: streams, D: features in a stream, F: mixing weights}
+sizes: {tokens: the token axes, n: streams, D: features in a stream, F: mixing weights}
 
 let:
   square_rows: n * n + 2 * n
@@ -39,7 +39,7 @@ rules:
   not-empty:
     require: all(size > 0 for size in tokens) and D > 0
     message: "x is empty: {x.shape}"
-    hint: skip the call when there are no tokens
+    hint: "{'skip the call when there are no tokens' if D > 0 else 'give the streams a width'}"
     says: [tensor must not be empty, tensor is empty]
   streams-on-950:
     socs: [ascend950]

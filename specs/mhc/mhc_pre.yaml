@@ -63,7 +63,7 @@ rules:
 
   alpha-length:
     require: A in (2, 3)
-    message: "alpha has {A} factors, and must have 3, or 2 for no residual weights"
+    message: "alpha has length {A}, and must have 3 factors, or 2 for no residual weights"
     says: ["shape must be [2] or [3]"]
     fails: {alpha: "f32[4]"}
   forms:
@@ -104,7 +104,11 @@ rules:
 
 apis:
   aclnnMhcPre:
-    aliases: [aclnnMhcPreV2]
+    order: [x, phi, alpha, bias, gammaOptional, normEps, hcEps]
+    returns: [hIn, hPost, hRes, invRmsOptional, hMixOptional, hPreOptional]
+  aclnnMhcPreV2:
+    order: [x, phi, alpha, bias, gammaOptional, normEps, hcEps, opImplMode]
+    returns: [hIn, hPost, hRes, invRmsOptional, hMixOptional, hPreOptional]
   npu_mhc_pre:
     order: [x, phi, alpha, bias, gamma, norm_eps, hc_eps, out_flag, inner_precise]
     returns: [hin, h_post, h_res, inv_rms, h_mix, h_pre]

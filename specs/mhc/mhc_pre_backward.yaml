@@ -103,6 +103,7 @@ rules:
 
   forms:
     doc: phi and grad_h_res are both of the square form, or both of the factorial one.
+    when: F != 2 * n or alpha.shape[0] == 3 # the form without residual weights is one fault, alpha's
     after: [token-axes, streams-on-950, four-streams]
     rules:
       rows-with-residual:
@@ -129,7 +130,11 @@ rules:
 
 apis:
   aclnnMhcPreBackward:
-    aliases: [aclnnMhcPreBackwardV2]
+    order: [x, phi, alpha, gradHIn, gradHPost, gradHRes, invRms, hMix, hPre, hPost, gammaOptional, gradXPostOptional, hcEps]
+    returns: [gradX, gradPhi, gradAlpha, gradBias, gradGamma]
+  aclnnMhcPreBackwardV2:
+    order: [x, phi, alpha, gradHIn, gradHPost, gradHRes, invRms, hMix, hPre, hPost, gammaOptional, gradXPostOptional, hcEps, opImplMode]
+    returns: [gradX, gradPhi, gradAlpha, gradBias, gradGamma]
   npu_mhc_pre_backward:
     order: [x, phi, alpha, grad_h_in, grad_h_post, grad_h_res, inv_rms, h_mix, h_pre, h_post, gamma, hc_eps, grad_x_post]
     returns: [grad_x, grad_phi, grad_alpha, grad_bias, grad_gamma]

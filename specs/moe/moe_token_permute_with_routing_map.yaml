@@ -7,16 +7,24 @@ include: [_routing_map.yaml]
 let:
   owners: max(E if drop_and_pad else T, 1)
   M: num_out_tokens // owners * owners
+  transposed: >-
+    surely(routing_map.rank == tokens.rank == 2 and routing_map.shape[0] != tokens.shape[0] == routing_map.shape[1])
 
 inputs:
   tokens: {dtype: X, shape: [T, H], says: [should be same with routingmap's tokennum]}
   routing_map:
     optional: false
-    shape: [T, E]
+    shape:
+      - {when: present(tokens) and present(routing_map) and transposed, is: [E, T]}
+      - is: [T, E]
     contents: [{range: [0, 1]}]
     typical: [{range: [0, 1], per_row: "min(K, E)"}]
     says: [dimensions of routingMap should be two]
-  probs: {says: [should be same with routingMap's dim]}
+  probs:
+    shape:
+      - {when: present(tokens) and present(routing_map) and transposed, any: [[E, T], [T, E]]}
+      - is: [T, E]
+    says: [should be same with routingMap's dim]
 
 attrs:
   num_out_tokens: {type: int, doc: "Rounded down to a multiple of T, or of E with drop_and_pad."}
@@ -28,6 +36,11 @@ outputs:
   sorted_indices: {dtype: int32, shape: [M], doc: "Each slot's row, or -1; with drop_and_pad, each row's token."}
 
 rules:
+  map-has-a-row-for-each-token:
+    require: not transposed
+    message: "routing_map is {routing_map.shape}, but needs a row for each of the {T} tokens"
+    hint: pass routing_map and probs as [tokens, experts]; aclnn transposes them itself
+    fails: {routing_map: "bool[4,6]"}
   out-tokens-not-negative:
     require: num_out_tokens >= 0
     message: "num_out_tokens is {num_out_tokens}, and can't be negative"
@@ -45,6 +58,7 @@ rules:
     fails: {routing_map: "bool[6,16777215]"}
   no-rows:
     severity: warning
+    after: map-size-limit
     require: M > 0 or T * E == 0
     message: "num_out_tokens={num_out_tokens} rounds down to no rows; what the chip does then is not settled"
     fails: {num_out_tokens: 5}
@@ -73,6 +87,9 @@ apis:
   npu_moe_token_permute_with_routing_map:
     order: [tokens, routing_map, probs, num_out_tokens, drop_and_pad]
     sets: {num_out_tokens: "tokens.shape[0]"}
+
+kernel:
+  differs: aclnn transposes routing_map and probs for it
 
 reference: {function: "opcheck.reference.moe_routing_map:permute", widen: false}
 

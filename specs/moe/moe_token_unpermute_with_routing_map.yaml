@@ -2,9 +2,10 @@ opcheck: 1
 name: MoeTokenUnpermuteWithRoutingMap
 summary: Sums the experts' rows back into tokens, weighted by probs if given.
 include: [_unpermute_with_routing_map.yaml]
+sizes: {probs_rows: tokens}
 
 let:
-  T: probs.shape[0] if present(probs) else restore_shape[0]
+  T: probs_rows if present(probs) else restore_shape[0]
 
 inputs:
   permuted_tokens: {dtype: X, shape: [M, H], says: [dimension of permuteTokens should be two]}
@@ -17,8 +18,9 @@ inputs:
       - {range: [0, M - 1], unused: -1}
     typical:
       - {when: not drop_and_pad, range: [0, M - 1], distinct: true}
-  routing_map: {}
-  probs: {shape: [_, E], says: [probs's shape is not 2D]}
+  routing_map:
+    shape: [{when: present(probs), is: [probs_rows, E]}]
+  probs: {shape: [probs_rows, E], says: [probs's shape is not 2D]}
 
 outputs:
   unpermuted_tokens: {dtype: X, shape: [T, H]}
@@ -80,6 +82,9 @@ apis:
     rename: {paddedMode: drop_and_pad}
   npu_moe_token_unpermute_with_routing_map:
     order: [permuted_tokens, sorted_indices, restore_shape, probs, routing_map, drop_and_pad]
+
+kernel: # with drop_and_pad it computes permute_probs alone; Mul, Sort and IndexAdd do the rest
+  unwritten: {unpermuted_tokens: drop_and_pad, out_index: true, permute_token_id: true}
 
 reference: opcheck.reference.moe_routing_map:unpermute
 

@@ -264,6 +264,7 @@ rules:
         when: >-
           Dv != D and route != 'packed' and not (route == 'decode' and input_layout == 'BSH' and paged
           and key.rank == 3 and is_float(TKV) and pre_tokens > 0 and not prefixed)
+        after: [kv-heads-are-the-keys]
         rules:
           value-head-size:
             require: D == 192 and Dv == 128
