@@ -29,7 +29,7 @@ def parse_attribute(kind: str, value: Any, words: Mapping[str, Any] | None = Non
             return None
     elif hasattr(value, "tolist") and not isinstance(value, type):  # NumPy's and PyTorch's scalars and arrays
         value = value.tolist()
-    if words and type(value) is int and str(value) in words:
+    if words and (type(value) is int or kind == "dtype") and str(value) in words:
         return words[str(value)]
     try:
         return _parse(kind, value)

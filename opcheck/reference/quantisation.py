@@ -52,6 +52,15 @@ def quantise_rows(x: Array, dtype: str) -> tuple[Array, Array]:
     return x / np.where(scale == 0, 1, scale)[..., None], scale
 
 
+def round_float4(x: Array, mode: str) -> Array:
+    """x among the values of float4_e2m1, by floor, ceil, trunc, or round, which takes a tie away from zero."""
+    step = np.select([np.abs(x) < 2, np.abs(x) < 4], [0.5, 1], 2)
+    steps = x / step
+    whole = np.trunc(steps + np.copysign(0.5, steps)) if mode == "round" else _DIRECTED_ROUNDING[mode](steps)
+    result: Array = np.clip(whole * step, -6, 6)
+    return result
+
+
 def groups_of_rows(counts: Array, rows: tuple[int, ...]) -> Array:
     """The group of each row, when the groups take `counts` rows in turn. Rows left over go with the last group."""
     total, covered = math.prod(rows), int(counts.sum())

@@ -6,10 +6,9 @@ import math
 
 import numpy as np
 
-from opcheck.model.errors import InputError
 from opcheck.reference.activations import swish, swish_slope
 from opcheck.reference.base import Array, BadContents, Outputs
-from opcheck.reference.quantisation import groups_of_rows, quantise_rows
+from opcheck.reference.quantisation import groups_of_rows, quantise_rows, round_float4
 
 
 def swiglu(x: Array, dim: int) -> Outputs:
@@ -54,8 +53,6 @@ def dequant_swiglu_quant(
 
     Static: y = round(z / quant_scale + quant_offset). Dynamic: z · quant_scale is quantised a row at a time.
     """
-    if round_mode != "rint" and dst_type != "int8":  # int8 has only one rounding, whatever is asked
-        raise InputError(f"the reference rounds {dst_type} only by rint, not by {round_mode}")
     groups = None if group_index is None else _groups(group_index, x.shape[:-1])
 
     def by_row(table: Array) -> Array:
@@ -87,13 +84,16 @@ def dequant_swiglu_quant(
     if dynamic:
         if quant_scale is not None:
             z *= by_row(quant_scale)
-        y, scale = quantise_rows(z, dst_type)
-        return {"y": y, "scale": scale}
-    if quant_scale is not None:
-        z /= by_row(quant_scale)
-        if quant_offset is not None:
-            z += by_row(quant_offset.ravel()[: quant_scale.size])
-    return {"y": z, "scale": np.zeros(z.shape[:-1], np.float32)}
+        z, scale = quantise_rows(z, dst_type)
+    else:
+        scale = np.zeros(z.shape[:-1], np.float32)
+        if quant_scale is not None:
+            z /= by_row(quant_scale)
+            if quant_offset is not None:
+                z += by_row(quant_offset.ravel()[: quant_scale.size])
+    if dst_type == "float4_e2m1" and round_mode != "rint":  # wider dtypes have only one rounding
+        z = round_float4(z, round_mode)
+    return {"y": z, "scale": scale}
 
 
 def numbered_counts(shape: tuple[int, ...], rows: tuple[int, ...], rng: np.random.Generator) -> Array:

@@ -83,7 +83,7 @@ rules:
     message: "axis is {axis}, but this chip scales only along the last"
     suggest: {axis: -1}
     says: [axis only support the last dimension in 310P]
-    fails: {example: packed, with: {scale: "f16[4]", axis: -2, dtype: torch.qint8}}
+    fails: {example: packed, with: {scale: "f16[4]", axis: -2, dst_type: int8}}
   rounding-suits-dtype:
     require: >-
       round_mode == 'round'
@@ -133,6 +133,6 @@ examples:
     call: {x: "f32[3,8]", scale: "f32[1]", offset: "f32[1]", sqrt_mode: true, dst_type: int4}
     gives: {y: "i4[3,8]"}
   packed:
-    api: npu_quantize
-    call: {x: "f16[4,32]", scale: "f16[32]", dtype: torch.quint4x2, div_mode: false}
+    api: aclnnAscendQuantV3
+    call: {x: "f16[4,32]", scale: "f16[32]", dst_type: int32}
     gives: {y: "i32[4,4]"}

@@ -3,7 +3,7 @@ import pytest
 
 import opcheck
 from opcheck.reference.base import DoubtfulContents
-from opcheck.reference.quantisation import groups_of_rows
+from opcheck.reference.quantisation import groups_of_rows, round_float4
 
 
 @pytest.mark.parametrize(
@@ -50,6 +50,19 @@ def test_each_group_is_smoothed_by_its_own_scales():
     scale = outputs["scale"][..., None]
     expected = x.astype(float) * smooth[[[0, 0, 2], [2, 2, 2]]]
     assert (np.abs(outputs["y"] * scale - expected) <= scale * 0.5001).all()
+
+
+@pytest.mark.parametrize(
+    ("mode", "y"),
+    [
+        ("floor", [0, -3, 3, 4, -6]),
+        ("ceil", [0.5, -2, 4, 6, -6]),
+        ("trunc", [0, -2, 3, 4, -6]),
+        ("round", [0.5, -3, 3, 6, -6]),
+    ],
+)
+def test_float4_rounds_to_its_uneven_steps(mode, y):
+    assert round_float4(np.float32([0.25, -2.5, 3.2, 5, -9]), mode).tolist() == y
 
 
 def test_rows_outside_every_group_are_doubted():

@@ -40,6 +40,7 @@ def infer(cli):
         ("DynamicQuant x=bf16[4,64] dst_type=29", "int4", [4, 64]),
         ("DynamicQuant x=bf16[4,63] dst_type=?", None, [4, 63]),
         ("npu_quantize input=f16[2,4,64] scales=f16[64] dtype=torch.qint8 axis=1 div_mode=False", "int8", [2, 4, 64]),
+        ("npu_quantize input=f16[4,64] scales=f16[64] dtype=torch.quint4x2 div_mode=False", "int32", [4, 8]),
         ("aclnnAscendQuantV3 x=f32[4,64] scale=f16[4,1] offset=f16[4,1] dstType=3 axis=0", "int32", [4, 8]),
         ("AscendQuantV2 x=f16[4,64] scale=f16[4] axis=?", "int8", [4, 64]),
     ],
