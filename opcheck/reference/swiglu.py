@@ -6,8 +6,8 @@ import math
 
 import numpy as np
 
-from opcheck.reference.activations import swish, swish_slope
-from opcheck.reference.base import Array, BadContents, Outputs
+from opcheck.reference.activations import swish
+from opcheck.reference.base import Array, BadContents, Outputs, sigmoid
 from opcheck.reference.quantisation import groups_of_rows, quantise_rows, round_float4
 
 
@@ -20,14 +20,19 @@ def swiglu(x: Array, dim: int) -> Outputs:
 
 
 def swiglu_grad(y_grad: Array, x: Array, dim: int) -> Outputs:
-    """da = dy · b · swish′(a), and db = dy · swish(a)."""
+    """da = dy · p · b · (1 + a · (1 − p)) and db = dy · p · a, where p = σ(a)."""
     gate, value = np.split(x, 2, dim)
     dy = y_grad.reshape(gate.shape)
     x_grad = np.empty(x.shape, x.dtype)
     gate_grad, value_grad = np.split(x_grad, 2, dim)
-    np.multiply(dy, value, out=gate_grad)
-    gate_grad *= swish_slope(gate)
-    np.multiply(dy, swish(gate), out=value_grad)
+    p = sigmoid(gate)
+    np.subtract(1, p, out=gate_grad)
+    gate_grad *= gate
+    gate_grad += 1
+    gate_grad *= value
+    p *= dy
+    gate_grad *= p
+    np.multiply(p, gate, out=value_grad)
     return {"x_grad": x_grad}
 
 
