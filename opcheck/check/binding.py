@@ -50,7 +50,7 @@ def make_call(
             (given if declared else params)[own] = value
     if api or params:
         given = _apply_apis(spec, api, given, params, soc)
-    return Call(spec.name, given, None if soc is None else parse_soc(soc), api.name if api else "", partial)
+    return Call(spec.name, given, None if soc is None else parse_soc(soc), api.name if api else "", partial, params)
 
 
 def _short_cuts(spec: Spec) -> dict[str, Callable[[Any], Any]]:
@@ -78,11 +78,12 @@ def example_call(spec: Spec, example: Example) -> Call:
 def call_record(spec: Spec, call: Call) -> dict[str, Any]:
     """The call as a call file holds it."""
     plain = {name: to_plain(call.arguments[name]) for name in spec.arguments if name in call.arguments}
+    plain |= {name: to_plain(value) for name, value in (call.params or {}).items()}
     return {
         "op": call.api or call.op,
         **({"soc": call.soc} if call.soc else {}),
         "inputs": {name: value for name, value in plain.items() if name in spec.inputs},
-        "attrs": {name: value for name, value in plain.items() if name in spec.attrs},
+        "attrs": {name: value for name, value in plain.items() if name not in spec.inputs},
     }
 
 

@@ -23,6 +23,8 @@ class Call:
     """The key in the spec's `apis` under which the call was made."""
     partial: bool = False
     """Whether required arguments may be left out."""
+    params: Mapping[str, Any] | None = None
+    """The API's own arguments, which the def file lacks. They have had their effect, and are kept for replaying."""
 
     def changed(self, changes: Mapping[str, Any]) -> Call:
         """This call with some arguments replaced. None removes one."""
@@ -36,7 +38,7 @@ class Call:
         return shlex.join(["opcheck", "infer", *words, *options])
 
     def _words(self) -> Iterator[str]:
-        for name, value in self.arguments.items():
+        for name, value in {**self.arguments, **(self.params or {})}.items():
             for member in value if isinstance(value, TensorList) else [value]:
                 yield f"{name}={spell_value(to_plain(member))}"
 

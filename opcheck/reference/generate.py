@@ -77,7 +77,7 @@ class _Generator:
         given = self._call.arguments
         inputs = {name: self.input(name) for name in self._spec.inputs if name in given}
         arguments = {**given, **{name: _labelled(value, given[name].format) for name, value in inputs.items()}}
-        supply = Supply(self._spec, arguments, soc=self._call.soc, api=self._call.api)
+        supply = Supply(self._spec, {**arguments, **(self._call.params or {})}, self._call.api, self._call.soc)
         return Generated(supply.call, inputs, run_reference(self._spec, supply, ignore=self._ignore))
 
     def input(self, name: str) -> Any:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final
 
@@ -51,13 +51,11 @@ class Supply:
         soc: str | None = None,
         *,
         partial: bool = False,
-        api: str = "",
     ) -> None:
-        """`api` is for arguments that are already under their def-file names, with that API's defaults filled in."""
         self._spec, self._arguments = spec, arguments
-        self._name, self._soc, self._partial, self._api = name, soc, partial, api
-        named_api = spec.find_api(name)
-        self._keys = {own: key for key in arguments if (own := argument_name(spec, key, named_api)) in spec.inputs}
+        self._name, self._soc, self._partial = name, soc, partial
+        api = spec.find_api(name)
+        self._keys = {own: key for key in arguments if (own := argument_name(spec, key, api)) in spec.inputs}
         self._ranks = [self._open_rank(0)]
         self.call = self._call()
 
@@ -121,8 +119,7 @@ class Supply:
             declared = self._spec.inputs[own]
             by_rank = ([_for_checker(declared, source) for source in opened[own]] for opened in self._ranks)
             arguments[key] = PerRank(members[0] if len(members) == 1 else members for members in by_rank)
-        call = make_call(self._spec, arguments, name=self._name, soc=self._soc, partial=self._partial)
-        return replace(call, api=self._api) if self._api else call
+        return make_call(self._spec, arguments, name=self._name, soc=self._soc, partial=self._partial)
 
 
 def with_arguments_from(source: Path, spec: Spec, given: Mapping[str, Any], name: str = "") -> dict[str, Any]:

@@ -53,7 +53,7 @@ inputs:
     doc: For an int32 x, a scale for each row.
     optional: true
     dtype: float32
-    shape: {any: [[...rows], [...]]}
+    shape: {any: [["...x.shape[:-1]"], [...]]}
     typical: {range: [0.01, 0.05]}
   bias:
     doc: An int32 bias is added before the scales, and any other after them.

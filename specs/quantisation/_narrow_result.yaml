@@ -8,7 +8,7 @@ outputs:
     doc: With an API's dst_type of int32, or torch.quint4x2, each int32 holds eight int4 values.
     dtype: int32 if packed else dst_type
     shape:
-      - {when: surely(packed), is: ["...x.shape[:-1]", row_length // 8]}
+      - {when: api != '' and packed, is: ["...x.shape[:-1]", row_length // 8]}
       - is: x.shape
     standard:
       - {when: not packed, is: quant}
@@ -18,9 +18,11 @@ rules:
     when: dst_type == int4 and not packed
     require: row_length % 2 == 0
     message: "int4 values are stored in pairs, but a row has {row_length}"
+    hint: pad the last axis of x to an even length
     says: [the tail axis of x must be an even number, must be divisible by 2]
   int4-in-eights:
     when: packed
     require: row_length % 8 == 0
     message: "int4 values are packed eight to an int32, but a row has {row_length}"
+    hint: pad the last axis of x to a multiple of 8
     says: [last dim must be divded by 8, must be 1/8 of]

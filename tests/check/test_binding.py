@@ -55,7 +55,7 @@ def test_an_apis_own_codes_hold_only_under_its_name(bind):
 
 
 def test_an_apis_own_parameter_sets_attributes(bind):
-    assert bind(x="3:f16", mask=[True, False]) == "Toy 'x=float16[3]' rows=3 wanted=false"
+    assert bind(x="3:f16", mask=[True, False]) == "Toy 'x=float16[3]' rows=3 wanted=false 'mask=[true,false]'"
 
 
 @pytest.mark.parametrize(

@@ -56,3 +56,9 @@ def test_applying_a_hint_clears_its_error(name, seed, slips):
     for _ in range(slips):
         call = moves.damaged(judge(spec, call, call.soc or spec.socs[0])) or call
     require_true_hints(spec, call)
+
+
+@pytest.mark.parametrize("name", CATALOGUE.names())
+def test_no_built_in_rule_falls_back_on_its_formula_for_a_hint(name):
+    reports = (check(CATALOGUE.find(name), call) for call in known_calls(name))
+    assert not [d.rule for report in reports for d in report.diagnostics if d.hint.startswith("change the call so")]

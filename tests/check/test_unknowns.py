@@ -28,13 +28,14 @@ def vaguer_calls(spec, call):
     yield call.changed(dict.fromkeys(spec.attrs, UNKNOWN))
     for name, value in call.arguments.items():
         yield call.changed({name: UNKNOWN})
-        if name in spec.inputs and not spec.inputs[name].optional:
-            yield replace(call.changed({name: None}), partial=True)
         for field in ("dtype", "shape", "values") if members_of(value) else ():
             yield call.changed({name: with_each_tensor(value, lambda *_, field=field: {field: UNKNOWN})})
 
 
-def calls_with_open_sizes(spec, call):
+def calls_that_may_mean_another(spec, call):
+    """Their outputs may be those of the usual form, which need not be this call's."""
+    required = (name for name, declared in spec.inputs.items() if not declared.optional)
+    yield from (replace(call.changed({name: None}), partial=True) for name in required)
     tensors = [tensor for value in call.arguments.values() for tensor in members_of(value)]
     for size in {size for tensor in tensors for size in tensor.shape if size}:
         yield with_size_hidden(call, size, "K")
@@ -59,7 +60,7 @@ def test_a_valid_call_stays_free_of_errors_when_something_is_unknown(op):
     for example in spec.examples.values():
         call = example_call(spec, example)
         outputs = check(spec, call).outputs
-        for vague in calls_with_open_sizes(spec, call):
+        for vague in calls_that_may_mean_another(spec, call):
             assert not check(spec, vague).errors, vague.command_line()
         for vague in vaguer_calls(spec, call):
             report = check(spec, vague)
