@@ -90,7 +90,7 @@ def judge_arguments(
     supply = Supply(spec, arguments, name, soc, partial=partial)
     report, judgement = examine(spec, supply.call, ignore=ignore, strict=strict)
     if report.ok and not report.expected:
-        supply.spread(math.prod(rank_grid(judgement.scope)))
+        return report.with_diagnostics(supply.spread(math.prod(rank_grid(judgement.scope))))
     return report
 
 
@@ -101,6 +101,10 @@ def _prepare(
     specs: SpecPaths,
     ignore: Collection[str] | str,
 ) -> tuple[Spec, dict[str, Any], tuple[str, ...]]:
+    if not isinstance(op, str):
+        raise InputError(f"the operator goes by its name, not as {type(op).__name__}")
+    if not isinstance(arguments, Mapping | None):
+        raise InputError("arguments go by name, as keywords or in one mapping")
     if twice := keywords.keys() & (arguments or {}).keys():
         raise InputError(f"{min(twice)} is given twice")
     # The built-in specs never change, so they are kept. The user's are looked at afresh, as they may be being edited.

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any, Final
 
-from opcheck.check.scope import Scope, is_open
+from opcheck.check.scope import Scope, describe, is_open
 from opcheck.model.attribute import MAX_ITEMS, parse_attribute
 from opcheck.model.call import Call, to_plain
 from opcheck.model.dtype import BITS, parse_dtype
-from opcheck.model.errors import InputError, NotCovered, unknown_name
+from opcheck.model.errors import InputError, NotCovered, RanksDiffer, unknown_name
 from opcheck.model.soc import parse_soc
 from opcheck.model.spelling import parse_numeric, parse_shape, parse_tensor
-from opcheck.model.tensor import PerRank, TensorList, TensorType
+from opcheck.model.tensor import PerRank, TensorList, TensorType, has_elements
 from opcheck.model.unknown import UNKNOWN, Unknown
 from opcheck.model.words import listed, quoted
 from opcheck.spec.contract import Api, Attribute, Example, Input, Spec
@@ -43,7 +44,10 @@ def make_call(
         if api and declared:
             declared = api.view_of(declared)
         try:
-            value = _read(declared or spec.api_params[own], raw)
+            number = _number(raw) if api and own in api.numbers else None
+            value = number or _read(declared or spec.api_params[own], raw)
+        except RanksDiffer:
+            raise
         except InputError as error:
             raise InputError(f"{key}: {error}") from None
         if value is not None:
@@ -151,6 +155,19 @@ def _read(declared: Input | Attribute, raw: Any) -> Any:
     )
 
 
+def _number(raw: Any) -> TensorType | None:
+    """A plain number as a tensor of no axes, in the dtype that Python holds it in. None for anything else."""
+    if isinstance(raw, PerRank) and len(raw) == 1:
+        raw = raw[0]
+    if not isinstance(raw, str | int | float):
+        return None
+    for kind, dtype in (("int", "int64"), ("float", "float64"), ("bool", "bool")):
+        with suppress(InputError):
+            if isinstance(value := parse_attribute(kind, str(raw)), int | float):
+                return TensorType(dtype, (), values=(value,))
+    return None
+
+
 def _is_something(raw: Any) -> bool:
     return raw not in (*_NOTHING, _NOT_RECORDED) if isinstance(raw, str) else not isinstance(raw, Unknown | None)
 
@@ -161,7 +178,7 @@ def _absent_or_unknown(raw: Any) -> Unknown | None:
 
 def _read_input(declared: Input, raw: Any) -> Any:
     if isinstance(raw, PerRank):
-        return _same_on_every_rank([_read_input(declared, value) for value in raw])
+        return _same_on_every_rank(declared.name, [_read_input(declared, value) for value in raw])
     is_sequence = isinstance(raw, TensorList) or (isinstance(raw, list | tuple) and not hasattr(raw, "shape"))
     if not is_sequence or (declared.has_values and not declared.is_list) or (raw and isinstance(raw[0], int)):
         tensor = _read_tensor(declared, raw)
@@ -190,7 +207,7 @@ def _read_tensor(declared: Input, raw: Any) -> Any:
         is_scalar = isinstance(raw, int) or (isinstance(raw, str) and raw.strip().lstrip("+-").isdigit())
         return TensorType(_literal_dtype(declared), () if is_scalar else (len(values),), values=values)
     tensor = tensor_type_of(raw)
-    if declared.has_values and hasattr(raw, "tolist") and not getattr(raw, "is_meta", False):
+    if declared.has_values and hasattr(raw, "tolist") and has_elements(raw):
         if tensor.numel > MAX_ITEMS:
             raise InputError(f"its values decide the verdict, so it may have at most {MAX_ITEMS:,}")
         tensor = TensorType(tensor.dtype, tensor.shape, values=tuple(raw.reshape(-1).tolist()))
@@ -210,15 +227,13 @@ def _unpacked(tensor: TensorType) -> TensorType:
     return TensorType("int4", (*leading, f"8*({last})" if isinstance(last, str) else last * 8), tensor.format)
 
 
-def _same_on_every_rank(types: list[Any]) -> Any:
+def _same_on_every_rank(name: str, types: list[Any]) -> Any:
     if not types:
         raise InputError("there is nothing for rank 0")
     for rank, other in enumerate(types):
         if str(other) != str(types[0]):
-            has = f"has {other}" if other is not None else "has nothing"
-            raise InputError(
-                f"rank {rank} {has}, but rank 0 has {types[0]}; every rank passes the same shape and dtype"
-            )
+            theirs, first = ("nothing" if each is None else describe(each) for each in (other, types[0]))
+            raise RanksDiffer(f"{name}: rank {rank} has {theirs}, but rank 0 has {first}", name)
     return types[0]
 
 

@@ -11,7 +11,7 @@ from opcheck.check.explain_shapes import ShapeExplainer, group_shape_faults
 from opcheck.check.faults import Fault, WrongCombination
 from opcheck.check.fixes import Fixer, Offer
 from opcheck.check.judgement import Judgement
-from opcheck.check.scope import describe, members_of
+from opcheck.check.scope import Scope, describe, has_value, members_of
 from opcheck.model.report import Diagnostic
 from opcheck.model.words import did_you_mean, listed, quoted
 from opcheck.spec.contract import Rule
@@ -57,7 +57,8 @@ class Explainer:
         if name in self._spec.inputs:
             offer = self._fixer.offer(self._fixer.added(name), [fault])
             patterns = self._scope.select(self._spec.inputs[name].shape)
-            shape = f" with the shape {listed(patterns, 'or')}" if isinstance(patterns, tuple) else ""
+            says_something = isinstance(patterns, tuple) and all(str(each) != "[...]" for each in patterns)
+            shape = f" with the shape {listed(patterns, 'or')}" if says_something else ""
             otherwise = f"pass {name}{shape}, or use --partial to check the rest"
         else:
             offer = self._fixer.offer_values(name, implied_values(self._judgement, name), [fault])
@@ -93,7 +94,7 @@ class Explainer:
             if wrong.changes.get(name, dtype) != dtype:
                 accused.setdefault((variable, dtype), {})[name] = None
         kept = [entry for entry in carried if entry[2] == wrong.changes.get(entry[0], entry[2])]
-        sentences = []
+        by_reason: dict[tuple[str, str], list[tuple[str, str, str]]] = {}
         for (variable, dtype), names in accused.items():
             ever = dict.fromkeys(option for row in wrong.rows for option in row[variable])
             peers = [entry for entry in kept if entry[1] == variable]
@@ -102,18 +103,20 @@ class Explainer:
                 why = why if kept else "which is not an allowed combination"
             else:
                 why = f"but must be {listed(ever, 'or')}"
-            sentences.append(f"{_dtypes_of([(name, variable, dtype) for name in names])}, {why}")
+            by_reason.setdefault((dtype, why), []).extend((name, variable, dtype) for name in names)
+        sentences = (f"{_dtypes_of(entries)}, {why}" for (_, why), entries in by_reason.items())
         message = "; ".join(sentences) or "no combination of dtypes is allowed for this call"
         offer = self._fixer.offer(self._fixer.retyped(dict(wrong.changes)), [fault])
         return _diagnostic(fault, args, message, offer, f"`opcheck show {self._spec.name}` lists the combinations")
 
     def _rule(self, fault: Fault, rule: Rule) -> Diagnostic:
         scope = self._scope.fork(fault.detail)
-        message = scope.fill(rule.message)
+        has_message = rule.message.parts and scope.can_fill(rule.message)
+        message = scope.fill(rule.message) if has_message else _plain_message(scope, rule)
         if rule.caveat:
             message = f"{message.rstrip('.')}. {rule.caveat}"
-        offer = self._fixer.suggested(rule, fault) or (None if rule.hint else self._fixer.search(rule, fault))
-        advice = scope.fill(rule.hint) if rule.hint else ""
+        advice = scope.fill(rule.hint) if rule.hint and scope.can_fill(rule.hint) else ""
+        offer = self._fixer.suggested(rule, fault) or (None if advice else self._fixer.search(rule, fault))
         if offer and advice:
             offer = offer._replace(hint=f"{advice}; {offer.hint}")
         own = [rule.require, *([rule.loop.rows] if rule.loop else []), *([rule.when] if rule.when else [])]
@@ -141,6 +144,16 @@ class Explainer:
                 elif name in spec.dtype_variables:
                     found += [other for other in spec.inputs if spec.inputs[other].variable == name and other in given]
         return found
+
+
+def _plain_message(scope: Scope, rule: Rule) -> str:
+    """For a rule that has no message, or one that reads what this call leaves open: the requirement and its values."""
+    facts = []
+    for name in dict.fromkeys((*rule.require.names, *(rule.loop.variables if rule.loop else ()))):
+        value = scope.value(scope.spec.lets[name]) if name in scope.spec.lets else scope.get(name)
+        if has_value(value) or value is ABSENT:
+            facts.append(f"{name} is absent" if value is ABSENT else f"{name} = {describe(value)}")
+    return f"{rule.require.source} does not hold" + (f": {listed(facts)}" if facts else "")
 
 
 def _carries(terms: tuple[Term, ...], name: str) -> bool:

@@ -10,7 +10,7 @@ from opcheck.check.faults import Fault, Fit, Placed, WrongRank, WrongSize
 from opcheck.check.fixes import Fixer, Offer
 from opcheck.check.inference import expected_shape
 from opcheck.check.judgement import Judgement
-from opcheck.check.scope import describe, members_of
+from opcheck.check.scope import describe, has_value, members_of
 from opcheck.model.report import Diagnostic, Mark
 from opcheck.model.words import listed
 from opcheck.spec.patterns import Kind, Pattern
@@ -112,8 +112,10 @@ class ShapeExplainer:
 
     def _wanted_size(self, wrong: WrongSize, witnesses: list[tuple[Fit, Placed]]) -> str:
         term = wrong.at.term
-        others = [name for name in dict.fromkeys(_names_in(wrong)) if name != wrong.unsolved and name in self._scope]
-        given = listed(f"{name} = {describe(self._scope[name])}" for name in others if name not in self._spec.inputs)
+        scope, lets = self._scope, self._spec.lets
+        read = {name: scope.value(lets[name]) if name in lets else scope.get(name) for name in _names_in(wrong)}
+        others = {name: value for name, value in read.items() if name != wrong.unsolved and has_value(value)}
+        given = listed(f"{name} = {describe(others[name])}" for name in others if name not in self._spec.inputs)
         if wrong.unsolved:
             return f"{term.source} can't be that" + (f" with {given}" if given else "")
         values = listed(map(describe, wrong.expected), "or")

@@ -18,6 +18,7 @@ from opcheck.check.scope import Scope, describe, is_open, members_of, with_each_
 from opcheck.model.attribute import parse_attribute
 from opcheck.model.errors import InputError
 from opcheck.model.report import Fix
+from opcheck.model.spelling import MAX_SIZE
 from opcheck.model.tensor import TensorList, TensorType, spell_shape
 from opcheck.model.unknown import UNKNOWN
 from opcheck.model.words import listed
@@ -43,6 +44,9 @@ class Fixer:
 
     def faults_left(self, fix: Fix, faults: Iterable[Fault]) -> int | None:
         """How much is still wrong after the fix, an error counting double; None if any of `faults` remains."""
+        shapes = (tensor.shape for value in fix.values() for tensor in members_of(value) if tensor.is_concrete)
+        if any(size > MAX_SIZE for shape in shapes for size in shape):  # type: ignore[operator]
+            return None
         keys = {fault.key for fault in faults}
         verdicts = judge_on_chips(self._spec, self._call.changed(fix), self._ignore)
         left = {fault.key: fault.severity for _, judgement in verdicts for fault in judgement.faults}
@@ -223,9 +227,8 @@ class Fixer:
                 same_shapes = [describe(t.shape) for t in members] == [describe(t.shape) for t in before]
                 # Naming a dtype that another error asks to change would be at odds with that error's hint.
                 by_shape = not same_shapes and name in self._wrong_dtypes and members[0].values is UNKNOWN
-                shown = [
-                    spell_shape(t.shape) if by_shape else _spell_tensor(t, dtype_only=same_shapes) for t in members
-                ]
+                is_cast = same_shapes and [repr(t.values) for t in members] == [repr(t.values) for t in before]
+                shown = [spell_shape(t.shape) if by_shape else _spell_tensor(t, dtype_only=is_cast) for t in members]
                 types = shown[0] if len(set(shown)) == 1 else describe(tuple(shown))
                 phrase = ("give", f" the shape {types}") if by_shape else ("pass", f" as {types}")
             phrases.setdefault(phrase, []).append(name)
@@ -233,9 +236,9 @@ class Fixer:
 
 
 def _spell_tensor(tensor: TensorType, *, dtype_only: bool) -> str:
-    if isinstance(tensor.values, tuple):
-        return describe(tensor.values)
-    return str(tensor.dtype) if dtype_only else str(tensor)
+    if dtype_only:
+        return str(tensor.dtype)
+    return describe(tensor.values) if isinstance(tensor.values, tuple) else str(tensor)
 
 
 def _left(offer: Offer) -> int:

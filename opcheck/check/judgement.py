@@ -211,7 +211,7 @@ def _note_what_is_unchecked(spec: Spec, judgement: Judgement, ignore: Collection
             notes.append(Fault("unchecked", "", scope.fill(entry.message), "warning"))
             judgement.has_a_say = judgement.has_a_say and entry.socs is None
         elif applies is not False and applies is not BLAMED:
-            judgement.assumes.append(f"not a case where {scope.fill(entry.message)}")
+            judgement.assumes.append(f"this gap in the spec does not touch the call: {scope.fill(entry.message)}")
         # What a source did not record may well be the unchecked mode; a size of -1 is no reason to think so.
         if entry.waives and (applies is True or applies is UNKNOWN):
             judgement.faults = [_waive(spec, fault, entry.waives) for fault in judgement.faults]

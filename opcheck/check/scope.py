@@ -111,7 +111,22 @@ class Scope(dict[str, Any]):
         return None
 
     def fill(self, template: Template) -> str:
-        return "".join(part if isinstance(part, str) else describe(self.value(part)) for part in template.parts)
+        """The text with its values. An expression that has none in this call is shown as it is written."""
+        return "".join(part if isinstance(part, str) else self._shown(part) for part in template.parts)
+
+    def can_fill(self, template: Template) -> bool:
+        return all(isinstance(part, str) or has_value(self.value(part)) for part in template.parts)
+
+    def _shown(self, expression: Expression) -> str:
+        value = self.value(expression)
+        return describe(value) if has_value(value) else expression.source
+
+
+def has_value(value: Any) -> bool:
+    """Whether there is something to show: a size of -1 is, and what is absent, unrecorded or in error is not."""
+    if isinstance(value, tuple):
+        return all(map(has_value, value))
+    return not any(value is nothing for nothing in (None, ABSENT, UNKNOWN, BLAMED))
 
 
 def describe(value: Any) -> str:

@@ -28,7 +28,7 @@ def _print_schema(asked: bool) -> None:
 def lint(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Spec files or folders. The built-in catalogue, if none."),
+        typer.Argument(metavar="PATH", help="Spec files or folders. The built-in catalogue, if none."),
     ] = None,
     against: Annotated[
         list[Path] | None,
@@ -38,6 +38,9 @@ def lint(
         bool, typer.Option("--exec", help="Also run each reference on generated inputs. This runs the specs' Python.")
     ] = False,
     strict: Strict = False,
+    specs: Annotated[
+        list[Path] | None, typer.Option("--specs", metavar="PATH", help="The same as a PATH argument.")
+    ] = None,
     format: Annotated[LintFormat, typer.Option("--format", help="Print for people or for CI.")] = LintFormat.text,
     schema: Annotated[
         bool, typer.Option("--schema", help="Print the JSON Schema for editors.", callback=_print_schema, is_eager=True)
@@ -48,7 +51,7 @@ def lint(
     from opcheck.report import findings
     from opcheck.report.console import open_console
 
-    outcome = lint_paths(paths or (), against=against or (), execute=execute, strict=strict)
+    outcome = lint_paths([*(paths or ()), *(specs or ())], against=against or (), execute=execute, strict=strict)
     if format is LintFormat.text:
         findings.print_findings(open_console(), outcome)
     else:

@@ -25,6 +25,7 @@ COMMANDS = {
 }
 """Each command's module in this package, which holds a function of the same name."""
 
+_COMMON_OPTIONS = ("--format", "--soc", "--specs", "--ignore", "--strict")
 _CANNOT_JUDGE = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
@@ -61,13 +62,22 @@ def build_app(first_word: str = "") -> typer.Typer:
     return app
 
 
+def _command_first(words: list[str]) -> list[str]:
+    """Moves the common options that stand before the command to their place after it."""
+    at = 0
+    while at < len(words) and words[at].partition("=")[0] in _COMMON_OPTIONS:
+        at += 1 if "=" in words[at] or words[at] == "--strict" else 2
+    return [words[at], *words[:at], *words[at + 1 :]] if at < len(words) else words
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
         try:
-            build_app("".join(sys.argv[1:2]))(prog_name="opcheck")
+            words = _command_first(sys.argv[1:])
+            build_app("".join(words[:1]))(words or None, prog_name="opcheck")
         finally:
             sys.stdout.flush()
     except (BrokenPipeError, SystemExit) as stop:

@@ -40,6 +40,7 @@ _SPELLINGS: Final = {name: name for name in BITS} | {
     "f8e4m3fn": "float8_e4m3fn", "f8_e4m3": "float8_e4m3fn", "fp8_e4m3fn": "float8_e4m3fn",
     "f8e5m2": "float8_e5m2", "f8_e5m2": "float8_e5m2", "fp8_e5m2": "float8_e5m2",
     "float8_e8m0fnu": "float8_e8m0", "float4_e2m1fn": "float4_e2m1",
+    "float6_e3m2fn": "float6_e3m2", "float6_e2m3fn": "float6_e2m3",
 }
 _SHAPE_ONLY: Final = ("hifloat8", "hifloat4", "float4_e1m2", "complex32", "uint1")
 # fmt: on

@@ -19,6 +19,14 @@ class NotCovered(InputError):
         self.op = op
 
 
+class RanksDiffer(InputError):
+    """An input of a multi-rank call that has no one type."""
+
+    def __init__(self, message: str, argument: str = "") -> None:
+        super().__init__(message)
+        self.argument = argument
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str], otherwise: str = "") -> InputError:
     """An error for a misspelt name, which offers the nearest known one or else `otherwise`."""
     advice = did_you_mean(name, known) or (f"; {otherwise}" if otherwise else "")

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from opcheck.model.dtype import BITS
@@ -85,6 +85,9 @@ class Report:
     def ok(self) -> bool:
         """Whether no error was found. Only with `coverage == "full"` does that mean plainly valid."""
         return not (self.diagnostics and self.errors)
+
+    def with_diagnostics(self, more: Iterable[Diagnostic]) -> Report:
+        return replace(self, diagnostics=(*self.diagnostics, *more))
 
 
 class InvalidCall(ValueError):

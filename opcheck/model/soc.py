@@ -27,6 +27,7 @@ def find_soc(spelling: str) -> str | None:
 
 
 def parse_soc(spelling: str) -> str:
+    spelling = str(spelling)  # soc=950 is a fair guess
     if soc := find_soc(spelling):
         return soc
     raise unknown_name("chip", spelling, (), f"the chips are {listed(SOCS)} (or A2, A3, 910B3, ...)")

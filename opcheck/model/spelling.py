@@ -79,6 +79,8 @@ def parse_shape(text: str) -> Shape:
     if text[:1] + text[-1:] in ("[]", "()"):
         inner = text[1:-1].strip()
         words = inner.removesuffix(",").split(",") if inner else []
+        if re.fullmatch(r"\d+(x\d+)+", inner):
+            words = inner.split("x")
     elif not text:
         raise InputError("it has no shape (a scalar's is [])")
     else:
@@ -102,6 +104,8 @@ def _split_dtype(text: str) -> tuple[str, str | None]:
         return sizes, dtype
     if prefixed := re.fullmatch(r"([A-Za-z][\w.:]*)\s*(\[.*\])", text):
         return prefixed[2], prefixed[1]
+    if (called := re.fullmatch(r"([\w.:]+)\s*(\(.*\))", text)) and find_dtype(called[1]):
+        return called[2], called[1]
     if find_dtype(text):
         raise InputError("it has a dtype but no shape (a scalar's is [])")
     return text, None

@@ -83,6 +83,11 @@ class PerRank(tuple[T, ...], Generic[T]):
     __slots__ = ()
 
 
+def has_elements(tensor: object) -> bool:
+    """False for PyTorch's meta tensors, and for the fake ones with which it traces a model."""
+    return not (getattr(tensor, "is_meta", False) or hasattr(tensor, "fake_mode"))
+
+
 def spell_shape(shape: Shape, separator: str = ",") -> str:
     if isinstance(shape, Unknown):
         return "[-2]" if shape is DYNAMIC else "[...]"

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import warnings
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Final
 
 import numpy as np
@@ -44,23 +44,24 @@ def run_reference(spec: Spec, supply: Supply, *, ignore: Collection[str] = (), s
     if spec.reference is None:
         raise InputError(f"the call has no error, but the spec of {spec.name} has no reference to compute it with")
     grid = rank_grid(scope)
-    supply.spread(math.prod(grid))
+    if uneven := supply.spread(math.prod(grid)):
+        raise InvalidCall(report.with_diagnostics(uneven))
     require_room(spec, supply.call, report, math.prod(grid))
 
     tensors = {name: supply.load(name) for name in spec.inputs}
     if "contents" not in ignore and (wrong := list(_wrong_contents(scope, tensors))):
-        raise InvalidCall(_with(report, map(_error, wrong)))
+        raise InvalidCall(report.with_diagnostics(map(_error, wrong)))
     values = {name: _as_argument(spec, name, tensors.pop(name), grid) for name in spec.inputs}
     with warnings.catch_warnings(record=True) as caught, np.errstate(all="ignore"):
         warnings.simplefilter("always")
         try:
             results = call_function(spec.reference.function, scope, values)
         except BadContents as bad:
-            raise InvalidCall(_with(report, [_error(bad)])) from None
+            raise InvalidCall(report.with_diagnostics([_error(bad)])) from None
     doubts = [
         each.message for each in caught if isinstance(each.message, DoubtfulContents) and "contents" not in ignore
     ]
-    report = _with(report, dict.fromkeys(_warning(doubt, strict) for doubt in doubts))
+    report = report.with_diagnostics(dict.fromkeys(_warning(doubt, strict) for doubt in doubts))
     if not report.ok:
         raise InvalidCall(report)
     if not isinstance(results, Mapping):
@@ -184,7 +185,3 @@ def _error(bad: BadContents) -> Diagnostic:
 def _warning(doubt: DoubtfulContents, strict: bool) -> Diagnostic:
     hint = "the chip's result may differ from this reference's"
     return Diagnostic("error" if strict else "warning", "contents", (doubt.argument,), str(doubt), hint)
-
-
-def _with(report: Report, diagnostics: Any) -> Report:
-    return replace(report, diagnostics=(*report.diagnostics, *diagnostics))

@@ -150,6 +150,8 @@ class Node:
             parts.append(source[end : found.start()])
             parts.append(found[1][0] if found[1] else self.compile(found[2].strip(), "value", local_names))
             end = found.end()
+        if "{" in _PLACEHOLDER.sub("", source):
+            self.complain("bad-expression", "a { in this text is never closed; write {{ for the character itself")
         return Template(source, (*parts, source[end:]))
 
     def cases(self, read: Callable[[Node], Any], read_any: Callable[[Node], Any] | None = None) -> Cases:

@@ -94,16 +94,13 @@ class RuleReader:
         loop = _loop(node["for"]) if node["for"] else None
         variables = loop.variables if loop else ()
         require = node["require"].expression("condition", variables) if node["require"] else node.compile("True")
-        plain_message = f"{require.source} does not hold"
         return Rule(
             name=name,
             when=when,
             socs=inherited.socs,
             require=require,
             loop=loop,
-            message=node["message"].template(variables)
-            if node["message"]
-            else Template(plain_message, (plain_message,)),
+            message=node["message"].template(variables) if node["message"] else Template("", ()),
             hint=node["hint"].template(variables) if node["hint"] else None,
             suggest={
                 key: value.expression("value", variables)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from opcheck.model.dtype import BITS, find_dtype, is_float
 from opcheck.model.errors import InputError
+from opcheck.model.tensor import has_elements
 from opcheck.tensors import float16
 
 Array: TypeAlias = NDArray[Any]
@@ -76,7 +77,9 @@ def to_numpy(value: Any) -> Array:
 
 def _from_torch(torch: Any, tensor: Any) -> Array:
     dtype = find_dtype(str(tensor.dtype))
-    if dtype not in _DTYPES or tensor.is_quantized or tensor.is_meta or tensor.layout != torch.strided:
+    if not has_elements(tensor):
+        raise InputError("a meta or fake tensor has no elements; `opcheck.infer` needs none")
+    if dtype not in _DTYPES or tensor.is_quantized or tensor.layout != torch.strided:
         raise InputError(f"opcheck can't read this PyTorch tensor ({tensor.dtype}, {tensor.layout}, {tensor.device})")
     tensor = tensor.detach().cpu().resolve_conj().resolve_neg()
     if not is_native(dtype):  # PyTorch hands these over only as bits.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import json
 import re
+import warnings
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
@@ -134,7 +135,9 @@ def _read_torch(path: Path) -> dict[str, Storage]:
     except ImportError:
         raise InputError("a .pt file needs PyTorch; install it, or save the tensor as .npy") from None
     try:
-        saved = torch.load(path, map_location="cpu", weights_only=True, mmap=zipfile.is_zipfile(path))
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about pickles that it then refuses
+            saved = torch.load(path, map_location="cpu", weights_only=True, mmap=zipfile.is_zipfile(path))
     except Exception:  # PyTorch has no one error for a bad file.
         raise InputError("it is damaged, or holds pickled objects other than tensors, which are never loaded") from None
     if isinstance(saved, list | tuple):

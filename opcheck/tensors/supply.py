@@ -15,9 +15,10 @@ from opcheck.check.binding import argument_name, make_call
 from opcheck.check.scope import members_of
 from opcheck.model.attribute import MAX_ITEMS
 from opcheck.model.call import Call
-from opcheck.model.errors import InputError
-from opcheck.model.report import InferredType
+from opcheck.model.errors import InputError, RanksDiffer
+from opcheck.model.report import Diagnostic, InferredType
 from opcheck.model.tensor import PerRank, TensorType
+from opcheck.model.words import counted
 from opcheck.spec.contract import Input, Spec
 from opcheck.tensors.arrays import Array, dtype_of, numpy_dtype, to_numpy, unpack_int4
 from opcheck.tensors.file import TensorFile
@@ -59,14 +60,24 @@ class Supply:
         self._ranks = [self._open_rank(0)]
         self.call = self._call()
 
-    def spread(self, count: int) -> None:
-        for own, key in self._keys.items():
-            for given in _per_rank_values(self._arguments[key]):
-                if len(given) != count:
-                    problem = f"nothing for rank {len(given)}" if len(given) < count else f"a rank {count}"
-                    raise InputError(f"{own} has {problem}, but the call runs on {count} (numbered from 0)")
+    def spread(self, count: int) -> list[Diagnostic]:
+        """Gives an error for each input that lacks a rank, has one too many, or differs between ranks."""
+        if miscounted := list(self._miscounted(count)):
+            return miscounted
         self._ranks += [self._open_rank(rank) for rank in range(len(self._ranks), count)]
-        self.call = self._call()
+        try:
+            self.call = self._call()
+        except RanksDiffer as differ:
+            hint = "pass the same shape and dtype on every rank"
+            return [Diagnostic("error", "shape", (differ.argument,), str(differ), hint)]
+        return []
+
+    def _miscounted(self, count: int) -> Iterator[Diagnostic]:
+        for own, key in self._keys.items():
+            for given in {len(values) for values in _per_rank_values(self._arguments[key])} - {count}:
+                rule, has = ("missing", f"nothing for rank {given}") if given < count else ("shape", f"a rank {count}")
+                message = f"{own} has {has}, but the call runs on {counted(count, 'rank')}, numbered from 0"
+                yield Diagnostic("error", rule, (own,), message, f"pass {own} once for each rank, or once for all")
 
     @property
     def paths(self) -> list[Path]:

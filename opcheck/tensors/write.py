@@ -67,8 +67,8 @@ def _write_safetensors(path: Path, array: Array) -> None:
     has_own_code = is_native(dtype) or dtype in ("bfloat16", "float8_e4m3fn", "float8_e5m2")
     try:
         path.write_bytes(save({path.stem: array if has_own_code else widen(array)}))
-    except SafetensorError as error:
-        raise InputError(f"can't write {dtype} as .safetensors: {error}") from None
+    except SafetensorError:
+        raise InputError(f"a .safetensors file can't hold {dtype}; write .npy or .bin") from None
 
 
 _WRITERS: Final[dict[str, Callable[[Path, Array], None]]] = {

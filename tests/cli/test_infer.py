@@ -140,3 +140,9 @@ def test_the_shell_completes_operator_names():
 
 def test_version(cli):
     assert cli("--version") == (0, f"opcheck {opcheck.__version__}\n", "")
+
+
+def test_common_options_may_stand_before_the_command(cli):
+    assert cli("--format", "json", "--strict", "--soc=A2", "infer", *RIGHT) == cli(
+        "infer", *RIGHT, "--format=json", "--soc", "A2"
+    )

@@ -289,3 +289,11 @@ def test_the_hook_lints_the_files_that_it_matches(cli, write):
     assert re.search(hook["files"], "ops/specs/shift.yaml")
     assert not re.search(hook["files"], ".github/workflows/ci.yaml")
     assert cli(*hook["entry"].split()[1:], write(SPEC + "typo: 1\n")).status == 1
+
+
+def test_specs_may_be_named_as_in_the_other_commands(cli, write):
+    path = write(SPEC.replace("{H} is", "{H is"))
+    status, out, _ = result = cli("lint", "--specs", path)
+    assert result == cli("lint", path)
+    assert status == 1
+    assert "never closed" in out
