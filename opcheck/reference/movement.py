@@ -28,8 +28,11 @@ def concat(x: list[Array], concat_dim: int) -> Outputs:
     return {"y": np.concatenate([part for part in x if part.shape != (0,)] or x, concat_dim)}
 
 
-def gather(x: Array, indices: Array, along: int, batch_axes: int) -> Outputs:
+def gather(x: Array, indices: Array, along: int, batch_axes: int, keeps_axis: bool, gives_x: bool) -> Outputs:
     """y[b, o, i, r] = x[b, o, indices[b, i], r], where each letter stands for any number of axes."""
+    if gives_x:
+        return {"y": x}
+    x, indices = np.atleast_1d(x), indices.reshape(1) if keeps_axis else indices
     y = np.empty((*x.shape[:along], *indices.shape[batch_axes:], *x.shape[along + 1 :]), x.dtype)
     for b in np.ndindex(x.shape[:batch_axes]):
         y[b] = np.take(x[b], indices[b], along - batch_axes)

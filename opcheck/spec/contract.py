@@ -173,6 +173,8 @@ class Api(NamedTuple):
     defaults: Mapping[str, Any]
     words: Mapping[str, Mapping[str, Any]]
     """By attribute, the API's own spellings of its values."""
+    numbers: tuple[str, ...]
+    """The inputs for which the API takes a plain number."""
     params: Mapping[str, Attribute]
     sets: Mapping[str, Expression]
     declines: tuple[tuple[Expression, str], ...]

@@ -23,7 +23,10 @@ ATTRIBUTE_KEYS: Final = ("type", "default", "choices", "words", "doc", "says")
 OUTPUT_KEYS: Final = ("dtype", "shape", "when", "list", "standard", "doc")
 CONTENTS_KEYS: Final = ("when", "socs", "range", "unused", "distinct", "ascending", "total", "per_row", "in_use")
 TYPICAL_KEYS: Final = (*CONTENTS_KEYS, "from", "with", "make")
-API_KEYS: Final = ("aliases", "order", "returns", "rename", "defaults", "words", "params", "sets", "declines")
+API_KEYS: Final = (
+    *("aliases", "order", "returns", "rename", "defaults", "words"),
+    *("numbers", "params", "sets", "declines"),
+)
 STANDARDS: Final = ("mixed", "mere-mare", "close", "cosine", "exact", "quant")
 
 
@@ -138,6 +141,7 @@ def read_api(
             for key, value in node["words"].entries()
             if _is_attribute(key, value, attrs)
         },
+        numbers=tuple(item.one_of("input", inputs) for item in node["numbers"].items()),
         params=params,
         sets={
             key: value.expression("value", tuple(params))

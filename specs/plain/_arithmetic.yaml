@@ -1,4 +1,4 @@
-# Add, Sub and Mul, which take the same dtypes.
+# Add, Sub, Mul and RealDiv, which take much the same dtypes.
 include: [_binary.yaml]
 
 dtypes:
@@ -8,7 +8,9 @@ dtypes:
     T2: *newer
     socs: [ascend910b, ascend910_93, ascend950]
   - {T1: complex32, T2: complex32, socs: [ascend950]}
+  - {T1: uint16, T2: uint16, when: api == '' and takes_uint16}
 
 let:
+  takes_uint16: true
   # A 16-bit float goes with float32 on either side.
   mixes: x1.dtype in (float16, bfloat16, float32) and x2.dtype in (float16, bfloat16, float32) and float32 in (x1.dtype, x2.dtype)

@@ -12,4 +12,4 @@ let:
   rare_dtypes: []
 
 inputs:
-  x: {dtype: T, shape: [...sizes]}
+  x: {dtype: T, shape: [...sizes], says: [self not implemented for]}

@@ -3,12 +3,18 @@ name: Add
 summary: x1 + x2, with broadcasting.
 include: [_alpha.yaml]
 
+let:
+  takes_uint16: false
+
 apis:
   aclnnAdd:
-    aliases: [aclnnInplaceAdd, aclnnAdds, aclnnInplaceAdds, aclnnAddV3, aclnnInplaceAddV3]
-    order: [self, other, alpha]
+    order: &order [self, other, alpha]
     returns: [y]
-    rename: {self: x1, selfRef: x1, input: x1, other: x2, out: y}
+    rename: &names {self: x1, selfRef: x1, input: x1, other: x2, out: y}
+  aclnnAdds: {order: *order, returns: [y], rename: *names, numbers: [x2]}
+  aclnnInplaceAdd: {order: *order, returns: [y], rename: *names}
+  aclnnInplaceAdds: {order: *order, returns: [y], rename: *names, numbers: [x2]}
+  aclnnAddV3: {aliases: [aclnnInplaceAddV3], order: *order, returns: [y], rename: *names, numbers: [x1]}
 
 reference: opcheck.reference.elementwise:add
 
@@ -20,4 +26,12 @@ examples:
   promoted:
     api: aclnnAdd
     call: {self: "i32[3,4]", other: "f16[4]", alpha: 0.5}
+    gives: {y: "f16[3,4]"}
+  number:
+    api: aclnnAdds
+    call: {self: "f16[3,4]", other: "f32[]"}
+    gives: {y: "f16[3,4]"}
+  in-place:
+    api: aclnnInplaceAdd
+    call: {self: "f16[3,4]", other: "f32[4]"}
     gives: {y: "f16[3,4]"}

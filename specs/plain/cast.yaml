@@ -21,6 +21,7 @@ inputs:
   x:
     dtype: T
     shape: [...sizes]
+    says: [self not implemented for]
     typical: [{when: "dst_type in (uint8, uint16, uint32, uint64, int4)", range: [0, 7]}, {when: is_float(T), range: [-6, 6]}]
 
 attrs:
@@ -39,10 +40,19 @@ unchecked:
 
 apis:
   aclnnCast:
-    aliases: [npu_dtype_cast]
     order: [self, dtype]
     returns: [y]
-    rename: {self: x, input: x, dtype: dst_type, out: y}
+    rename: &names {self: x, input: x, dtype: dst_type, out: y}
+  npu_dtype_cast:
+    order: [self, dtype, input_dtype]
+    returns: [y]
+    rename: *names
+    words:
+      dst_type:
+        {"0": uint8, "1": int8, "2": int16, "3": int32, "4": int64, "5": float16, "6": float32, "7": float64,
+         "9": complex64, "10": complex128, "11": bool, "15": bfloat16}
+    params: {input_dtype: {type: string}}
+    declines: [{when: present(input_dtype), message: "input_dtype reads x's bytes as another dtype"}]
 
 reference: {function: opcheck.reference.elementwise:cast, widen: false}
 

@@ -9,12 +9,13 @@ let:
   parts: "[t for _, t in numbered]"
   most_axes: parts[0].rank
   joined: concat_dim % max(most_axes, 1)
-  usual_dtypes: [float16, float32, float64, int8, uint8, int16, uint16, int32, uint32, int64, uint64, bool, complex64]
-  newest_dtypes: [float8_e4m3fn, float8_e5m2, hifloat8, float8_e8m0, float4_e2m1, float4_e1m2]
+  usual_dtypes: [float16, float32, float64, int8, uint8, int16, int32, int64, bool, complex64]
+  newest_dtypes: [uint16, uint32, uint64, float8_e4m3fn, float8_e5m2, hifloat8, float8_e8m0, float4_e2m1, float4_e1m2]
 
 inputs:
   x:
     list: true
+    says: [not implemented for]
     dtype:
       - {socs: [ascend310p], is: usual_dtypes}
       - {socs: [ascend950], is: "[bfloat16, *usual_dtypes, *newest_dtypes]"}
@@ -64,6 +65,14 @@ rules:
     message: "x[{i}] is {t.dtype}, but x[0] is {x.dtype}"
     suggest: {x: "promote(*[each.dtype for each in x])"}
     fails: {x: ["f16[2,3]", "f32[2,5]"]}
+  plain-format:
+    when: api != ''
+    for: i, t in enumerate(x)
+    require: t.format == 'ND'
+    message: "aclnnCat takes no private format, but x[{i}] is {t.format}"
+    hint: convert to ND first, with npu_format_cast
+    says: [Format only support ND, Format of tensors should be equal]
+    fails: {example: promoted, with: {tensors: ["f16[16,16]@NZ", "f16[16,16]"]}}
   count:
     severity: warning
     require: N == 1 or N == len(x)
@@ -86,3 +95,7 @@ examples:
   three-tensors:
     call: {x: ["i32[1,4,7]", "i32[2,4,7]", "i32[3,4,7]"], concat_dim: -3, N: 3}
     gives: {y: "i32[6,4,7]"}
+  promoted:
+    api: aclnnCat
+    call: {tensors: ["f16[2,3]", "f32[4,3]"], dim: 0}
+    gives: {y: "f32[6,3]"}

@@ -6,7 +6,7 @@ include: [_unary.yaml]
 dtypes:
   - {T: [float16, float32, float64, complex64, complex128]}
   - {T: bfloat16, socs: [ascend910b, ascend910_93, ascend950]}
-  - {T: [int64, bool], when: api != ''}
+  - {T: [int64, bool], when: api == 'aclnnExp'}
 
 inputs:
   x: {typical: {range: [-4, 4]}}
@@ -25,10 +25,10 @@ rules:
 
 apis:
   aclnnExp:
-    aliases: [aclnnInplaceExp]
     order: [self]
     returns: [y]
-    rename: {self: x, selfRef: x, input: x, out: y}
+    rename: &names {self: x, selfRef: x, input: x, out: y}
+  aclnnInplaceExp: {order: [self], returns: [y], rename: *names}
 
 reference: opcheck.reference.elementwise:exp
 

@@ -6,14 +6,19 @@ include: [_moves_data.yaml, _eight_axes.yaml]
 let:
   rare_dtypes: [float8_e8m0, complex32]
   most_axes: max(x.rank, indices.rank)
-  along: axis.values[0] % max(x.rank, 1)
+  # A scalar x is read as if it had one axis. Where PyTorch's functions get a scalar index, they keep the axis.
+  extents: sizes if x.rank > 0 else [1]
+  keeps_axis: api in ['aclnnGatherV2', 'aclnnIndexSelect'] and indices.rank == 0 and x.rank > 0
+  gives_x: api != '' and x.rank == 0
+  along: axis.values[0] % len(extents)
   batch_axes: batch_dims + indices.rank if batch_dims < 0 else batch_dims
 
 inputs:
   indices:
     dtype: [int32, int64]
     shape: [...picks]
-    contents: {range: ["-sizes[along] if negative_index_support else 0", "sizes[along] - 1"]}
+    says: [index not implemented for, indices not implemented for]
+    contents: {range: ["-extents[along] if negative_index_support else 0", "extents[along] - 1"]}
   axis: {dtype: [int32, int64], values: true, doc: One number. A negative axis counts from the end.}
 
 attrs:
@@ -23,7 +28,11 @@ attrs:
 outputs:
   y:
     dtype: T
-    shape: ["...sizes[:along]", "...picks[batch_axes:]", "...sizes[along + 1:]"]
+    shape:
+      - {when: gives_x, is: []}
+      - {when: not surely(known(along)), is: "[-1 for _ in range(len(extents) - 1 + (1 if keeps_axis else indices.rank - batch_axes))]"}
+      - {when: keeps_axis, is: ["...extents[:along]", 1, "...extents[along + 1:]"]}
+      - is: ["...extents[:along]", "...picks[batch_axes:]", "...extents[along + 1:]"]
     standard: exact
 
 rules:
@@ -34,16 +43,17 @@ rules:
     fails: {axis: [0, 1]}
   axis-in-range:
     after: one-axis
-    require: -x.rank <= axis.values[0] < x.rank
+    require: -len(extents) <= axis.values[0] < len(extents)
     message: "axis is {axis.values[0]}, but x has {x.rank} axes"
     hint: the axes are counted from 0
-    says: [not in valid range, Dimension out of range]
+    says: [not in valid range, Dimension out of range, The value of axis must be]
     fails: {axis: 2}
   batch-before-axis:
     after: [one-axis, axis-in-range]
     require: batch_dims == 0 or 0 <= batch_axes <= min(along, indices.rank)
     message: "batch_dims is {batch_dims}, but the shared axes must lie within indices' {indices.rank}, and before axis {along}"
     suggest: {batch_dims: 0}
+    says: [The value of batch_dims must be]
     fails: {batch_dims: 1}
   batch-sizes-agree:
     after: [one-axis, axis-in-range, batch-before-axis]
@@ -51,6 +61,7 @@ rules:
     require: x.shape[:batch_axes] == indices.shape[:batch_axes]
     message: "x starts with {x.shape[:batch_axes]}, but indices with {indices.shape[:batch_axes]}"
     suggest: {indices: "x.shape[:batch_axes] + indices.shape[batch_axes:]"}
+    says: [axis of x must be == the]
     fails: {example: batched, with: {indices: "i64[4,2]"}}
   something-to-pick:
     after: [one-axis, axis-in-range]
@@ -66,9 +77,34 @@ rules:
     suggest: {indices: "[indices.numel]"}
     says: [should not greater than 1]
     fails: {api: aclnnIndexSelect, with: {}}
+  plain-format:
+    when: api == 'aclnnIndexSelect'
+    require: x.format == indices.format == 'ND'
+    message: "aclnnIndexSelect takes no private format, but x is {x.format} and indices is {indices.format}"
+    hint: convert to ND first, with npu_format_cast
+    says: [Format only support ND]
+    fails: {api: aclnnIndexSelect, with: {x: "f16[64,16]@NZ", indices: "i32[3]"}}
+  table-of-rows:
+    when: api == 'aclnnEmbedding'
+    require: x.rank == 2
+    message: "aclnnEmbedding takes a table of two axes, not {x.shape}"
+    hint: flatten each row of the table, and reshape the result
+    says: [should be one larger than indices dim]
+    fails: {api: aclnnEmbedding, with: {x: "f16[50,2,4]"}}
+  api-dtype:
+    doc: The aclnn functions take fewer dtypes than the operator.
+    when: api != ''
+    require: >-
+      api == 'aclnnIndexSelect' or (api == 'aclnnGatherV2' and soc == 'ascend950' and T == uint16)
+      if T in (uint16, uint32, uint64) else T != complex32 and not (is_float(T) and bits(T) <= 8)
+    message: "{api} does not take an x of {T}"
+    hint: view x as signed integers of the same width
+    says: [self not implemented for, weight not implemented for]
+    fails: {api: aclnnGatherV2, with: {x: "uint32[50,8]"}}
 
 unchecked:
-  - {when: "api != '' and surely(x.rank == 0)", message: the aclnn functions treat a scalar x apart, waives: [axis-in-range]}
+  - when: surely(gives_x and indices.numel != 1)
+    message: the aclnn functions give a scalar for a scalar x, however many indices there are
 
 apis:
   aclnnGatherV2:

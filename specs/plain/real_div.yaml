@@ -13,18 +13,40 @@ inputs:
 outputs:
   y:
     dtype:
+      - {when: in_place, is: x1.dtype}
       - {when: "common == bool or (whole and api != '')", is: float32}
       - {when: not whole, is: common}
 
+rules:
+  plain-format:
+    when: api != ''
+    require: x1.format == x2.format == 'ND'
+    message: "{api} takes no private format, but x1 is {x1.format} and x2 is {x2.format}"
+    hint: convert to ND first, with npu_format_cast
+    says: [Format only support ND]
+    fails: {example: number, with: {self: "f16[16,16]@NZ"}}
+
 unchecked:
-  - when: whole and api == ''
+  - when: whole and (api == '' or in_place)
     message: with integers, the caller's output tensor decides between an integer and a float32 quotient
 
 apis:
   aclnnDiv:
-    aliases: [aclnnInplaceDiv, aclnnDivs, aclnnInplaceDivs]
-    order: [self, other]
+    order: &order [self, other]
     returns: [y]
-    rename: {self: x1, selfRef: x1, input: x1, other: x2, out: y}
+    rename: &names {self: x1, selfRef: x1, input: x1, other: x2, out: y}
+  aclnnDivs: {order: *order, returns: [y], rename: *names, numbers: [x2]}
+  aclnnInplaceDiv: {order: *order, returns: [y], rename: *names}
+  aclnnInplaceDivs: {order: *order, returns: [y], rename: *names, numbers: [x2]}
 
 reference: opcheck.reference.elementwise:real_div
+
+examples:
+  number:
+    api: aclnnDivs
+    call: {self: "f16[3,4]", other: "f32[]"}
+    gives: {y: "f16[3,4]"}
+  in-place:
+    api: aclnnInplaceDiv
+    call: {self: "f16[3,4]", other: "f32[4]"}
+    gives: {y: "f16[3,4]"}

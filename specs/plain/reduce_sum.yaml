@@ -15,10 +15,10 @@ dtypes:
 let:
   # A scalar is summed as if it had one axis.
   axis_count: max(x.rank, 1)
-  summed: "[axis % axis_count for axis in axes.values] if axes.numel > 0 or noop_with_empty_axes else range(x.rank)"
+  summed: "[axis % axis_count for axis in axes.values] if axes.numel > 0 else [] if noop_with_empty_axes else range(x.rank)"
 
 inputs:
-  x: {dtype: T, shape: [...sizes]}
+  x: {dtype: T, shape: [...sizes], says: [self not implemented for]}
   axes:
     doc: A negative axis counts from the end.
     dtype: [int32, int64]
@@ -33,7 +33,11 @@ attrs:
 outputs:
   y:
     dtype: dtype or (int64 if T == bool else T)
-    shape: "[1 if axis in summed else size for axis, size in enumerate(sizes) if keep_dims or axis not in summed]"
+    shape:
+      - when: surely(known(summed))
+        is: "[1 if axis in summed else size for axis, size in enumerate(sizes) if keep_dims or axis not in summed]"
+      - {when: keep_dims, is: "[1 if surely(size == 1) else -1 for size in sizes]"}
+      - {when: axes.numel > 0, is: "[-1 for _ in range(x.rank - axes.numel)]"}
 
 rules:
   axes-in-range:
@@ -50,6 +54,15 @@ rules:
     hint: list each axis once
     says: [appears multiple times in the list of dims]
     fails: {axes: [2, -1]}
+  sum-dtype:
+    when: present(dtype)
+    require: >-
+      dtype in (float16, float32, float64, int8, uint8, int16, int32, int64, bool, complex64, complex128)
+      or (dtype == bfloat16 and soc != 'ascend310p')
+    message: "this chip can't sum in {dtype}"
+    suggest: {dtype: float32 if is_float(dtype) else int64}
+    says: [should be in dtype support list]
+    fails: {dtype: uint32}
 
 unchecked:
   - when: api == '' and surely(axes.numel == 0 and x.rank > 0) and soc != 'ascend950'

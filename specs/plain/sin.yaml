@@ -8,10 +8,10 @@ inputs:
 
 apis:
   aclnnSin:
-    aliases: [aclnnInplaceSin]
     order: [self]
     returns: [y]
-    rename: {self: x, selfRef: x, input: x, out: y}
+    rename: &names {self: x, selfRef: x, input: x, out: y}
+  aclnnInplaceSin: {order: [self], returns: [y], rename: *names}
 
 reference: opcheck.reference.elementwise:sin
 

@@ -1,7 +1,7 @@
 opcheck: 1
 name: Slice
 summary: Cuts a box out of a tensor.
-include: [_moves_data.yaml]
+include: [_moves_data.yaml, _eight_axes.yaml]
 
 let:
   rare_dtypes: [float8_e8m0, float4_e2m1, float4_e1m2]
@@ -13,10 +13,15 @@ inputs:
 outputs:
   y:
     dtype: T
-    shape: "[whole - start if length == -1 else length for whole, start, length in zip(sizes, offsets.values, size.values)]"
+    shape:
+      - {when: not surely(known(size.values)), is: "[-1 for _ in sizes]"}
+      - {when: not surely(known(offsets.values) and known(x.rank)), is: size.values}
+      - is: "[whole - start if length == -1 else length for whole, start, length in zip(sizes, offsets.values, size.values)]"
     standard: exact
 
 rules:
+  at-most-eight-axes:
+    fails: {x: "f16[1,1,1,1,1,1,1,4,8]", offsets: [0, 0, 0, 0, 0, 0, 0, 1, 2], size: [1, 1, 1, 1, 1, 1, 1, 2, -1]}
   one-entry-an-axis:
     require: offsets.numel == size.numel == x.rank
     message: "x has {x.rank} axes, but offsets has {offsets.numel} entries and size {size.numel}"
@@ -30,6 +35,14 @@ rules:
     suggest: {size: "[max(each, -1) for each in size.values]"}
     says: [the value of size can not < -1]
     fails: {size: [2, -2]}
+  offsets-not-negative:
+    after: one-entry-an-axis
+    for: axis, start in enumerate(offsets.values)
+    require: start >= 0
+    message: "offsets[{axis}] is {start}, but an offset can't count from the end"
+    suggest: {offsets: "[at + all_of if at < 0 else at for all_of, at in zip(sizes, offsets.values)]"}
+    says: ["<=offsets[i]<= offsets[i]+size[i]<=input_shape[i]"]
+    fails: {offsets: [-3, 2]}
   box-inside-x:
     after: one-entry-an-axis
     for: axis, whole, start, length in zip(range(x.rank), sizes, offsets.values, size.values)
@@ -37,11 +50,16 @@ rules:
     message: "the box ends at {start + max(length, 0)} on axis {axis}, where x has {whole}"
     hint: size holds lengths, not ends
     suggest: {size: "[min(n, all_of - at) for all_of, at, n in zip(sizes, offsets.values, size.values)]"}
+    says: ["<=offsets[i]<= offsets[i]+size[i]<=input_shape[i]"]
     fails: {size: [2, 8]}
-
-unchecked:
-  - {when: surely(any(start < 0 for start in offsets.values)), message: the sources don't say what a negative offset means}
-  - {when: surely(x.rank > 8), message: the sources don't say whether more than 8 axes work}
+  whole-bytes:
+    when: bits(T) == 4 and x.rank > 0
+    after: one-entry-an-axis
+    require: offsets.values[-1] % 2 == 0 and (size.values[-1] % 2 == 0 or size.values[-1] == -1)
+    message: "{T} goes two to a byte, so the last offset ({offsets.values[-1]}) and size ({size.values[-1]}) must be even"
+    hint: widen the box to whole bytes
+    says: [to be even for fp4 input]
+    fails: {soc: ascend950, with: {x: "float4_e2m1[4,8]", offsets: [1, 3]}}
 
 apis:
   npu_slice:

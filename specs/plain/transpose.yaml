@@ -15,6 +15,7 @@ outputs:
     dtype: T
     shape:
       - {when: surely(perm.numel == x.rank and distinct(perm.values)), is: "[sizes[axis] for axis in perm.values]"}
+      - is: "[-1 for _ in sizes]"
     standard: exact
 
 rules:

@@ -9,6 +9,15 @@ let:
 outputs:
   y: {dtype: T, shape: [...sizes], standard: exact}
 
+rules:
+  no-wide-unsigned:
+    when: api != ''
+    require: T not in (uint32, uint64)
+    message: "x is {T}, which aclnnInplaceZero does not take"
+    hint: make the zeros in {'int32' if T == uint32 else 'int64'}, and view them as {T}
+    says: [self not implemented for]
+    fails: {api: aclnnInplaceZero, with: {x: "uint64[4]"}}
+
 apis:
   aclnnInplaceZero:
     order: [selfRef]
