@@ -38,6 +38,8 @@ def make_call(
             given[key] = value
             continue
         own = argument_name(spec, key, api)
+        if key in spec.arguments and own in spec.api_params and own in arguments:
+            own = key  # a saved call holds both the API's parameter and the argument that it set
         declared = spec.arguments.get(own)
         if own in given or own in params:
             raise InputError(f"{own} is given twice")
@@ -161,7 +163,8 @@ def _number(raw: Any) -> TensorType | None:
         raw = raw[0]
     if not isinstance(raw, str | int | float):
         return None
-    for kind, dtype in (("int", "int64"), ("float", "float64"), ("bool", "bool")):
+    whole = [("int", "int64")] if _INTEGERS.fullmatch(str(raw)) else []  # an attribute may spell 2 as 2.0
+    for kind, dtype in (*whole, ("float", "float64"), ("bool", "bool")):
         with suppress(InputError):
             if isinstance(value := parse_attribute(kind, str(raw)), int | float):
                 return TensorType(dtype, (), values=(value,))

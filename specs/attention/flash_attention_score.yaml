@@ -72,6 +72,13 @@ outputs:
       - is: ["...query.shape[:-1]", N * Dv]
 
 rules:
+  torch-statistics-layout:
+    when: by_torch
+    require: packed or softmax_out_layout == ''
+    message: "torch_npu takes softmax_layout TND only with the input_layout TND, not {input_layout}"
+    hint: leave softmax_layout out
+    says: [softmax_layout=TND only supported when]
+    fails: {example: megatron, with: {softmax_layout: TND}}
   rope:
     rules:
       rope-limits: {caveat: docs}

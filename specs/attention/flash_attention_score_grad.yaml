@@ -130,6 +130,7 @@ rules:
         when: 0 < keep_prob < 1 and not by_torch and (packed or max(S, Skv) > 1024)
         require: dropped
         message: "keep_prob is {keep_prob}, so the gradient needs the forward call's drop_mask"
+        hint: pass that mask, a uint8 tensor with a bit for each weight; or a keep_prob of 1 if nothing was dropped
         says: [dropMask can not be nullptr]
         fails: {example: packed, with: {keep_prob: 0.9}}
 

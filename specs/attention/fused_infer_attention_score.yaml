@@ -114,6 +114,28 @@ outputs:
       - is: ["query.shape[0]", N, S, 1]
 
 rules:
+  v5-is-for-ascend950:
+    socs: [ascend910b, ascend910_93]
+    require: api != 'aclnnFusedInferAttentionScoreV5'
+    severity: warning
+    message: aclnnFusedInferAttentionScoreV5 is for ascend950
+    hint: on this chip, call aclnnFusedInferAttentionScoreV4
+    fails: {api: aclnnFusedInferAttentionScoreV5, with: {}}
+  nz-cache-needs-table:
+    require: not lacks_table
+    message: key and value have rank 5, as a paged NZ cache has, but there is no block_table
+    hint: pass block_table, with block_size and actual_seq_lengths_kv
+    fails: {example: nz, with: {block_table: null}}
+  heads:
+    rules:
+      packed-kv-heads-stated:
+        when: counts_kv_heads and num_key_value_heads == 0
+        after: [heads-share-equally]
+        require: Nkv == N
+        caveat: docs
+        message: "key has {Nkv} heads and query {N}, so num_key_value_heads should be {Nkv}, not 0"
+        suggest: {num_key_value_heads: Nkv}
+        fails: {example: packed, with: {num_key_value_heads: 0}}
   sinks:
     doc: Attention sinks, as gpt-oss has them.
     when: present(learnable_sink)

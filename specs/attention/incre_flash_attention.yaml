@@ -14,6 +14,7 @@ rename: {actual_seq_lengths_kv: actual_seq_lengths}
 let:
   route: "'decode'"
   reads: input_layout
+  card_batch: 256
 
 dtypes:
   - {TQ: float16, TKV: [float16, int8]}
@@ -101,6 +102,37 @@ rules:
     example: decode
     rules:
       matmul-scales-ignored: null
+  inference-card:
+    rules:
+      card-takes-float16:
+        fails: {query: "bf16[2,4,1,32]", key: "bf16[2,2,24,32]", value: "bf16[2,2,24,32]"}
+      card-limits:
+        rules:
+          card-length-limit: {fails: {key: "f16[2,2,65552,32]", value: "f16[2,2,65552,32]"}}
+          card-batch-limit: {fails: {query: "f16[257,4,1,32]", key: "f16[257,2,24,32]", value: "f16[257,2,24,32]"}}
+          card-head-size-aligned:
+            require: D % (32 if key.dtype == int8 else 16) == 0
+            message: "the head size is {D}, but this chip needs a multiple of {32 if key.dtype == int8 else 16}"
+            hint: pad the head size of query, key and value with zeros, and keep scale_value as it is
+            says: ["in 310P, headDim"]
+            fails: {query: "f16[2,4,1,72]", key: "f16[2,2,24,72]", value: "f16[2,2,24,72]"}
+          card-group-limits:
+            when: Nkv != N
+            require: D <= 128 and N <= 32 * Nkv
+            message: >-
+              with grouped heads, this chip allows a head size of 128 and 32 query heads to a group, not {D} and {N // Nkv}
+            hint: repeat the heads of key and value
+            says: [it requires that gqa * qlen <=]
+            fails: {query: "f16[2,4,1,256]", key: "f16[2,2,24,256]", value: "f16[2,2,24,256]"}
+          card-groups-heads-first:
+            when: not paged
+            require: input_layout == 'BNSD' or Nkv == N
+            message: "with grouped heads and no block_table, this chip needs the layout BNSD, not {input_layout}"
+            hint: transpose query, key and value to BNSD
+            says: [it requires that the input layout to be BNSD]
+            fails: {query: "f16[2,1,128]", key: "f16[2,24,64]", value: "f16[2,24,64]", input_layout: BSH}
+  torch-dropped-it:
+    fails: {api: npu_incre_flash_attention, soc: ascend950, with: {}}
 
 apis:
   aclnnIncreFlashAttention:

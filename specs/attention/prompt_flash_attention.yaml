@@ -14,10 +14,9 @@ rename: {dequant_scale1: deq_scale1, dequant_scale2: deq_scale2}
 let:
   route: "'packed' if packed else 'prefill'"
   reads: "'BNSD' if input_layout == 'BNSD_BSND' else input_layout"
-  # In TND, tiling reads them from key if the attribute is 0.
-  stated_kv_heads: num_key_value_heads or (Nkv if packed else head_axis if reads != 'BSH' and known(head_axis) else N)
   empty_key: known(key.numel) and key.numel == 0
   quantised_cache: false
+  card_batch: 128
 
 dtypes:
   - {TQ: float16, TKV: float16}
@@ -109,6 +108,35 @@ rules:
         message: an int8 query is not supported in TND
         fails: {example: packed, with: {query: "i8[12,4,64]", key: "i8[20,2,64]", value: "i8[20,2,64]"}}
       matmul-scales-need-int8-query: {fails: {example: int8-output, with: {deq_scale1: "f32[1]"}}}
+  inference-card:
+    rules:
+      card-takes-float16:
+        fails: {query: "bf16[2,4,8,32]", key: "bf16[2,2,24,32]", value: "bf16[2,2,24,32]"}
+      card-limits:
+        rules:
+          card-length-limit: {fails: {key: "f16[2,2,65552,32]", value: "f16[2,2,65552,32]"}}
+          card-batch-limit: {fails: {query: "f16[257,4,8,32]", key: "f16[257,2,24,32]", value: "f16[257,2,24,32]"}}
+          card-takes-no-pse:
+            require: not biased
+            message: this chip takes no pse_shift
+            says: [not support 310P when pse is not null]
+            fails: {pse_shift: "f16[1,4,8,24]"}
+          card-mask-is-bool:
+            when: masked
+            require: atten_mask.dtype == bool
+            message: "atten_mask is {atten_mask.dtype}, but this chip takes only bool"
+            suggest: {atten_mask: bool}
+            says: [maskType should be bool when socVersion is 310p]
+            fails: {query: "f16[2,4,32,32]", key: "f16[2,2,32,32]", value: "f16[2,2,32,32]", atten_mask: "u8[32,32]"}
+          card-mask-is-square:
+            when: masked
+            require: S == Skv and S % 16 == 0
+            message: "with a mask, this chip needs as many query tokens as keys, in a multiple of 16, not {S} and {Skv}"
+            hint: pad query, key and value to one such length, and hide the padding with atten_mask
+            says: [attention mask must be NULL]
+            fails: {atten_mask: "bool[8,24]"}
+  torch-dropped-it:
+    fails: {api: npu_prompt_flash_attention, soc: ascend950, with: {}}
 
 apis:
   aclnnPromptFlashAttention:

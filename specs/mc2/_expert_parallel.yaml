@@ -98,23 +98,27 @@ rules:
         after: known-rank
         require: known(x.shape[0]) == known(weight.shape[0])
         message: "x's first size is {x.shape[0]} and weight's is {weight.shape[0]}: both must be known, or both -1"
+        hint: give both first sizes, or write both as -1
         says: ["when w[0] or x[0] = -1"]
         fails: {weight: "f16[-1,2,2]"}
       inner-known-alike:
         after: known-rank
         require: known(x.shape[2]) == known(weight_inner)
         message: "x's last size is {x.shape[2]} and weight's is {weight_inner}: both must be known, or both -1"
+        hint: give the size that x and weight share in both, or write it as -1 in both
         says: ["w[1] or x[2] = -1"]
         fails: {weight: "f16[2,-1,2]"}
       bias-experts-known-alike:
         after: [known-rank, experts-known-alike]
         require: known(bias.shape[0]) == known(weight.shape[0])
         message: "bias's first size is {bias.shape[0]} and weight's is {weight.shape[0]}: both must be known, or both -1"
+        hint: give both first sizes, or write both as -1
         fails: {bias: "f16[-1,2]"}
       bias-width-known-alike:
         after: known-rank
         require: known(bias.shape[-1]) == known(weight_outer)
         message: "bias's last size is {bias.shape[-1]} and weight's is {weight_outer}: both must be known, or both -1"
+        hint: give the width that bias and weight share in both, or write it as -1 in both
         fails: {bias: "f16[2,-1]"}
       bias-middle-known:
         after: known-rank

@@ -3,6 +3,7 @@
 import pytest
 
 import opcheck
+from opcheck.check.binding import call_record, example_call, make_call
 from opcheck.spec.loader import load_spec
 from opcheck.spec.roots import BUILT_IN
 
@@ -70,6 +71,7 @@ def test_valid_call_has_no_finding(call):
         ("forward plain real_shift=f32[2,4,8,24]", "dtype", "real_shift"),
         ("forward plain real_shift=f16[2,1,8,24]", "shape", "real_shift"),
         ("forward plain head_num=8", "shape", "head_num"),
+        ("forward plain head_num=3", "shape", "head_num"),
         ("forward plain input_layout=bnsd", "choice", "input_layout"),
         ("forward plain key=bf16[2,2,24,32]", "dtype", "key"),
         ("forward plain api=aclnnFlashAttentionVarLenScore", "lengths-need-packed-layout", "input_layout"),
@@ -102,3 +104,21 @@ def test_what_is_not_recorded_gives_no_error(operator):
             arguments = known | dict.fromkeys(unknown, "?")
             report = opcheck.infer(example.api or spec.name, arguments, soc="ascend910b")
             assert not report.errors, (example.name, list(unknown))
+
+
+def test_no_layout_is_offered_that_the_ranks_rule_out():
+    (error,) = infer("forward packed query=bf16[12,128] kv=bf16[20,64]").errors
+    assert not any("input_layout" in fix for fix in error.fixes)
+
+
+def test_torch_casts_lengths_of_int32():
+    lengths = "actual_seq_qlen=i32[2] actual_seq_kvlen=i32[2]"
+    assert infer(f"forward packed api=npu_fusion_attention_v3 {lengths}").ok
+    assert not infer(f"forward packed {lengths}").ok
+
+
+def test_saved_call_replays_where_the_api_renames_an_argument_to_a_parameter():
+    spec = SPECS["prompt"]
+    call = example_call(spec, spec.examples["torch"])
+    saved = call_record(spec, call)
+    assert make_call(spec, saved["inputs"] | saved["attrs"], name=saved["op"]).arguments == call.arguments

@@ -18,7 +18,9 @@ sizes:
 let:
   N: num_heads
   head_axis: query.shape[0 if reads in ['NSD', 'NTD'] else 2 if reads == 'BSND' else 1]
-  stated_kv_heads: num_key_value_heads or (head_axis if reads != 'BSH' and known(head_axis) else N)
+  # With num_key_value_heads 0, tiling and the kernel count the heads of a plain packed key themselves.
+  counts_kv_heads: packed and not paged and not roped
+  stated_kv_heads: num_key_value_heads or (Nkv if counts_kv_heads else head_axis if reads != 'BSH' and known(head_axis) else N)
   reads: >-
     'BSH' if input_layout in ['BSH', 'BSH_NBSD', 'BSH_BNSD']
     else 'BSND' if input_layout in ['BSND', 'BSND_NBSD', 'BSND_BNSD']
@@ -27,6 +29,7 @@ let:
     else 'NTD' if input_layout in ['NTD', 'NTD_TND']
     else 'NSD'
   packed: reads in ['TND', 'NTD']
+  lacks_table: surely(key.rank == 5 and value.rank == 5 and not paged)
   listed: len(key) > 1 or len(value) > 1
   batch: len(actual_seq_lengths.values) if packed else 1 if reads == 'NSD' else B
   # The most keys that a sequence could have, a shared prefix apart.
@@ -57,6 +60,7 @@ inputs:
           - [blocks, page, Nkv * D]
           - [blocks, Nkv, page, D]
           - [blocks, Nkv, D / tile, page, tile]
+      - {when: lacks_table, is: [...]}
       - {when: len(key) > 1 and reads == 'BSH', is: [1, member_lengths, Nkv * D]}
       - {when: len(key) > 1 and reads == 'BSND', is: [1, member_lengths, Nkv, D]}
       - {when: len(key) > 1 and reads == 'BNSD', is: [1, Nkv, member_lengths, D]}
@@ -83,7 +87,7 @@ inputs:
       - {when: paged and key.rank == 3, is: [blocks, page, Nkv * Dv]}
       - {when: paged and key.rank == 4, is: [blocks, Nkv, page, Dv]}
       - {when: paged and key.rank == 5, is: [blocks, Nkv, Dv / tile, page, tile]}
-      - {when: paged, is: [...]}
+      - {when: paged or lacks_table, is: [...]}
       - {when: len(value) > 1 and reads == 'BSH', is: [1, member_lengths, Nkv * Dv]}
       - {when: len(value) > 1 and reads == 'BSND', is: [1, member_lengths, Nkv, Dv]}
       - {when: len(value) > 1 and reads == 'BNSD', is: [1, Nkv, member_lengths, Dv]}
@@ -180,9 +184,9 @@ rules:
         fails: {num_key_value_heads: 0}
       heads-share-equally:
         after: [kv-heads-are-the-keys, cache-axis-order]
-        when: num_key_value_heads != 0
-        require: N % num_key_value_heads == 0
-        message: "{N} query heads can't share {num_key_value_heads} key/value heads equally"
+        when: num_key_value_heads != 0 or (counts_kv_heads and Nkv > 0)
+        require: N % stated_kv_heads == 0
+        message: "{N} query heads can't share {stated_kv_heads} key/value heads equally"
         hint: give key and value a number of heads that divides {N}
         says: [must be divisible by numKeyValueHeads]
         fails: {key: "f16[2,3,24,32]", value: "f16[2,3,24,32]", num_key_value_heads: 3}

@@ -1,8 +1,8 @@
 # The output and its precision. The including spec gives `route` and the dtype table, with TQ and TKV.
+include: [_caveats.yaml]
 
 caveats:
   later: CANN 8.5.0.alpha001 refuses this; later releases accept it, or no longer check it.
-  docs: Only upstream's documentation asks for this; its code does not check it.
 
 let:
   on_route: >-

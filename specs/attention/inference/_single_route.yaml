@@ -20,6 +20,9 @@ drift:
   dtypes: The def file fills in its optional inputs loosely; their dtypes here are those that tiling accepts.
   socs: Releases after this one add ascend950.
 
+let:
+  lacks_table: false # neither takes an NZ cache
+
 inputs:
   key: {unpack: false}
   value: {unpack: false}
@@ -38,8 +41,43 @@ rules:
       key-lengths:
         rules:
           key-length-range: {hint: "give each sequence's own length, not a running total"}
+  inference-card:
+    doc: The limits of ascend310p.
+    socs: [ascend310p]
+    rules:
+      card-takes-float16:
+        require: query.dtype == float16
+        message: "query is {query.dtype}, but this chip takes only float16"
+        hint: cast query, key and value to float16
+        says: [is currently supported when 310P]
+      card-limits:
+        # A query whose heads are 16 wide may be in the private layout of the ATB library, which has other limits.
+        when: D != 16
+        rules:
+          card-length-limit:
+            require: max(S, key_slots) <= 65536
+            message: "a sequence has room for {max(S, key_slots)} tokens, but this chip allows 65536"
+            hint: split the sequence
+            says: [lager than 65536, cannot be greater than 65536 when 310P]
+          card-batch-limit:
+            require: B <= card_batch
+            message: "{B} sequences are more than the {card_batch} that this chip allows"
+            hint: split the batch
+            says: [ascend310p platform do not support batch size, cannot be greater than 256 when 310P]
+  torch-dropped-it:
+    socs: [ascend950]
+    require: "'npu_' not in api"
+    severity: warning
+    message: "recent releases of torch_npu refuse {api} on this chip"
+    hint: call npu_fused_infer_attention_score
+    says: [is no longer supported on Ascend950]
 
 unchecked:
-  - socs: [ascend950, ascend310p]
+  - socs: [ascend950]
     message: this chip has rules of its own, which are not recorded
     waives: all
+  - socs: [ascend310p]
+    message: only the main limits of this chip are recorded
+    waives:
+      [choice, dtype, shape, contents, layouts, heads, head-sizes, lists, lengths, packed-layouts, left-padding, masks,
+       pse, paged-cache, quantised-cache, int8-query, int8-output, precision]

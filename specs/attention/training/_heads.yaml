@@ -1,9 +1,7 @@
 # Query, key and value in training: layouts, heads, and the sequences of TND.
 
 socs: [ascend910b, ascend910_93, ascend950]
-
-caveats:
-  docs: Only upstream's documentation asks for this; its code does not check it.
+include: [_caveats.yaml]
 
 drift:
   attrs: The def file declares no attributes; these are the ones that tiling reads, in its order.
@@ -50,7 +48,8 @@ inputs:
       - {when: input_layout == 'BSND', is: [B, S, N, D]}
       - {when: input_layout == 'BNSD', is: [B, N, S, D]}
       - {when: packed, is: [T, N, D]}
-    says: [but got query dim, but got n1, should be a multiple of headNum, not support input_layout, The data type of query]
+    says: [but got query dim, but got n1, should be a multiple of headNum, not support input_layout, The data type of query,
+           should be 3 or 4 dimensional]
   key:
     doc: Neighbouring query heads share each of its heads.
     dtype: TQ
@@ -75,8 +74,8 @@ inputs:
     doc: In TND, the running totals of the sequences' query tokens.
     optional: true
     values: true
-    dtype: int64
-  actual_seq_kvlen: {doc: The same for their keys., optional: true, values: true, dtype: int64}
+    dtype: &totals [{when: by_torch, is: [int64, int32]}, {is: int64}] # npu_fusion_attention_v3 casts its tensors
+  actual_seq_kvlen: {doc: The same for their keys., optional: true, values: true, dtype: *totals}
   d_scale_q: {doc: "For float8, on ascend950.", optional: true, dtype: float32}
   d_scale_k: {doc: "For float8, on ascend950.", optional: true, dtype: float32}
   d_scale_v: {doc: "For float8, on ascend950.", optional: true, dtype: float32}
@@ -117,7 +116,7 @@ rules:
         says: [head_num must > 0, Head num is zero, Invalid HeadNum]
         fails: {head_num: 0}
       heads-share-equally:
-        when: Nkv > 0
+        when: Nkv > 0 and (input_layout in ['BSH', 'SBH'] or N in query.shape[1:-1]) # else head_num is at fault
         require: N % Nkv == 0
         message: "{N} query heads can't share {Nkv} key/value heads equally"
         hint: give key and value a number of heads that divides {N}
@@ -154,8 +153,7 @@ rules:
             fails: {key: "f16[2,2,1048577,32]", value: "f16[2,2,1048577,32]"}
 
   lengths-need-packed-layout:
-    when: has_lengths or 'VarLen' in api or 'Unpadding' in api
-    require: packed
+    require: packed or not (has_lengths or 'VarLen' in api or 'Unpadding' in api)
     message: "sequences of different lengths need the layout TND, not {input_layout}"
     hint: lay the sequences end to end; or leave out the lengths, and hide the padding with atten_mask
     says: [is not TND]
@@ -170,7 +168,7 @@ rules:
         require: has_lengths
         message: TND needs actual_seq_qlen and actual_seq_kvlen to tell the sequences apart
         hint: give running totals, such as [3, 8] for lengths of 3 and 5
-        says: [invalid alignedS1, actualSeqQlenTensor or actualSeqKvlenTensor is nullptr]
+        says: [invalid alignedS1, actualSeqQlenTensor or actualSeqKvlenTensor is nullptr, must be the same and cannot be empty]
         fails: {actual_seq_qlen: null}
       totals:
         when: has_lengths
@@ -179,7 +177,7 @@ rules:
             require: actual_seq_qlen.numel == actual_seq_kvlen.numel
             message: "actual_seq_qlen has {actual_seq_qlen.numel} values, but actual_seq_kvlen has {actual_seq_kvlen.numel}"
             hint: give each list one value for each sequence
-            says: [q is not equal kv, shapeSize is not equal kvSeqShapeSize]
+            says: [q is not equal kv, shapeSize is not equal, must be the same and cannot be empty]
             fails: {actual_seq_kvlen: [9, 15, 20]}
           sequence-limit:
             require: batch <= 20000

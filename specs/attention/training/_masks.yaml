@@ -30,6 +30,8 @@ inputs:
       - atten mask dim should be 2 or 4
       - invalid attenMask dtype
       - dim value error
+      - not support attenMaskShape
+      - not support attenMaskDtype
   prefix:
     doc: In sparse modes 5 and 6, how many first keys all rows of each sequence see.
     optional: true
