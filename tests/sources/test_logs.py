@@ -68,6 +68,16 @@ def test_workers_with_different_faults_are_kept_apart(batch):
     [
         ("Tensor self not implemented for DT_INT8, should be in dtype support list [DT_FLOAT16,].", "dtype", "x"),
         ("Tensor biasOptional expected dtype is DT_FLOAT but found DT_INT8.", "dtype", "bias"),
+        (
+            "Expected both tensors to have same dtype, but found in.self DT_FLOAT and in.mat2 DT_INT8.",
+            "dtype",
+            "weight",
+        ),
+        (
+            "Expected tensor for p->bias to have same size as tensor for gain, but [8] does not equal [4].",
+            "shape",
+            "gain",
+        ),
         ("The mat2 tensor cannot be larger than 8 dimensions.", "shape", "weight"),
         ("Parameters mask and x of Project have incorrect shapes [[9]] and (8, 4). Reason: no.", "shape", "x"),
         ("Parameter gain of Project has incorrect shape dim 2. It should be 1.", "shape", "gain"),

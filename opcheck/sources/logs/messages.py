@@ -113,6 +113,15 @@ def _no_broadcast(found: re.Match[str]) -> Clue:
     )
 
 
+def _unequal_shapes(found: re.Match[str]) -> Clue:
+    facts = {found[at]: TensorType(UNKNOWN, parse_shape(found[at + 2])) for at in (1, 2)}
+    return Clue("shape", tuple(facts), facts, f"give {found[1]} and {found[2]} the same shape")
+
+
+def _unequal_dtypes(found: re.Match[str]) -> Clue:
+    return Clue("dtype", (found[1], found[2]), hint=f"cast {found[1]} and {found[2]} to the same dtype")
+
+
 def _k_axis(found: re.Match[str]) -> Clue:
     hint = "the first matrix must have as many columns as the second has rows; look for a missing transpose"
     return Clue("shape", hint=hint)
@@ -133,6 +142,7 @@ def _parameters(found: re.Match[str]) -> Clue:
 
 
 _SHAPE: Final = r"\[*(\[[-\d, ]*\])\]*"
+_MEMBER: Final = r"(?:\w+(?:\.|->))*(\w+)"
 _FAMILIES: Final[tuple[tuple[str, Callable[[re.Match[str]], Clue]], ...]] = (
     (
         r"(?P<name>\w+)(?:\[\w+\])? not implemented for (?P<dtype>\w+)"
@@ -142,6 +152,11 @@ _FAMILIES: Final[tuple[tuple[str, Callable[[re.Match[str]], Clue]], ...]] = (
     (r"Tensor (?P<name>\w+) expected dtype is (?P<allowed>\w+) but found (?P<dtype>\w+)", _wrong_dtype),
     (r"The (\w+) tensor cannot be larger than (\d+) dimensions", _too_many_axes),
     (rf"size of tensor (\w+) {_SHAPE} must match the size of tensor (\w+) {_SHAPE}", _no_broadcast),
+    (
+        rf"tensor for {_MEMBER} to have same size as tensor for {_MEMBER}, but {_SHAPE} does not equal {_SHAPE}",
+        _unequal_shapes,
+    ),
+    (rf"both tensors to have same dtype, but found {_MEMBER} \w+ and {_MEMBER} \w+", _unequal_dtypes),
     (r"k-axis of the two inputs are different", _k_axis),
     (
         r"Parameters? (?P<names>.+?) of \w+ ha(?:s|ve) incorrect (?P<what>shape (?:dim|size)s?|\w+) "
