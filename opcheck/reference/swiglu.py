@@ -3,36 +3,40 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any, Final
 
 import numpy as np
 
-from opcheck.reference.activations import swish
-from opcheck.reference.base import Array, BadContents, Outputs, sigmoid
+from opcheck.reference.activations import swish, swish_slope
+from opcheck.reference.base import Array, BadContents, Outputs
+from opcheck.reference.blocks import slices
 from opcheck.reference.quantisation import groups_of_rows, quantise_rows, round_float4
+from opcheck.tensors.arrays import dtype_of, round_to, widen
+
+_BLOCK_ELEMENTS: Final = 2**17
+"""SwiGLU and its gradient widen their inputs a block at a time, so that the temporaries stay in cache."""
 
 
 def swiglu(x: Array, dim: int) -> Outputs:
     """y = swish(a) · b, where a and b are the halves of x along `dim`."""
-    gate, value = np.split(x, 2, dim)
-    y = swish(gate)
-    y *= value
-    return {"y": y}
+    a, b = _halves(x, dim)
+    y = np.empty(a.shape, x.dtype)
+    for rows in _row_blocks(a):
+        y[rows] = round_to(_widened(a[rows], swish) * _widened(b[rows]), dtype_of(x))
+    return {"y": y.reshape(np.split(x, 2, dim)[0].shape)}
 
 
 def swiglu_grad(y_grad: Array, x: Array, dim: int) -> Outputs:
-    """da = dy · p · b · (1 + a · (1 − p)) and db = dy · p · a, where p = σ(a)."""
-    gate, value = np.split(x, 2, dim)
-    dy = y_grad.reshape(gate.shape)
+    """da = dy · swish′(a) · b, and db = dy · swish(a)."""
     x_grad = np.empty(x.shape, x.dtype)
-    gate_grad, value_grad = np.split(x_grad, 2, dim)
-    p = sigmoid(gate)
-    np.subtract(1, p, out=gate_grad)
-    gate_grad *= gate
-    gate_grad += 1
-    gate_grad *= value
-    p *= dy
-    gate_grad *= p
-    np.multiply(p, gate, out=value_grad)
+    (a, b), (da, db) = _halves(x, dim), _halves(x_grad, dim)
+    y_grad = y_grad.reshape(a.shape)
+    for rows in _row_blocks(a):
+        dy = _widened(y_grad[rows])
+        da[rows] = round_to(dy * _widened(a[rows], swish_slope) * _widened(b[rows]), dtype_of(x))
+        db[rows] = round_to(dy * _widened(a[rows], swish), dtype_of(x))
     return {"x_grad": x_grad}
 
 
@@ -106,6 +110,25 @@ def numbered_counts(shape: tuple[int, ...], rows: tuple[int, ...], rng: np.rando
     groups = shape[0]
     counts = [len(share) for share in np.array_split(np.arange(math.prod(rows)), groups)]
     return np.column_stack([rng.permutation(groups), counts])
+
+
+def _halves(x: Array, dim: int) -> list[Array]:
+    """The halves of x along `dim`, as matrices with a row for each position in the axes before it."""
+    return np.split(x.reshape(math.prod(x.shape[:dim]), math.prod(x.shape[dim:])), 2, 1)
+
+
+def _row_blocks(matrix: Array) -> list[slice]:
+    return slices(len(matrix), _BLOCK_ELEMENTS // max(matrix.shape[1], 1))
+
+
+def _widened(z: Array, function: Callable[[Array], Array] = np.asarray) -> Array:
+    """`function` of z, one step wider. For a 16-bit dtype, looking the result up costs no more than the cast."""
+    return _table(function, z.dtype).take(z.view(np.uint16), mode="wrap") if z.itemsize == 2 else function(widen(z))
+
+
+@cache
+def _table(function: Callable[[Array], Array], dtype: np.dtype[Any]) -> Array:
+    return function(widen(np.arange(2**16, dtype=np.uint16).view(dtype)))
 
 
 def _gate_and_value(x: Array, axis: int, interleaved: bool, gate_first: bool) -> tuple[Array, Array]:

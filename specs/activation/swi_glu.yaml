@@ -23,7 +23,7 @@ apis:
     returns: [y]
     rename: {self: x, input: x}
 
-reference: opcheck.reference.swiglu:swiglu
+reference: {function: "opcheck.reference.swiglu:swiglu", widen: false}
 
 examples:
   basic:

@@ -47,7 +47,7 @@ apis:
     returns: [x_grad]
     rename: {grad_output: y_grad, self: x, input: x}
 
-reference: opcheck.reference.swiglu:swiglu_grad
+reference: {function: "opcheck.reference.swiglu:swiglu_grad", widen: false}
 
 examples:
   basic:

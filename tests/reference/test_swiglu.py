@@ -1,5 +1,6 @@
 import math
 
+import ml_dtypes
 import numpy as np
 import pytest
 
@@ -20,6 +21,20 @@ def test_the_first_half_gates_the_second():
     x = np.float32([[1, -2], [3, 4]])
     np.testing.assert_allclose(opcheck.execute("SwiGlu", x=x)["y"], [[silu(1) * -2], [silu(3) * 4]], rtol=1e-6)
     np.testing.assert_allclose(opcheck.execute("SwiGlu", x=x, dim=0)["y"], [[silu(1) * 3, silu(-2) * 4]], rtol=1e-6)
+
+
+@pytest.mark.parametrize("dtype", [np.float16, ml_dtypes.bfloat16])
+@pytest.mark.parametrize("dim", [0, 1, -1])
+def test_16_bit_floats_follow_the_formula(dtype, dim):
+    x = np.random.default_rng(0).normal(scale=3, size=(40, 6, 1200)).astype(dtype)
+    gate, value = np.split(x.astype(np.float64), 2, dim)
+    y = opcheck.execute("SwiGlu", x=x, dim=dim)["y"]
+    assert y.dtype == dtype
+    step = float(ml_dtypes.finfo(dtype).eps)
+    np.testing.assert_allclose(y.astype(np.float64), gate / (1 + np.exp(-gate)) * value, rtol=step, atol=1e-7)
+    x_grad = opcheck.execute("SwiGluGrad", y_grad=y, x=x, dim=dim)["x_grad"]
+    exact = swiglu_grad(y.astype(np.float64), x.astype(np.float64), dim)["x_grad"]
+    np.testing.assert_allclose(x_grad.astype(np.float64), exact, rtol=step, atol=1e-5)
 
 
 @pytest.mark.parametrize("dim", [0, -1])
