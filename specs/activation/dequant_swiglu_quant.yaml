@@ -128,12 +128,12 @@ outputs:
 
 rules:
   rank-range:
-    when: soc == 'ascend950' or api == 'npu_dequant_swiglu_quant'
+    when: not grouped or soc == 'ascend950' or api == 'npu_dequant_swiglu_quant'
     require: 2 <= x.rank <= 8
     message: "x has {x.rank} axes, but needs from 2 to 8"
     hint: reshape it to rows and columns
-    says: [x dim should larger than 1]
-    fails: {soc: ascend950, with: {x: "i32[128]", activation_scale: null}}
+    says: [x dim should larger than 1, The shape dim of x can not be less than 2]
+    fails: {x: "i32[128]", activation_scale: null}
   dim-in-range:
     require: 0 <= split < x.rank
     message: "activate_dim is {activate_dim}, but x has {x.rank} axes"
@@ -145,7 +145,7 @@ rules:
     require: x.shape[split] % 2 == 0
     message: "axis {split} of x has {x.shape[split]} elements, which do not split in two"
     hint: x holds the gate and the value side by side
-    says: [The active axis must be an even number, x last dim should be even]
+    says: [The active axis must be an even number, x last dim should be even, The shape dim of x dim must be even number]
     fails: {example: float-input, with: {x: "f16[4,65]"}}
   clamp-limit-positive:
     when: soc == 'ascend950' or api == 'npu_dequant_swiglu_quant'
@@ -154,6 +154,14 @@ rules:
     suggest: {clamp_limit: 7.0}
     says: [clamp_limit should be positive finite]
     fails: {soc: ascend950, with: {clamp_limit: 0.0}}
+  torch-modes:
+    socs: [ascend910b, ascend910_93]
+    when: api == 'npu_dequant_swiglu_quant'
+    require: swiglu_mode <= 2
+    message: "swiglu_mode is {swiglu_mode}, but torch_npu takes only 0, 1 and 2"
+    hint: call aclnnDequantSwigluQuantV2, which has this mode
+    says: [swiglu_mode only support]
+    fails: {example: torch, with: {swiglu_mode: 3}}
 
   dequantisation:
     doc: An int32 x is a quantised matmul's sums.
@@ -266,7 +274,7 @@ rules:
             require: C <= most_columns
             message: "with group_index, a row must fit the on-chip buffer: x has {C} columns, and the limit is {most_columns}"
             hint: leave out group_index and call once for each group, or call SwiGlu and DynamicQuant
-            says: [Count MaxDim failed]
+            says: [Count MaxDim failed, Parameter x of ... has incorrect shape size]
             fails: {x: "i32[6,12288]", weight_scale: "f32[3,12288]", quant_scale: null}
           row-nearly-fills-buffer:
             doc: Upstream's tests assume a buffer of 196,608 bytes, but torch_npu's documented limit is that of one 256 bytes smaller.
@@ -336,6 +344,7 @@ apis:
   npu_dequant_swiglu_quant:
     order: [x]
     returns: [y, scale]
+    rename: {activate_scale: activation_scale}  # as older releases spell it
     words:
       quant_mode: {"0": static, "1": dynamic}
       round_mode: {"0": rint, "1": round, "2": floor, "3": ceil, "4": trunc}
@@ -366,6 +375,11 @@ examples:
     like: experts
     call: {bias: "bf16[3,128]", swiglu_mode: 1, activate_left: true}
     gives: {y: "i8[6,64]"}
+  torch:
+    like: experts
+    api: npu_dequant_swiglu_quant
+    call: {quant_mode: 1, quant_scale: null, activate_left: true}
+    gives: {y: "i8[6,64]", scale: "f32[6]"}
   static:
     call: {x: "i32[2,3,128]", weight_scale: "f32[128]", activation_scale: "f32[2,3]", bias: "i32[128]", quant_scale: "f32[64]", quant_offset: "f32[64]"}
     gives: {y: "i8[2,3,64]"}

@@ -7,12 +7,19 @@ inputs:
     doc: The residual. It is not broadcast.
     dtype: T
     shape: [...leading, H]
-    says: [The shapes of x2 and x1 should be the same, The shape dims of x1 and x2 should be the same]
+    says:
+      - The shapes of x2 and x1 should be the same
+      - The shape dims of x1 and x2 should be the same
+      - Input x2/x1 shape
   gamma:
     dtype: T
     says:
       - The shape of gamma should be equal to the last
       - The shape dim of x1 should be greater than or equal to the shape dim of gamma
+      - gamma shape is not equal x1 last few dim
+      - The gamma tensor's shape dim ... is not equal to x1
+      - The gamma tensor's dim ... should not greater than x1
+      - dim num should not be smaller than gamma dim num
       - "The dtypes of x1, x2 and gamma should be the same"
 
 rules:

@@ -22,7 +22,7 @@ rules:
     require: x1.numel > 0
     message: "x1 is empty ({x1.shape})"
     hint: skip the call, or make it through aclnnAddRmsNorm, which returns at once
-    says: [x1 cannot be an empty tensor]
+    says: [x1 cannot be an empty tensor, Input x1 shape can not be 0]
     fails: {x1: "f16[0,32]", x2: "f16[0,32]"}
 
 unchecked:

@@ -17,9 +17,9 @@ dtypes:
 let:
   ones: null
   width: prod(normalised)
-  # aclnnAddRmsNormQuantV2, which torch_npu calls where it exists, widens the first quantisation's inputs.
-  widens: api in ('aclnnAddRmsNormQuantV2', 'npu_add_rms_norm_quant') and soc != 'ascend950'
-  widens_scales: widens and scales1.dtype == float16 and T != float32
+  # aclnnAddRmsNormQuantV2, which torch_npu calls where it exists, widens the first quantisation's inputs, and checks shapes.
+  through_v2: api in ('aclnnAddRmsNormQuantV2', 'npu_add_rms_norm_quant') and soc != 'ascend950'
+  widens_scales: through_v2 and scales1.dtype == float16 and T != float32
 
 inputs:
   x1: {}
@@ -38,13 +38,14 @@ inputs:
     dtype: TScale
     shape: &like-scales1
       - {socs: [ascend950], is: [...scales1.shape]}
+      - {when: through_v2, any: [[...normalised], [...scales1.shape]]}
       - any: [[...normalised], [width], [1, width], [...scales1.shape]]
     typical: *scales
     says: [The dtypes of scales1 and scales2 should be the same]
   zero_points1:
     optional: true
     dtype:
-      - {when: widens and zero_points1.dtype == int8, is: int8}
+      - {when: through_v2 and zero_points1.dtype == int8, is: int8}
       - is: TZero
     shape: *like-scales1
     typical: {range: [-10, 10]}
@@ -54,7 +55,7 @@ inputs:
     optional: true
     dtype: T
     shape:
-      - {socs: [ascend950], is: [...normalised]}
+      - {when: through_v2 or soc == 'ascend950', is: [...normalised]}
       - any: [[...normalised], [width], [1, width]]
     says: [The dtypes of x1 and beta should be the same]
 
@@ -75,7 +76,7 @@ outputs:
   x: {dtype: T, shape: x1.shape, doc: x1 + x2.}
 
 rules:
-  short-rows: {fails: {x1: "f16[4,8]", x2: "f16[4,8]", gamma: "f16[8]", scales1: "f32[8]"}}
+  short-rows: {after: v2-row-length, fails: {x1: "f16[4,8]", x2: "f16[4,8]", gamma: "f16[8]", scales1: "f32[8]"}}
   scale-for-each-weight:
     require: scales1.numel == width
     message: "scales1 has {scales1.numel} values, but a row has {width}"
@@ -109,6 +110,22 @@ rules:
     require: axis in (-1, x1.rank - 1)
     message: "axis is {axis}, but is ignored: the scales always run along gamma's axes"
     fails: {axis: 0}
+  v2-api:
+    when: through_v2
+    example: torch
+    rules:
+      scales-like-gamma:
+        after: scale-for-each-weight
+        require: scales1.shape == normalised
+        message: "scales1 is {scales1.shape}, but aclnnAddRmsNormQuantV2 needs gamma's shape, {normalised}"
+        hint: reshape the scales and zero points like gamma
+        fails: {scales1: "f32[1,32]"}
+      v2-row-length:
+        socs: [ascend310p]
+        require: width >= 32 or x1.numel == 0
+        message: "a row has {width} elements, but aclnnAddRmsNormQuantV2 needs at least 32 on this chip"
+        says: [The gamma tensor's size ... is smaller than]
+        fails: {x1: "f16[4,16]", x2: "f16[4,16]", gamma: "f16[16]", scales1: "f32[16]", zero_points1: null}
   torch-npu:
     when: api == 'npu_add_rms_norm_quant'
     example: torch

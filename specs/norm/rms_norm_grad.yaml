@@ -14,7 +14,10 @@ inputs:
   dy:
     dtype: T
     shape: [...leading, H]
-    says: [The shape dims of input dy and input x must be the same, The shapes of input x and input dy must be the same]
+    says:
+      - The shape dims of input dy and input x must be the same
+      - The shapes of input x and input dy must be the same
+      - Input dy/x shape
   x:
     dtype: T
     shape: [...leading, H]
@@ -28,6 +31,9 @@ inputs:
     dtype: TGamma
     says:
       - The shape of input gamma must be the same as the shape consisting of the last
+      - The shape dim of input gamma must be less than or equal to that of input
+      - gamma shape is not equal dy last few dim
+      - gamma's dim num should not greater than input x
       - The dtype of input gamma must be FLOAT or the same as
 
 outputs:
@@ -42,20 +48,20 @@ rules:
     require: rstd.numel == prod(rows) and all(a == b for a, b in zip(rstd.shape, rows))
     message: "rstd is {rstd.shape}, but the rows of x are laid out as {rows}"
     hint: pass the rstd that RmsNorm gave for this x
-    says: [The shape of input rstd must be the same as the shape consisting of the first, Rstd shape invalid]
+    says: [The shape of input rstd must be the same as the shape consisting of the first, Rstd shape invalid, Input rstd shape]
     fails: {rstd: "f32[6,1]"}
   rows-not-empty:
     require: gamma.numel > 0
     message: "the rows are empty (gamma is {gamma.shape})"
     hint: skip the call when there is nothing to normalise
-    says: [The last axis of input dy can not be 0]
+    says: [The last axis of input dy can not be 0, Input dy last shape can not be 0]
     fails: {dy: "f16[2,3,0]", x: "f16[2,3,0]", gamma: "f16[0]"}
   some-rows:
     socs: [ascend910b, ascend910_93, ascend310p]
     require: prod(rows) > 0
     message: "x has no rows ({x.shape})"
     hint: skip the call, and take dgamma as zeros
-    says: [Parameter dy does not support empty tensor]
+    says: [Parameter dy does not support empty tensor, Input dy shape can not be 0]
     fails: {dy: "f16[0,3,32]", x: "f16[0,3,32]", rstd: "f32[0,3,1]"}
 
 apis:

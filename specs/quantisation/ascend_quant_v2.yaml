@@ -37,6 +37,9 @@ inputs:
       - compatible with scale
       - scale dimNum must be same as x dimNum or 1
       - should be same as x dim
+      - The shape dim of scale/offset must be the same as x
+      - of scale/offset must be equal to shape
+      - The shape size of scale/offset should be equal to
       - of x must be same as scale and offset
       - all dimensions except the dimension specified by axis should be 1
       - scale and offset not support scalar
