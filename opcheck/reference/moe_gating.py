@@ -11,7 +11,7 @@ import numpy as np
 
 from opcheck.reference.base import Array, Outputs, sigmoid
 
-SOFTMAX, SIGMOID, SQRT_SOFTPLUS = range(3)
+SOFTMAX, SIGMOID, SQRT_SOFTPLUS, PLAIN_SIGMOID = range(4)
 
 
 def gating_top_k(
@@ -21,6 +21,7 @@ def gating_top_k(
     k_group: int,
     group_count: int,
     group_select_mode: int,
+    renorm: int,
     norm_type: int,
     routed_scaling_factor: float,
     eps: float,
@@ -32,7 +33,7 @@ def gating_top_k(
         merit = _within_best_groups(merit, group_count, k_group, summed=group_select_mode + 1)
     expert_idx = _top(merit, k)
     y = np.take_along_axis(scores, expert_idx, -1)
-    if norm_type != SOFTMAX:
+    if renorm or norm_type in (SIGMOID, SQRT_SOFTPLUS):
         y /= y.sum(-1, keepdims=True) + eps
     return {"y": y * routed_scaling_factor, "expert_idx": expert_idx, "out": scores}
 
@@ -49,7 +50,7 @@ def gating_top_k_softmax(x: Array, finished: Array | None, k: int) -> Outputs:
 
 
 def _scores(x: Array, norm_type: int) -> Array:
-    if norm_type == SIGMOID:
+    if norm_type in (SIGMOID, PLAIN_SIGMOID):
         return sigmoid(x)
     scores: Array
     if norm_type == SQRT_SOFTPLUS:

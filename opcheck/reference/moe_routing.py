@@ -13,6 +13,7 @@ import numpy as np
 from opcheck.model.errors import InputError
 from opcheck.reference.base import Array, Outputs, doubt
 from opcheck.reference.blocks import slices
+from opcheck.reference.quantisation import quantise_rows
 from opcheck.tensors.arrays import widen
 
 NONE = -1
@@ -71,7 +72,7 @@ def init_routing_v3(
     quant_mode: int,
     row_idx_type: int,
 ) -> Outputs:
-    """Routes only the slots of the active experts. The rows left over are zero, and their scatter indices -1."""
+    """Routes only the slots of the active experts. The rows left over are zero."""
     if quant_mode > DYNAMIC:
         raise InputError(f"the reference of MoeInitRoutingV3 has no quant_mode {quant_mode}, only -1, 0 and 1")
     row_slot, counts = _route(expert_idx, first_expert, end_expert)
@@ -94,7 +95,9 @@ def init_routing_v3(
         expanded, row_scale = _quantise_smoothed(widen(x), token, scale, expert)
     return {
         "expanded_x": expanded.reshape(expert_num, expert_capacity, x.shape[1]) if drop_pad_mode else expanded,
-        "expanded_row_idx": row_slot if row_idx_type else _slot_rows(row_slot, expert_idx.size),
+        "expanded_row_idx": _scatter(expert_idx, first_expert)
+        if row_idx_type
+        else _slot_rows(row_slot, expert_idx.size),
         "expert_tokens_count_or_cumsum": _tally(counts, expert_tokens_num_type, first_expert, expert_num),
         "expanded_scale": row_scale,
     }
@@ -122,11 +125,15 @@ def finalize_routing(
     weights = np.ones((len(expanded_row_idx), 1)) if scales is None else scales
     by_token = drop_pad_mode >= 2
     row = expanded_row_idx.reshape(weights.shape) if by_token else expanded_row_idx.reshape(weights.shape[::-1]).T
-    if expanded_x.ndim == 2 and (dropped := np.flatnonzero(expanded_row_idx == NONE)).size:
-        doubt("expanded_row_idx", f"expanded_row_idx[{dropped[0]}] is -1, which only drop_pad_mode 1 and 3 surely skip")
+    if (dropped := np.flatnonzero(expanded_row_idx == NONE)).size:
+        first = f"expanded_row_idx[{dropped[0]}] is -1"
+        if expanded_x.ndim == 2:
+            doubt("expanded_row_idx", f"{first}, which only drop_pad_mode 1 and 3 surely skip")
+        elif bias is not None:
+            doubt("bias", f"{first}; its bias is added here as in upstream's tests, but some kernels leave it out")
     y = _weighted_sum(expanded_x.reshape(math.prod(expanded_x.shape[:-1]), expanded_x.shape[-1]), row, weights)
     if bias is not None and expert_idx is not None:
-        y += _weighted_sum(bias, np.where(row == NONE, NONE, expert_idx), weights)
+        y += _weighted_sum(bias, expert_idx, weights)
     for residual in (x1, x2):
         if residual is not None:
             y += residual
@@ -139,6 +146,12 @@ def _route(expert_idx: Array, first_expert: int, end_expert: int) -> tuple[Array
     active = np.flatnonzero((first_expert <= experts) & (experts < end_expert))
     counts = np.bincount(experts[active] - first_expert, minlength=end_expert - first_expert)
     return active[np.argsort(experts[active], kind="stable")], counts
+
+
+def _scatter(expert_idx: Array, first_expert: int) -> Array:
+    """Every slot in the chip's order: by expert, with those before the active range last."""
+    experts = np.where(expert_idx < first_expert, np.iinfo(np.int32).max, expert_idx)
+    return np.argsort(experts, axis=None, kind="stable")
 
 
 def _to_capacity(row_slot: Array, counts: Array, capacity: int) -> Array:
@@ -196,9 +209,9 @@ def _quantise_smoothed(x: Array, token: Array, smoothing: Array, expert: Array) 
 
 
 def _quantise_rows(x: Array) -> tuple[Array, Array]:
-    """Each row as int8, with the scale that takes its greatest magnitude to 127."""
-    scale = np.abs(x).max(-1, initial=0) / 127
-    return _to_int8(x / np.where(scale == 0, 1, scale)[:, None]), scale
+    """Rounded at once, since the rows are then copied for each of their experts."""
+    scaled, scale = quantise_rows(x, "int8")
+    return _to_int8(scaled), scale
 
 
 def _to_int8(x: Array) -> Array:

@@ -22,8 +22,14 @@ def rotary_position_embedding(x: Array, cos: Array, sin: Array, mode: int, T: st
 
 
 def apply_rotary_pos_emb(query: Array, key: Array, cos: Array, sin: Array, rotary_mode: str) -> Outputs:
-    mode = _MODES[rotary_mode]
-    return {"query": _embed(query, cos, sin, mode), "key": _embed(key, cos, sin, mode)}
+    """Features past the width of cos and sin stay as they are."""
+
+    def embed(x: Array) -> Array:
+        width = cos.shape[-1]
+        rotated = _embed(x[..., :width], cos, sin, _MODES[rotary_mode])
+        return rotated if width == x.shape[-1] else np.concatenate([rotated, x[..., width:]], -1)
+
+    return {"query": embed(query), "key": embed(key)}
 
 
 def interleave_rope(x: Array, cos: Array, sin: Array) -> Outputs:

@@ -5,7 +5,7 @@ inputs:
   x:
     dtype: T
     shape: [N, H]
-    says: [The dim number of x should be, The dim of x should be]
+    says: [The dim number of x should be, The dim of x should be, The x should be]
   expert_idx:
     doc: Each token's experts.
     says:
@@ -14,6 +14,7 @@ inputs:
       - The first dim of x and expertIdx should be equal
       - The first dim of x and expert_idx should be same
       - Input rows should be same
+      - The expert_idx should be
 
 attrs:
   active_num: {type: int, doc: "Without drop_pad_mode, keep only this many rows; 0 keeps all."}

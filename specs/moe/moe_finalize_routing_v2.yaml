@@ -3,7 +3,7 @@ name: MoeFinalizeRoutingV2
 summary: Sums each token's expert outputs, weighted by its scales, onto up to two residuals.
 doc: y[i] = x1[i] + x2[i] + Σ scales[i, j] · (expanded_x[row of (i, j)] + bias[expert_idx[i, j]]).
 upstream: ops-transformer c29bc10 (CANN 8.5.0.alpha001), moe/moe_finalize_routing_v2
-socs: [ascend910b, ascend910_93, ascend950]
+drift: {socs: later releases add ascend310p}
 sizes: {N: tokens, H: hidden features, K: experts for a token, E: experts, M: expanded rows, C: rows for an expert}
 
 let:
@@ -13,7 +13,7 @@ let:
 
 dtypes:
   - {T: float16, TScales: float16}
-  - {T: bfloat16, TScales: [bfloat16, float32]}
+  - {T: bfloat16, TScales: [bfloat16, float32], socs: [ascend910b, ascend910_93, ascend950]}
   - {T: float32, TScales: float32}
   - {T: float16, TScales: [bfloat16, float32], socs: [ascend950]}
   - {T: bfloat16, TScales: float16, socs: [ascend950]}
@@ -85,14 +85,14 @@ outputs:
 
 rules:
   row-for-each-choice:
-    doc: InferShape checks this; tiling does not. On ascend950, MoeTokenUnpermute runs as this operator without it.
+    doc: On ascend950, MoeTokenUnpermute runs as this operator without it.
     socs: [ascend910b, ascend910_93]
     when: expanded_x.rank == 2
     after: [at-least-one-choice]
     require: M == expanded_row_idx.numel
     message: "expanded_x has {M} rows, but expanded_row_idx has {expanded_row_idx.numel} entries"
     hint: keep a row for each of each token's experts, or drop and pad (drop_pad_mode 1 or 3)
-    says: [of expanded_x and expanded_row_idx should be same]
+    says: [of expanded_x and expanded_row_idx should be same, the dim 0 of expanded_x should be]
     fails: {expanded_x: "f16[10,32]"}
 
   at-least-one-choice:
@@ -131,6 +131,10 @@ rules:
     hint: skip the call when there are no tokens
     says: [must be greater than]
     fails: {expanded_x: "f16[12,0]"}
+
+unchecked:
+  - socs: [ascend310p]
+    message: only releases after CANN 8.5.0.alpha001 have a kernel for this chip, and its limits are not recorded
 
 apis:
   aclnnMoeFinalizeRoutingV2:

@@ -1,10 +1,10 @@
 opcheck: 1
 name: MoeGatingTopK
 summary: Picks each token's k experts from the router's logits, first narrowing the choice to the best groups.
-upstream: ops-transformer c29bc10 (CANN 8.5.0.alpha001), moe/moe_gating_top_k
+upstream: ops-transformer c29bc10 (CANN 8.5.0.alpha001) and 230a784, moe/moe_gating_top_k
 socs: [ascend910b, ascend910_93, ascend950]
 sizes: {N: tokens, E: experts}
-include: [position/_caveats.yaml]
+include: [_caveats.yaml]
 
 let:
   group_size: E // max(group_count, 1)
@@ -35,13 +35,13 @@ attrs:
     choices: [0, 1]
     doc: A group ranks by its best score (0) or the sum of its best two (1).
     says: [group select mode is]
-  renorm: {type: int, default: 0}
+  renorm: {type: int, default: 0, choices: [0, 1], doc: "With 1, softmax weights too are divided by their sum.", says: [renorm is]}
   norm_type:
     type: int
     default: 0
-    choices: [0, 1, 2]
-    words: {softmax: 0, sigmoid: 1, sqrt_softplus: 2}
-    doc: How logits become scores. Except with softmax, the k weights are then divided by their sum.
+    choices: [0, 1, 2, 3]
+    words: {softmax: 0, sigmoid: 1, sqrt_softplus: 2, plain_sigmoid: 3}
+    doc: How logits become scores. With 1 and 2, the k weights are then divided by their sum.
     says: [norm type is]
   out_flag: {type: bool, default: false}
   routed_scaling_factor: {type: float, default: 1.0}
@@ -56,7 +56,7 @@ rules:
   k-positive:
     require: k > 0
     message: "k is {k}, but a token needs at least one expert"
-    says: [k must be a non-negative number, but should be greater than]
+    says: [k must be a non-negative number, "k is: %ld, but should be greater than"]
     fails: {k: 0}
 
   k-within-experts:
@@ -74,16 +74,33 @@ rules:
   no-renorm:
     require: renorm == 0
     message: "renorm is {renorm}, but CANN 8.5.0.alpha001 takes only 0"
-    hint: pass 0 and divide y by its row sums, or use a later release, which takes 1
+    hint: "pass 0 and divide y by its row sums. Later CANN releases take 1: there, pass --ignore no-renorm"
     says: [renorm is]
     fails: {renorm: 1}
 
   softmax-or-sigmoid:
     caveat: later
-    require: norm_type != 2
-    message: norm_type is 2 (the square root of softplus)
+    after: [softplus-without-groups, plain-sigmoid]
+    require: norm_type <= 1
+    message: "norm_type is {norm_type}, not 0 (softmax) or 1 (sigmoid)"
     says: [norm type is]
     fails: {norm_type: 2}
+
+  softplus-without-groups:
+    socs: [ascend910b, ascend910_93]
+    when: norm_type == 2
+    require: group_count == 1
+    message: "norm_type 2 (the square root of softplus) takes no groups, but group_count is {group_count}"
+    says: [norm type is, The attr group_count must be 1 when]
+    fails: {norm_type: 2, group_count: 2}
+
+  plain-sigmoid:
+    when: norm_type == 3
+    require: soc != 'ascend950' and renorm == 0
+    message: norm_type 3 (sigmoid, not divided by the sum) needs Atlas A2 or A3, and renorm 0
+    hint: use norm_type 1 if the weights may add up to 1
+    says: [norm type is, renorm must be 0 when]
+    fails: {soc: ascend950, with: {norm_type: 3}}
 
   no-scores-out:
     socs: [ascend950]
@@ -99,22 +116,22 @@ rules:
       group-count-positive:
         require: group_count > 0
         message: "group_count is {group_count}; without groups it is 1"
-        says: [group_count is]
+        says: ["group_count is: %ld, but should be greater than"]
         fails: {group_count: 0}
       k-group-positive:
         require: k_group > 0
         message: "k_group is {k_group}; without groups it is 1"
-        says: [k_group is]
+        says: ["k_group is: %ld, but should be greater than"]
         fails: {k_group: 0}
       k-group-within-groups:
         require: k_group <= group_count
         message: "k_group is {k_group}, but group_count is only {group_count}"
-        says: [k_group is]
+        says: ["k_group is: %ld, but should not greater than"]
         fails: {k_group: 2}
       equal-groups:
         require: E % group_count == 0
         message: "{E} experts can't form {group_count} equal groups"
-        says: [is not divisible by]
+        says: [is not divisible by, must be divisible by group_count]
         fails: {group_count: 3}
       two-in-a-group:
         when: group_select_mode == 1
@@ -130,8 +147,8 @@ rules:
         says: [but should be smaller than, k_group * group expert count is]
         fails: {group_count: 8, k: 4}
       padded-groups-limit:
-        doc: Atlas A2 and A3 skip this when the groups narrow nothing.
-        when: soc == 'ascend950' or (group_count != 1 and group_count != E and k_group != group_count)
+        doc: Tiling skips this when the groups narrow nothing.
+        when: group_count != 1 and group_count != E and k_group != group_count
         after: [equal-groups, expert-limit]
         require: group_count * align(group_size, 32) <= 2048
         message: >-

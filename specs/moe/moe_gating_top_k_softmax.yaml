@@ -2,15 +2,15 @@ opcheck: 1
 name: MoeGatingTopKSoftmax
 summary: Softmax over the router's logits, and each token's k best experts.
 upstream: ops-transformer c29bc10 (CANN 8.5.0.alpha001), moe/moe_gating_top_k_softmax
-socs: [ascend910b, ascend910_93, ascend950]
-drift: {socs: "torch_npu still calls it on ascend950, with a warning that it will go."}
+drift: {socs: later releases register ascend950 and ascend310p}
 sizes: {E: experts}
 
 let:
   skipped: api == 'npu_moe_gating_top_k_softmax' and (k == 0 or x.numel == 0)  # torch_npu returns empty outputs
 
 dtypes:
-  - {T: [float16, bfloat16, float32]}
+  - {T: float16}
+  - {T: [bfloat16, float32], socs: [ascend910b, ascend910_93, ascend950]}
 
 inputs:
   x: {dtype: T, shape: [...tokens, E]}
@@ -67,6 +67,8 @@ rules:
 
 unchecked:
   - {socs: [ascend950], message: "this chip's limits are not recorded", waives: all}
+  - socs: [ascend310p]
+    message: only releases after CANN 8.5.0.alpha001 have a kernel for this chip, and its limits are not recorded
 
 apis:
   aclnnMoeGatingTopKSoftmax:

@@ -6,7 +6,7 @@ doc: >-
   expanded_scale when there is neither a scale nor quantisation.
 upstream: ops-transformer c29bc10 (CANN 8.5.0.alpha001) and 2b7d652, moe/moe_init_routing_v3
 socs: [ascend910b, ascend910_93, ascend950]
-include: [_init_routing.yaml, position/_caveats.yaml]
+include: [_init_routing.yaml, _caveats.yaml]
 
 let:
   slots: N * K
@@ -15,6 +15,7 @@ let:
   end_expert: active_expert_range[1] if len(active_expert_range) == 2 else expert_num
   active_experts: end_expert - first_expert
   as_pairs: expert_tokens_num_type == 2
+  skipped: api == 'npu_moe_init_routing_v2' and surely(x.numel == 0)  # torch_npu returns empty outputs
   to_int8: quant_mode in (0, 1)
 
 dtypes:
@@ -31,6 +32,7 @@ inputs:
     dtype: float32
     optional: true
     shape:
+      - {when: skipped, is: [...]}
       - {when: quant_mode == -1, is: [N]}
       - {when: quant_mode == 0, is: [1]}
       - {when: quant_mode == 1, is: [1 | active_experts, H]}
@@ -71,7 +73,7 @@ outputs:
     standard:
       - {when: to_int8, is: quant}
   expanded_row_idx:
-    doc: For each entry of expert_idx its row in expanded_x, or -1. With row_idx_type 1, for each row its entry.
+    doc: For each entry of expert_idx its row in expanded_x, or -1. With row_idx_type 1, for each row its entry, and then the entries that got no row.
   expert_tokens_count_or_cumsum:
     dtype: int64
     when: expert_tokens_num_flag
@@ -120,6 +122,7 @@ rules:
         after: [range-within-experts]
         require: (expert_num if soc == 'ascend950' else end_expert) <= (5120 if as_pairs else 10240)
         message: >-
+        hint: number the experts of this rank from 0, and route only those
           {expert_num if soc == 'ascend950' else end_expert} experts are over the limit of {5120 if as_pairs else 10240}
           for expert_tokens_num_type {expert_tokens_num_type}
         says: [in KEY_VALUE mode, expert_num should be equal or less than]
@@ -172,6 +175,29 @@ rules:
         message: "offset has no effect with quant_mode {quant_mode}"
         fails: {offset: "f32[1]"}
 
+  ascend950:
+    doc: The limits that later releases keep on ascend950.
+    socs: [ascend950]
+    rules:
+      keeps-every-row:
+        after: [active-num-at-least-minus-one]
+        require: active_num in (-1, 0, slots)
+        message: "active_num is {active_num}, but this chip takes only -1, 0 or all {slots} rows"
+        suggest: {active_num: -1}
+        says: [active_num should equal to bs*k]
+        fails: {active_num: 10}
+      always-counts:
+        require: expert_tokens_num_flag
+        message: this chip always counts the experts' tokens, so expert_tokens_num_flag must be set
+        says: [expert_tokens_num_flag currently support]
+        fails: {expert_tokens_num_flag: false}
+      pads-unquantised:
+        when: drop_pad_mode == 1
+        require: quant_mode == -1
+        message: "this chip can't drop and pad with quant_mode {quant_mode}"
+        hint: set quant_mode to -1, and quantise the result with DynamicQuant
+        fails: {drop_pad_mode: 1, expert_capacity: 3, quant_mode: 1}
+
   later-modes:
     doc: The modes that came after CANN 8.5.0.alpha001.
     caveat: later
@@ -182,17 +208,20 @@ rules:
         says: [drop_pad_mode currently support]
         fails: {drop_pad_mode: 1, expert_capacity: 3}
       every-row:
+        after: [active-num-at-least-minus-one, keeps-every-row]
         require: active_num in (-1, slots)
         message: "active_num is {active_num}, not -1 or all {slots} rows"
-        says: [active_num currently should equal to, active_num should equal to bs*k]
+        says: [active_num currently should equal to]
         fails: {active_num: 10}
       counts-asked-for:
+        after: [always-counts]
         require: expert_tokens_num_flag and expert_tokens_num_type != 0
         message: "the call asks for {'running totals' if expert_tokens_num_flag else 'no counts'} of the experts' tokens"
         hint: set expert_tokens_num_flag, with expert_tokens_num_type 1 or 2
         says: [expert_tokens_num_type currently, expert_tokens_num_flag currently support]
         fails: {expert_tokens_num_type: 0}
       range-given:
+        when: api != 'npu_moe_init_routing_v2'  # torch_npu fills it in
         require: len(active_expert_range) > 0
         message: active_expert_range is empty
         suggest: {active_expert_range: "(0, expert_num)"}
@@ -205,7 +234,7 @@ rules:
         says: [quant_mode currently support]
         fails: {quant_mode: 0, scale: "f32[1]", offset: "f32[1]"}
       smoothing-per-expert:
-        when: quant_mode == 1
+        when: quant_mode == 1 and not skipped
         require: scale.shape[0] == active_experts
         message: "the {active_experts} active experts share one row of scale"
         says: [The first dim of scale should be]

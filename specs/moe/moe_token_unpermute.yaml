@@ -6,7 +6,7 @@ socs: [ascend910b, ascend910_93, ascend950, ascend310p]
 drift:
   socs: On ascend950, aclnnMoeTokenUnpermute runs MoeFinalizeRoutingV2.
 sizes: {N: tokens, H: hidden features, K: experts for a token, M: permuted rows}
-include: [position/_caveats.yaml]
+include: [_caveats.yaml]
 
 dtypes:
   - {T: [float16, float32], TProbs: [float16, float32]}

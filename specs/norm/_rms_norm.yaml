@@ -1,4 +1,5 @@
 # What the RMS norms share: a tensor's last axes are normalised, as many as gamma has.
+include: [_caveats.yaml]
 sizes: {leading: the leading axes, H: columns}
 
 let:
@@ -29,6 +30,3 @@ rules:
     caveat: docs
     require: H * bytes(T) >= 32
     message: "a row of {H} {T} elements is under this chip's least, 32 bytes"
-
-caveats:
-  docs: Only upstream's documentation asks for this; its code does not check it.

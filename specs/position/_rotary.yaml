@@ -23,6 +23,7 @@ inputs:
       - input last dim (head_dim) should be equal
       - "The last dim of inputs x, cos, sin is inconsistent"
       - x and cos shape in dimension D are not equal
+      - the input shape must be 3or4-dimensional
   sin:
     shape: [...cos.shape]
     typical: {range: [-1, 1]}

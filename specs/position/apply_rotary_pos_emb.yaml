@@ -3,7 +3,7 @@ name: ApplyRotaryPosEmb
 summary: Rotary position embedding (RoPE) of query and key together, in place.
 upstream: ops-transformer c29bc10 (CANN 8.5.0.alpha001) and 01cb259, posembedding/apply_rotary_pos_emb; ascend950 from its docs
 socs: [ascend910b, ascend910_93, ascend950, ascend310p]
-sizes: {B: sequences, S: positions, Nq: query heads, Nk: key heads, D: features in a head}
+sizes: {B: sequences, S: positions, Nq: query heads, Nk: key heads, D: features in a head, R: rotated features}
 include: [_caveats.yaml]
 
 let:
@@ -38,22 +38,26 @@ inputs:
       - {when: axes == 2, is: [S, B, Nk, D]}
       - {when: axes == 3, is: [B, Nk, S, D]}
       - {when: axes == 4, is: [S, Nk, D]}
-    says: [k shape dims is not same as q dims, dtype not right]
+    says: [k shape dims is not same as q dims, The shape dims of input key should be, all input dim3 must equal, dtype not right]
   cos:
     dtype: T
     shape:
-      - {when: axes == 1, socs: [ascend950], is: [1 | B, S, 1, D]}
-      - {when: axes == 1, is: [B, S, 1, D]}
-      - {when: axes == 2, is: [S, 1 | B, 1, D]}
-      - {when: axes == 3, is: [1 | B, 1, S, D]}
-      - {when: axes == 4, is: [S, 1, D]}
+      - {when: axes == 1, socs: [ascend950], is: [1 | B, S, 1, R]}
+      - {when: axes == 1, is: [B, S, 1, R]}
+      - {when: axes == 2, is: [S, 1 | B, 1, R]}
+      - {when: axes == 3, is: [1 | B, 1, S, R]}
+      - {when: axes == 4, is: [S, 1, R]}
     typical: {range: [-1, 1]}
     says:
       - cos shape dims is not four
       - all input dim0 must equal
       - all input dim1 must equal
-      - all input dim3 must equal
       - cos dim2 is not one
+      - dtype not right
+      - The shape dims of input cos should be the same as input query
+      - "The batches of input query, key and cos should be equal"
+      - "dims of input query, key and cos should be equal"
+      - dim of input cos should be 1
   sin:
     dtype: T
     shape: [...cos.shape]
@@ -69,13 +73,21 @@ outputs:
   key: {dtype: T, shape: key.shape}
 
 rules:
+  table-within-head:
+    require: cos.shape[-1] <= query.shape[-1]
+    message: "cos and sin are {R} wide, but a head has only {D} features"
+    hint: "give them {D} features; a table that is already full width needs no repeating"
+    says: [all input dim3 must equal, should be greater than or equal to the last dim of input cos]
+    fails: {cos: "f16[2,4,1,256]", sin: "f16[2,4,1,256]"}
+
   ascend950:
     doc: The limits of ascend950.
     socs: [ascend950]
     rules:
       head-divides:
-        require: D % (4 if rotary_mode == 'quarter' else 2) == 0
-        message: "a head of {D} features can't be cut into equal parts for rotary_mode {rotary_mode}"
+        after: [table-within-head]
+        require: R % (4 if rotary_mode == 'quarter' else 2) == 0
+        message: "a head of {R} features can't be cut into equal parts for rotary_mode {rotary_mode}"
         fails: {query: "f16[2,4,4,7]", key: "f16[2,4,2,7]", cos: "f16[2,4,1,7]", sin: "f16[2,4,1,7]"}
       head-at-most-1024:
         require: D <= 1024
@@ -108,21 +120,29 @@ rules:
         require: query.numel > 0 and key.numel > 0
         message: "query is {query.shape} and key is {key.shape}, but neither may be empty"
         hint: skip the call when there is nothing to rotate
-        says: [input can not be empty]
+        says: [input can not be empty, Each input can not be an empty tensor]
         fails: {key: "f16[2,4,0,128]"}
       head-size:
-        after: [not-empty]
+        after: [not-empty, table-within-head]
         require: D in (64, 128)
         message: "a head has {D} features, but the kernel takes 128 (and in later releases 64)"
         hint: "use RotaryPositionEmbedding (npu_rotary_mul), which takes any even size up to 896"
         says: [last dims is not 128, should be 64 or 128]
         fails: {query: "f16[2,4,4,96]", key: "f16[2,4,2,96]", cos: "f16[2,4,1,96]", sin: "f16[2,4,1,96]"}
+      rotated-part:
+        when: R < D
+        after: [head-size]
+        require: R == 64
+        message: "cos and sin are {R} wide, but must cover a head of {D} features (in later releases, at least 64 of them)"
+        hint: rotate a slice of each head with RotaryPositionEmbedding (npu_rotary_mul)
+        says: [all input dim3 must equal, The last dim of input cos should be]
+        fails: {cos: "f16[2,4,1,32]", sin: "f16[2,4,1,32]"}
       head-of-64:
         caveat: later
+        after: [table-within-head]
         require: D != 64
         message: a head has 64 features, not 128
         hint: use RotaryPositionEmbedding (npu_rotary_mul) on older releases
-        says: [last dims is not 128]
         fails: {query: "f16[2,4,4,64]", key: "f16[2,4,2,64]", cos: "f16[2,4,1,64]", sin: "f16[2,4,1,64]"}
       heads-fit-buffer:
         doc: With at most one token for each vector core, a leaner kernel runs.
@@ -144,6 +164,16 @@ rules:
         hint: split the heads over several calls
         says: [oneLoop is too large]
         fails: {query: "f16[2,4,160,128]"}
+
+  whole-head:
+    after: [head-size, rotated-part, head-divides]
+    require: cos.shape[-1] >= query.shape[-1]
+    message: "cos and sin are {R} wide, but must cover all {D} features of a head"
+    hint: >-
+      repeat a half-width table to {D} features, or rotate a slice of each head with RotaryPositionEmbedding.
+      Later CANN releases can rotate the first 64 of 128 features: there, pass --ignore whole-head
+    says: [all input dim3 must equal]
+    fails: {cos: "f16[2,4,1,64]", sin: "f16[2,4,1,64]"}
 
 apis:
   aclnnApplyRotaryPosEmb:

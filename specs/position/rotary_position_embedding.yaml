@@ -21,7 +21,7 @@ inputs:
       any:
         - [A0, A1, A2, D]
         - [A0, A1, D]
-    says: ["only supports float, float16 and bfloat16 data type", Inconsistent dimensions of input shape]
+    says: ["only supports float, float16 and bfloat16 data type", Inconsistent dimensions of input shape, "the dtype of input x, cos and sin must be the same"]
   cos:
     dtype:
       - {when: api == 'npu_rotary_mul', is: [float16, bfloat16, float32]}
@@ -85,7 +85,7 @@ rules:
         require: A0 * A1 <= 8 * A2
         message: "in the BNSD layout B * N is at most 8 * S, but {A0} * {A1} is over 8 * {A2}"
         hint: "transpose to BSND, or expand cos and sin to [B,1,S,D]"
-        says: [when input is BNSD layout and B * N is large or D is not aligned]
+        says: [B * N is large or D is not aligned]
         fails: {x: "f16[4,8,2,32]", cos: "f16[1,1,2,32]", sin: "f16[1,1,2,32]"}
       bnsd-unaligned-head:
         doc: The figure is for 40 vector cores. A chip with 48 needs a fifth more positions.
@@ -96,7 +96,7 @@ rules:
           in the BNSD layout, half a head of {D} features is no multiple of 32 bytes, so {A0} * {A1} heads need over
           {40 * (2 * A0 * A1 - 1)} positions, not {A2}
         hint: "transpose to BSND, or expand cos and sin to [B,1,S,D]"
-        says: [when input is BNSD layout and B * N is large or D is not aligned]
+        says: [B * N is large or D is not aligned]
         fails: {x: "f16[2,4,8,24]", cos: "f16[1,1,8,24]", sin: "f16[1,1,8,24]"}
 
 apis:

@@ -36,3 +36,13 @@ def test_ties_go_to_the_lower_expert_and_finished_tokens_to_none():
     np.testing.assert_allclose(found["y"] * 8, [[[3, 3], [4, 2], [4, 2]]], rtol=1e-6)
     assert found["expert_idx"].tolist() == [[[1, 2], [3, 2], [4, 4]]]
     assert found["row_idx"].tolist() == [[[0, 3], [1, 4], [2, 5]]]
+
+
+@pytest.mark.parametrize(
+    ("attributes", "weights"),
+    [({"renorm": 1}, [0.75, 0.25]), ({"renorm": 0}, [0.6, 0.2]), ({"norm_type": 3}, [6 / 7, 2 / 3])],
+)
+def test_later_releases_choose_whether_the_weights_add_up_to_one(attributes, weights):
+    x = np.log(np.array([[1, 6, 1, 2]], np.float32))
+    found = opcheck.execute("MoeGatingTopK", x=x, k=2, soc="ascend910b", ignore="no-renorm", **attributes)
+    np.testing.assert_allclose(found["y"], [weights], rtol=1e-6)

@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import numpy as np
 import pytest
 
@@ -46,7 +48,7 @@ def test_experts_are_cut_and_padded_to_capacity(op, call):
     ("kind", "row_idx_type", "row_idx", "tally"),
     [
         (0, 0, [0, -1, -1, 2, 1, -1], [0, 2, 3]),
-        (1, 1, [0, 4, 3, -1, -1, -1], [0, 2, 1]),
+        (1, 1, [0, 4, 3, 1, 2, 5], [0, 2, 1]),
         (2, 0, [0, -1, -1, 2, 1, -1], [[2, 2], [3, 1], [0, 0], [0, 0]]),
     ],
 )
@@ -88,11 +90,11 @@ def test_finalize_matches_a_plain_loop(mode):
     expected = x1 + x2
     for token, choice in np.ndindex(3, 2):
         row = row_idx[token * 2 + choice if mode >= 2 else choice * 3 + token]
-        if row != -1:
-            expected[token] += scales[token, choice] * (rows[row] + bias[EXPERTS[token, choice]])
+        expected[token] += scales[token, choice] * (rows[row] * (row != -1) + bias[EXPERTS[token, choice]])
     call = {"x1": x1, "x2": x2, "bias": bias, "scales": scales, "expert_idx": EXPERTS, "drop_pad_mode": mode}
     expanded_x = rows[:, None] if mode % 2 else rows
-    found = run("MoeFinalizeRoutingV2", expanded_x=expanded_x, expanded_row_idx=row_idx, **call)
+    with pytest.warns(match="some kernels leave it out") if mode % 2 else nullcontext():
+        found = run("MoeFinalizeRoutingV2", expanded_x=expanded_x, expanded_row_idx=row_idx, **call)
     np.testing.assert_allclose(found["y"], expected, atol=1e-5)
 
 

@@ -64,3 +64,11 @@ def test_torch_npu_rounds_the_tables_first():
     x, narrow_cos, narrow_sin = (each.astype(np.float16) for each in (x, cos, sin))
     mixed = opcheck.execute("npu_rotary_mul", x=x, cos=cos, sin=sin)["y"]
     np.testing.assert_array_equal(mixed, opcheck.execute("npu_rotary_mul", x=x, cos=narrow_cos, sin=narrow_sin)["y"])
+
+
+def test_later_releases_leave_the_rest_of_a_head_as_it_is():
+    heads, cos, sin = normal((1, 3, 2, 128), (1, 3, 1, 64), (1, 3, 1, 64))
+    found = opcheck.execute("ApplyRotaryPosEmb", query=heads, key=heads, cos=cos, sin=sin, ignore="whole-head")
+    first, second, rest = np.split(heads, [32, 64], -1)
+    turned = heads[..., :64] * cos + np.concatenate([-second, first], -1) * sin
+    np.testing.assert_allclose(found["query"], np.concatenate([turned, rest], -1), atol=1e-5)

@@ -11,6 +11,24 @@ def errors(op, soc="ascend910b", **arguments):
 
 
 @pytest.mark.parametrize(
+    ("head", "table", "rule"),
+    [(128, 64, "whole-head"), (128, 32, "rotated-part"), (128, 256, "table-within-head"), (256, 64, "head-size")],
+)
+def test_only_a_part_that_later_releases_rotate_is_sent_to_ignore(head, table, rule):
+    heads, tables = f"f16[1,4,2,{head}]", f"f16[1,4,1,{table}]"
+    call = {"query": heads, "key": heads, "cos": tables, "sin": tables, "soc": "ascend910b"}
+    (error,) = opcheck.infer("ApplyRotaryPosEmb", **call).diagnostics
+    assert error.rule == rule
+    assert ("--ignore" in error.hint) == opcheck.infer("ApplyRotaryPosEmb", ignore="whole-head", **call).ok
+
+
+@pytest.mark.parametrize(("soc", "rules"), [("ascend910b", []), ("ascend950", ["always-counts", "keeps-every-row"])])
+def test_later_releases_lift_routing_limits_only_on_atlas(soc, rules):
+    call = {"x": "f16[6,32]", "expert_idx": "i32[6,2]", "expert_num": 4, "active_num": 10}
+    assert errors("MoeInitRoutingV3", soc, **call) == rules
+
+
+@pytest.mark.parametrize(
     ("x", "table", "half", "interleave", "half_backward"),
     [
         ("2,64,4", "1,64,1", True, True, True),
