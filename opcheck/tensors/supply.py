@@ -115,7 +115,7 @@ class Supply:
         for own, key in self._keys.items():
             given = self._arguments[key]
             given = given[rank] if isinstance(given, PerRank) and given else given
-            is_list = self._spec.inputs[own].is_list and isinstance(given, list | tuple)
+            is_list = _lists_tensors(self._spec.inputs[own], given)
             try:
                 members = given if is_list and not isinstance(given, PerRank) else [given]
                 is_shared = rank and not isinstance(self._arguments[key], PerRank) and not any(map(_varies, members))
@@ -172,6 +172,13 @@ def _in_order(numbered: Mapping[Any, Any], complaint: str) -> list[Any]:
 def _per_rank_values(given: Any) -> Iterator[PerRank[Any]]:
     candidates = given if isinstance(given, list | tuple) and not isinstance(given, PerRank) else [given]
     return (candidate for candidate in candidates if isinstance(candidate, PerRank))
+
+
+def _lists_tensors(declared: Input, given: Any) -> bool:
+    """As for the checker, a list of one tensor stands for that tensor: APIs often take one so."""
+    if not isinstance(given, list | tuple):
+        return False
+    return declared.is_list or (len(given) == 1 and not declared.has_values and not isinstance(given[0], int))
 
 
 def _varies(given: Any) -> bool:
