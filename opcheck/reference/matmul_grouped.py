@@ -23,6 +23,7 @@ class _Expert:
     weight: Array
     bias: Array | None
     scale: Array | None
+    offset: Array | None
     antiquant_scale: Array | None
     antiquant_offset: Array | None
 
@@ -30,8 +31,11 @@ class _Expert:
         if self.scale is None or dtype == "int32":
             y = product(x, self._plain_weight())
             return y if self.bias is None else y + self.bias
-        if a8w4:  # the kernel shifts x to split it into two int4 halves, and the bias makes up for that
+        if a8w4 and self.bias is not None:
+            # The kernel shifts x to split it into two int4 halves, and the bias makes up for that.
             y = self._scaled_by_group(x.astype(np.float32) - 8, self.scale) + self.bias
+            if self.offset is not None:
+                y += x.sum(-1, keepdims=True) * self.offset
             return dequantise(y, np.ones(1), token_scale, None)
         if self.scale.ndim == 2:
             return dequantise(self._scaled_by_group(x, self.scale), np.ones(1), token_scale, None)
@@ -59,6 +63,7 @@ def grouped_matmul(
     weight: list[Array],
     bias: list[Array] | None,
     scale: list[Array] | None,
+    offset: list[Array] | None,
     antiquant_scale: list[Array] | None,
     antiquant_offset: list[Array] | None,
     group_list: Array | None,
@@ -73,13 +78,12 @@ def grouped_matmul(
     paired: bool,
     packed_along_k: bool,
     a8w4: bool,
-    has_offset: bool,
     has_token_scale: bool,
     Y: str,
 ) -> Outputs:
     """yᵢ = act(xᵢ @ weightᵢ + biasᵢ), with each group's scales applied as in the matmuls that have no groups."""
-    if (a8w4 and has_offset) or (cuts_k and len(weight) > 1):
-        raise InputError("there is no reference for an int4 weight with an offset, or for cutting K among a list")
+    if cuts_k and len(weight) > 1:
+        raise InputError("there is no reference for cutting K among a list of weights")
     if cuts_k:
         rows = upright(x[0], transpose_x)
         return {"y": [np.stack([rows[:, k] @ weight[0][k] for _, k in _groups(group_list, group_list_type)])]}
@@ -89,7 +93,7 @@ def grouped_matmul(
             return None if not tensors or not tensors[0].size else tensors[0][index] if stacked else tensors[index]
 
         matrix = upright(weight[0][index] if stacked else weight[index], transpose_weight, packed_along_k)
-        expert = _Expert(matrix, of(bias), of(scale), of(antiquant_scale), of(antiquant_offset))
+        expert = _Expert(matrix, of(bias), of(scale), of(offset), of(antiquant_scale), of(antiquant_offset))
         y = expert.apply(rows, token_scale, Y, a8w4)
         return _ACTIVATIONS[act_type](y.astype(np.float32, copy=False)) if act_type else y
 

@@ -8,7 +8,7 @@ rules:
         require: group_type == 0
         message: "group_type is {group_type}, but a weight of shape [E, K, N] needs 0"
         suggest: {group_type: 0}
-        says: [groupType can not be, but only support 2 when weight separated]
+        says: [groupType can not be, but only support 2 when weight separated, Requires manual passing group_type]
         fails: {group_type: -1}
       stacked-one-result:
         require: split_item >= 2
@@ -72,11 +72,26 @@ rules:
         says: [n dim value of weight and y is not matched]
         fails: {example: weight-list, with: {weight: ["f32[8,6]", "f32[8,4]"]}}
       list-no-groups:
-        when: group_type == -1 and api not in ('aclnnGroupedMatmul', 'npu_grouped_matmul')
+        when: group_type == -1 and api == 'aclnnGroupedMatmulV2'
+        require: not present(group_list)
+        message: "group_type -1 cuts nothing into groups, so {api} takes no group_list"
+        says: [should be nullptr when groupType is]
+        fails: {example: second-aclnn, with: {group_list: [6, 11]}}
+      list-unused-groups:
+        caveat: docs
+        when: group_type == -1 and api not in ('aclnnGroupedMatmul', 'aclnnGroupedMatmulV2', 'npu_grouped_matmul')
         require: not present(group_list)
         message: group_list is given, but group_type -1 cuts nothing into groups
-        says: [should be nullptr when groupType is]
         fails: {group_list: [6, 11]}
+      list-group-rows:
+        when: paired and api in ('aclnnGroupedMatmul', 'aclnnGroupedMatmulV2')
+        after: [list-no-groups, list-lengths, group-sizes, groups-fit, groups-cover]
+        for: count, t in zip(counts, x)
+        require: count == t.shape[0]
+        message: "group_list gives a group {count} rows, but its x is {t.shape}"
+        hint: leave group_list out, since the list x already says how the rows are cut
+        says: [dim 0 value %ld should be equal to groupListOptional]
+        fails: {example: second-aclnn, with: {x: ["f16[6,8]", "f16[5,4]"], weight: ["f16[8,6]", "f16[4,6]"], bias: null, group_list: [5, 11], split_item: 2, group_type: 0}}
       list-cut-results:
         when: not paired and not one_result
         require: api not in ('aclnnGroupedMatmulV3', 'aclnnGroupedMatmulV5')
@@ -184,11 +199,46 @@ rules:
     says: [should less or equal to]
     fails: {weight: ["f16[3,32,65536]"]}
 
+  long-weight-needs-view:
+    severity: warning
+    when: api != '' and not cuts_k
+    after: [x-inner-axis]
+    for: t in weight
+    require: packed_along_k or t.shape[-1] <= 65535
+    message: "weight is {t.shape}; a last axis above 65535 passes only in a transposed view"
+    hint: store the weight as [N, K], and pass it with its last two axes swapped
+    says: [should less or equal to]
+    fails: {example: aclnn, with: {weight: ["f32[8,65536]", "f32[8,65536]"]}}
+
+  first-apis:
+    doc: The first two aclnn APIs take group_list as an array on the host.
+    when: api in ('aclnnGroupedMatmul', 'aclnnGroupedMatmulV2')
+    example: first-aclnn
+    rules:
+      first-api-modes:
+        when: api == 'aclnnGroupedMatmul'
+        socs: [ascend910b, ascend910_93]
+        require: not stacked and T != float32
+        message: "{api} takes neither float32 nor a weight of shape [E, K, N]"
+        hint: call aclnnGroupedMatmulV5, or in torch_npu pass group_list as a tensor
+        says: [does not support x or weight dtype float32, Only accept separated weight]
+        fails: {x: ["f32[6,8]", "f32[5,4]"], weight: ["f32[8,6]", "f32[4,2]"], bias: null}
+      first-api-group-limit:
+        after: [list-limit, group-limit, first-api-modes]
+        require: group_list.shape[0] <= 128
+        message: "there are {group_list.shape[0]} groups, but {api} takes at most 128"
+        hint: call aclnnGroupedMatmulV5, which takes 1024
+        says: [When groupList type is int array]
+        fails:
+          example: second-aclnn
+          with: {x: ["f16[12,8]"], weight: ["f16[129,8,6]"], bias: null, group_list: "i64[129]", split_item: 3, group_type: 0}
+
   int4-whole-bytes:
     when: TWeight == int4 and api == ''
     for: t in weight
     require: t.shape[-1] % 2 == 0
     message: "weight is {t.shape}, but int4 needs an even last axis"
+    hint: pad the weight, and its scales with it
     says: [inner axis size should be even]
     fails: {example: w4a16, with: {weight: ["i4[3,32,15]"], antiquant_scale: ["f16[3,15]"], antiquant_offset: ["f16[3,15]"]}}
 
@@ -209,7 +259,7 @@ rules:
     require: stacked and N % 16 == 0
     message: "{soc} takes only a weight of shape [E, K, N], with N a multiple of 16"
     hint: stack the weights, and pad their columns
-    says: [not separated case with groupType is, output n axis should align with]
+    says: [not separated case with groupType is, output n axis should align with, it only supports split m]
     fails: {soc: ascend310p, with: {weight: ["f16[3,32,24]"]}}
 
   expected-rows:

@@ -48,8 +48,10 @@ rules:
         when: not a8w8 or has_scale and Y != int32
         require: Y == scale_gives if a8w8 else Y in (float16, bfloat16)
         message: "a scale of {scale.dtype} can't give {Y} from {T} and {TWeight}"
-        hint: with int8 weights, a bfloat16 scale gives bfloat16, float32 gives float16, and 64 bits give int8; int4 weights give either 16-bit float
-        says: [quant case only supports scale, output y dtype should be]
+        hint: >-
+          {'with int8 weights, pass a bfloat16 scale for bfloat16, float32 for float16, and a packed 64-bit one for int8'
+          if a8w8 else 'with int4 weights, ask for float16 or bfloat16'}
+        says: [quant case only supports scale, are not supported when A8W8, output y dtype should be]
         fails: {scale: ["f32[3,32]"]}
       token-scale:
         when: has_token_scale and Y != int32
@@ -79,16 +81,17 @@ rules:
     example: w4a4
     rules:
       int4-layout:
-        require: stacked and not transpose_weight
-        message: "{T} with int4 takes one weight of shape [E, K, N], not transposed"
+        when: stacked or T == int4 or len(weight) == 1
+        require: stacked and (not transpose_weight or T == int4 and weight.format == 'NZ')
+        message: "{T} with int4 takes one weight of shape [E, K, N]; only with an int4 x, and in NZ, may it be transposed"
         hint: stack the weights, and pack them along N
         says: [only support split m]
         fails: {weight: ["i4[3,16,32]"], transpose_weight: true}
       int4-bias:
-        require: has_bias == a8w4
-        message: with an int4 weight, an int8 x needs a bias and an int4 x takes none
-        hint: for int8, the bias is 8 * weight * scale, summed over K
-        says: [bias must be null, bias must not be null]
+        when: T == int4
+        require: not has_bias
+        message: int4 for both x and weight takes no bias
+        says: [bias must be null]
         fails: {bias: ["f32[3,16]"]}
       int4-columns:
         when: T == int4
@@ -100,8 +103,47 @@ rules:
         when: has_scale and scale.rank == 3
         require: K % ((2 if T == int4 else 1) * scale.shape[1]) == 0
         message: "K = {K} can't be cut into {scale.shape[1]} equal groups of whole bytes"
-        says: [needs to be divisible by]
+        says: [needs to be divisible by, k should be divisible by quantGroupNum]
         fails: {scale: ["u64[3,3,16]"]}
+
+  w4a8:
+    doc: An int8 x with an int4 weight.
+    when: a8w4 and stacked
+    example: w4a8
+    rules:
+      w4a8-depth:
+        when: len(tuning_config) <= 1
+        require: K % 64 == 0 and K <= 18432
+        message: "K is {K}, but int8 with int4 weights needs a multiple of 64, up to 18432"
+        hint: choose a tensor-parallel size that leaves such a K, or pad it
+        says: ["k should be divisible by 64", on the A8W4 scenario]
+        fails: {x: ["i8[12,96]"], weight: ["i32[3,96,8]"]}
+      w4a8-token-scale:
+        require: has_token_scale
+        message: int8 with int4 weights needs per_token_scale
+        hint: give one float32 scale for each row of x
+        says: [perTokenScale must not be null]
+        fails: {per_token_scale: null}
+      w4a8-offset:
+        when: has_offset
+        after: [result-dtype]
+        require: Y == float16 and has_bias
+        message: with an offset, int8 with int4 weights needs a bias, and gives only float16
+        says: [output y dtype should be float16, bias must not be null]
+        fails: {scale: ["u64[3,1,64]"], offset: ["f32[3,1,64]"], per_token_scale: "f32[12,1]"}
+      w4a8-bias:
+        caveat: docs
+        after: [w4a8-offset]
+        require: has_bias
+        message: int8 with int4 weights has no bias
+        hint: give 8 * weight * scale, summed over K, which makes up for how the kernel splits x
+        fails: {bias: null}
+      w4a8-group-sizes:
+        severity: warning
+        require: group_list_type != 0
+        message: the docs say that with int8 and int4, group_list is read as sizes even when group_list_type is 0
+        hint: pass each group's size, with group_list_type 1
+        fails: {group_list: [5, 5, 12], group_list_type: 0}
 
   quantised-weight:
     doc: A floating-point x with an integer weight.
@@ -115,11 +157,12 @@ rules:
         says: [must not be nullptr in antiquant]
         fails: {antiquant_scale: null}
       antiquant-offset-of-older-releases:
-        severity: warning
+        caveat: later
         after: [antiquant-given]
         require: has_antiquant_offset
-        message: older CANN releases refuse an int4 weight without antiquant_offset
+        message: an int4 weight has no antiquant_offset
         hint: give an offset of zeros
+        says: [antiquantOffset must not be nullptr]
         fails: {antiquant_offset: null}
       antiquant-groups:
         when: has_antiquant_scale and TWeight == int4 and antiquant_scale.rank == weight.rank

@@ -96,6 +96,15 @@ rules:
     says: [Unsupported cubeMathType, does not support FP32 for calculations]
     fails: {example: batched, soc: ascend950, with: {cubeMathType: -1}}
 
+  keeps-float32:
+    when: T == float32 and cubeMathType == 0
+    after: [kernel-result, math-type]
+    require: out_dtype != float16
+    message: cubeMathType 0 keeps float32, so the result can't be float16
+    suggest: {cubeMathType: 1}
+    says: [should be same with output's dtype]
+    fails: {example: batched, with: {x1: "f32[1,4,32]", x2: "f32[2,32,16]", cubeMathType: 0, out_dtype: float16}}
+
   nz-activations:
     when: api != '' and not from_torch
     require: x1.format != 'NZ'
@@ -136,5 +145,5 @@ examples:
     gives: {y: "f16[4,16]"}
   nz:
     doc: A shape stays the logical one, whatever the storage format.
-    call: {x1: "f16[4,32]", x2: "f16[32,16]@NZ"}
-    gives: {y: "f16[4,16]"}
+    call: {x1: "f16[16,32]", x2: "f16[32,16]@NZ"}
+    gives: {y: "f16[16,16]"}

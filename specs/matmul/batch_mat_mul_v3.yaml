@@ -42,6 +42,8 @@ rules:
     hint: use torch.matmul or aclnnMatmul, which take any rank
     fails: {example: batched, with: {x2: "f16[32,16]"}}
   bias-of-vector: null
+  kernel-result:
+    when: (api == '' or api == 'aclnnBatchMatMul' and x2.format == 'NZ') and present(out_dtype)
   rank-limit:
     fails: {example: basic, with: {x1: "f16[1,1,1,1,2,4,32]"}}
   nz-weight:

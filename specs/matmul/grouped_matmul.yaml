@@ -5,8 +5,8 @@ doc: >
   With group_type 0, group_list deals x's rows out to the weights, which are usually stacked as [E, K, N].
   With 2 it cuts K instead, which gives the weights' gradients. With -1, each x meets the weight in the same place
   of its list. An empty optional input counts as absent.
-upstream: ops-transformer gmm/grouped_matmul, November 2025
-include: [_grouped_layouts.yaml, _grouped_quantisation.yaml]
+upstream: ops-transformer gmm/grouped_matmul, November 2025, and its aclnn checks at 015692e
+include: [_caveats.yaml, _grouped_layouts.yaml, _grouped_quantisation.yaml]
 
 sizes: {E: groups, M: rows, N: columns}
 
@@ -63,7 +63,12 @@ inputs:
       - {when: paired, is: [..., _, Ks]}
       - {when: not stacked and transpose_x, is: [K, M]}
       - is: [M, K]
-    says: [Dim num or format of tensor in tensor list x is invalid, there is no matching xDtype and weightDtype pattern]
+    says:
+      - Dim num or format of tensor in tensor list x is invalid
+      - x[...] dim num should be
+      - there is no matching xDtype and weightDtype pattern
+      - x dtype does not match with required dtype
+      - Only float16 is supported on
   weight:
     dtype: TWeight
     list: true
@@ -79,7 +84,11 @@ inputs:
       - {when: paired, is: [Ks, Ns]}
       - {when: transpose_weight, is: [Ns, K]}
       - is: [K, Ns]
-    says: [k dim value of x and weight is not matched, should be equal with dim, Dim num or format of tensor in tensor list weight is invalid]
+    says:
+      - k dim value of x and weight is not matched
+      - should be equal with dim
+      - Dim num or format of tensor in tensor list weight is invalid
+      - weight[...] dim num should be
   bias:
     dtype:
       - {when: has_bias and a8w8 and Y == bfloat16, is: [int32, bfloat16]}
@@ -91,7 +100,7 @@ inputs:
     shape:
       - {when: has_bias and stacked, is: [E, N]}
       - {when: has_bias and not cuts_k, is: [Ns]}
-    says: [Invalid bias, bias dtype does not match with required dtype]
+    says: [Invalid bias, bias dtype does not match with required dtype, bias dtype should be, bias shape is invalid, bias batch size]
   scale:
     dtype:
       - {when: has_scale and a8w8, is: [bfloat16, float32, uint64, int64]}
@@ -100,6 +109,8 @@ inputs:
     optional: true
     each: [Ns]
     shape:
+      - {when: has_scale and stacked and a8w4 and has_offset, is: [E, 1, N]}
+      - {when: has_scale and stacked and a8w4, is: [E, _, N]}
       - {when: has_scale and stacked and TWeight == int4, any: [[E, N], [E, _, N]]}
       - {when: has_scale and stacked, is: [E, N]}
       - {when: has_scale and a8w8 and not cuts_k, is: [Ns]}
@@ -107,13 +118,15 @@ inputs:
     typical:
       - {when: not is_float(scale.dtype), make: "opcheck.reference.matmul_scales:packed_scale"}
       - {range: [0.0005, 0.002]}
-    says: [Invalid scale, scale Dim must be, scale dtype does not match with required dtype]
+    says: [Invalid scale, scale Dim must be, scale dtype does not match with required dtype, scale shape is invalid, of scale should be equal with, scale batch size]
   offset:
     dtype: float32
     list: true
     optional: true
     shape:
       - {when: has_offset and a8w4 and stacked, is: [E, 1, N]}
+    doc: With an int8 x and int4 weights, each channel's zero point times its scale.
+    typical: {range: [-0.005, 0.005]}
   antiquant_scale:
     dtype:
       - {when: has_antiquant_scale and weight_only, is: T}
@@ -161,10 +174,16 @@ inputs:
       - {when: has_token_scale, is: float32}
     optional: true
     shape:
+      - {when: has_token_scale and a8w4 and has_offset, is: [M, 1]}
       - {when: has_token_scale and a8w4, any: [[M, 1], [M]]}
       - {when: has_token_scale, is: [M]}
     typical: {range: [0.5, 1.5]}
-    says: [of perTokenScale should be equal with, perTokenScaleOptional dim num must be, Check perTokenScale failed]
+    says:
+      - of perTokenScaleOptional should be equal with
+      - perTokenScaleOptional dim num must be
+      - perTokenScale shape is invalid
+      - only support perTokenScale with
+      - Check perTokenScale failed
 
 attrs:
   split_item: {type: int, default: 0, choices: [0, 1, 2, 3], doc: 0 and 1 give a result for each group; 2 and 3 give one.}
@@ -215,14 +234,15 @@ unchecked:
   - when: surely(cuts_k and len(weight) > 1)
     message: cutting K among a list of weights is not modelled
     waives: all
-  - when: surely(a8w4)
-    message: the group sizes and limits for int8 with int4 weights are not recorded
+  - when: surely(a8w4 and (len(weight) > 1 or len(tuning_config) > 1 and tuning_config[1] != 0))
+    message: int8 with a list of int4 weights, or with the weight layout that tuning_config selects, is not modelled
+    waives: all
 
 apis:
   aclnnGroupedMatmul:
     order: [x, weight, biasOptional, scaleOptional, offsetOptional, antiquantScaleOptional, antiquantOffsetOptional, groupListOptional, splitItem]
     returns: [y]
-    sets: {group_type: &implied-type "-1 if split_item < 2 and len(x) == len(weight) else 0"}
+    sets: {group_type: "-1 if split_item < 2 and len(x) == len(weight) else 0"}
   aclnnGroupedMatmulV2:
     order: &v2 [x, weight, biasOptional, scaleOptional, offsetOptional, antiquantScaleOptional, antiquantOffsetOptional, groupListOptional, splitItem, groupType]
     returns: [y]
@@ -255,7 +275,8 @@ apis:
       per_token_scale_dtype: {type: string}
     sets:
       dtype: int8 if x.dtype == int8 and not present(output_dtype) else output_dtype
-      group_type: *implied-type
+      # Left out, it is implied only for a list of weights: torch_npu refuses a stacked one.
+      group_type: -1 if weight.rank == 3 or split_item < 2 and len(x) == len(weight) else 0
 
 reference: opcheck.reference.matmul_grouped:grouped_matmul
 
@@ -283,6 +304,15 @@ examples:
     like: experts
     call: {x: ["i4[12,32]"], weight: ["i4[3,32,16]"], scale: ["u64[3,2,16]"], per_token_scale: "f32[12]"}
     gives: {y: ["f16[12,16]"]}
+  w4a8:
+    doc: Each scale serves 64 elements along K.
+    like: experts
+    call: {x: ["i8[12,128]"], weight: ["i32[3,128,8]"], bias: ["f32[3,64]"], scale: ["u64[3,2,64]"], per_token_scale: "f32[12]", dtype: bfloat16}
+    gives: {y: ["bf16[12,64]"]}
+  w4a8-offset:
+    like: w4a8
+    call: {scale: ["u64[3,1,64]"], offset: ["f32[3,1,64]"], per_token_scale: "f32[12,1]", dtype: float16}
+    gives: {y: ["f16[12,64]"]}
   weight-gradients:
     call: {x: ["f16[12,32]"], weight: ["f16[12,16]"], group_list: [5, 12], split_item: 3, group_type: 2, transpose_x: true}
     gives: {y: ["f16[2,32,16]"]}
@@ -297,6 +327,12 @@ examples:
     like: weight-list
     call: {group_list: "i64[2]", group_list_type: 1}
     gives: {y: ["f32[12,6]"]}
+  first-aclnn:
+    api: aclnnGroupedMatmul
+    like: pairs
+  second-aclnn:
+    api: aclnnGroupedMatmulV2
+    like: pairs
   torch:
     api: npu_grouped_matmul
     call: {x: ["i8[12,32]"], weight: ["i8[3,32,32]@NZ"], scale: ["f32[3,32]"], group_list: "i64[3]", split_item: 2, group_type: 0, output_dtype: torch.float16}

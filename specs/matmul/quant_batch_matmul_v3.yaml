@@ -17,7 +17,8 @@ let:
   packed_along_k: api != '' and TX2 == int4 and not transpose_x2 and surely(x2.shape[-2] * 8 == x1.shape[-1])
   inner1: min(M, K) if api != '' else x1.shape[-1]
   inner2: min(K, N) if api != '' else x2.shape[-1]
-  long_axes_allowed: soc != 'ascend310p' and T == int8 and TScale in (float32, bfloat16) and present(pertoken_scale)
+  long_axes_allowed: >-
+    soc != 'ascend310p' and T == int8 and TScale in (float32, bfloat16) and present(pertoken_scale) and scale.rank == 1
   floats: surely(x1.dtype in (float8_e4m3fn, float8_e5m2, hifloat8, float4_e2m1, uint8))
   batch: broadcast(x1.shape[:-2], x2.shape[:-2])
 
@@ -102,7 +103,7 @@ inputs:
     optional: true
     doc: One for each row of x1's last two axes; all batches share them.
     typical: {range: [0.5, 1.5]}
-    says: [The pertoken dimension should equal to, PertokenScale 1st dim should be equal to, The pertoken shape should be equal to]
+    says: [The pertoken dimension should equal to, PertokenScaleOptional 1st dim should be, PertokenScale 1st dim should be equal to, The pertoken shape should be equal to]
 
 attrs:
   dtype: {type: dtype, doc: The result's dtype., says: [out dtype should be, Output dtype should be]}
@@ -168,14 +169,42 @@ rules:
     says: [n or k cannot be]
     fails: {x1: "i8[4,1]", x2: "i8[1,32]@NZ"}
 
-  nz-transposed:
-    when: x2.format == 'NZ' and api == '' and not present(pertoken_scale)
+  nz-activations:
+    when: x1.format == 'NZ'
+    socs: [ascend910b, ascend910_93]
+    require: api == '' and x2.format == 'NZ' and T == int8 and dtype != int8
+    message: x1 may be in NZ only in the kernel itself, with an int8 weight in NZ and a result that is not int8
+    hint: cast x1 to ND
+    says: [X1 format should be ND, x1 format should be ND, x1 only support ND format]
+    fails: {x1: "i8[4,64]@NZ"}
+
+  column-of-scales:
+    when: scale.rank == 2 and not is_float(T)
+    socs: [ascend910b, ascend910_93, ascend310p]
+    require: x2.rank == 2
+    message: "scale is {scale.shape}, but with a batch of weights it must have one axis"
+    hint: flatten it
+    fails: {x2: "i8[2,64,32]", scale: "f32[32,1]"}
+
+  inference-card:
+    doc: The kernel on the inference card reads x2 as [N, K]. aclnn transposes an ND weight for it, but not one in NZ.
     socs: [ascend310p]
-    require: transpose_x2
-    message: "{soc} takes an NZ weight only as [N, K], with transpose_x2"
-    hint: transpose the weight before casting it to NZ
-    says: [This platform only support output transpose_x]
-    fails: {example: requantised, soc: ascend310p, with: {x2: "i8[64,32]@NZ"}}
+    rules:
+      weight-transposed:
+        when: api == ''
+        require: flip2 and not flip1
+        message: "{soc} takes x1 only as [M, K], and x2 only as [N, K] with transpose_x2"
+        hint: store the weight as [N, K] before casting it to NZ; aclnn transposes only an ND weight itself
+        says: [This platform only support output transpose_x]
+        fails: {example: requantised, soc: ascend310p, with: {x2: "i8[64,32]@NZ"}}
+      same-batches:
+        when: present(pertoken_scale)
+        after: [batches-broadcast]
+        require: x1.shape[:-2] == x2.shape[:-2]
+        message: "with pertoken_scale, {soc} does not broadcast the batch axes {x1.shape[:-2]} and {x2.shape[:-2]}"
+        hint: fold x1's batch axes into its rows, and pertoken_scale's with them
+        says: [x1 and x2 must have same batch]
+        fails: {soc: ascend310p, with: {x1: "i8[2,4,64]", x2: "i8[32,64]@NZ", transpose_x2: true}}
 
   long-axes:
     doc: The innermost axis of each input is limited to 65535.
@@ -192,9 +221,9 @@ rules:
       inner-axis-of-older-releases:
         when: long_axes_allowed
         severity: warning
-        require: max(inner1, inner2) <= 65535
+        require: max(x1.shape[-1], x2.shape[-1]) <= 65535
         message: "x1 is {x1.shape} and x2 is {x2.shape}; older CANN releases limit an innermost axis to 65535"
-        hint: store the long axis first and set the transpose attribute
+        hint: store the long axis first and transpose it in the call, or split the weight
         fails: {x2: "i8[64,65536]", scale: "f32[1]"}
       long-axis-needs-view:
         when: api != '' and not long_axes_allowed

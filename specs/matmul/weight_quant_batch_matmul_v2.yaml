@@ -143,7 +143,7 @@ rules:
     require: K <= 65535 and N <= 65535
     message: "K is {K} and N is {N}, but each may be at most 65535"
     hint: split the weight, or leave this layer unquantised
-    says: ["shouldn't be larger than", Dim of k or n should not more than]
+    says: ["k,n shouldn't be larger than", Dim of k or n should not more than]
     fails: {weight: "i8[128,65536]", antiquant_scale: "f16[1]"}
 
   transposed-rows-limit:
@@ -153,6 +153,15 @@ rules:
     message: "a transposed x may have at most 65535 tokens, not {M}"
     says: [Dim of m should not more than]
     fails: {x: "f16[128,65536]", transpose_x: true}
+
+  grouped-elements-limit:
+    when: antiquant_group_size > 0
+    socs: [ascend310p]
+    require: M * K <= 512000000
+    message: "with groups, x may have at most 512000000 elements in a batch, not {M} * {K}"
+    hint: pass fewer tokens at a time
+    says: ["m*k shouldn't be larger than"]
+    fails: {soc: ascend310p, with: {x: "f16[4000001,128]", antiquant_scale: "f16[2,64]", antiquant_group_size: 64}}
 
   group-size:
     require: antiquant_group_size >= 0 and antiquant_group_size % 32 == 0
@@ -180,15 +189,16 @@ rules:
     when: has_quant_offset
     require: requantises
     message: quant_offset is given without quant_scale
+    hint: give quant_scale too for an int8 result, or leave quant_offset out
     says: [Quant offset should exist with scale, quantScaleOptional is null and, quant_offset cannot exist in isolation]
     fails: {quant_offset: "f32[64]"}
 
   int8-result:
     when: requantises
-    require: soc in ('ascend910b', 'ascend910_93') and is_float(TScale) and not (TWeight == int4 and weight.format == 'NZ')
-    message: quant_scale needs Atlas A2 or A3, a floating-point antiquant_scale, and a weight that is not int4 in NZ
+    require: soc in ('ascend910b', 'ascend910_93') and is_float(TScale) and weight.format != 'NZ'
+    message: quant_scale needs Atlas A2 or A3, a floating-point antiquant_scale, and a weight that is not in NZ
     hint: leave quant_scale out, and quantise the result separately
-    says: [Current Soc do not support quantScale, the dtype of y can not be]
+    says: [Current Soc do not support quantScale, the dtype of y can not be, cannot support int8 output]
     fails: {soc: ascend310p, with: {quant_scale: "u64[64]"}}
 
   int4-whole-bytes:
@@ -197,6 +207,25 @@ rules:
     message: "weight is {weight.shape}, but int4 needs an even last axis"
     says: [should be an even number, Inner dim of weight must be even]
     fails: {weight: "i4[128,63]", antiquant_scale: "f16[63]"}
+
+  int8-nz:
+    doc: An int8 weight stored in FRACTAL_NZ.
+    when: TWeight == int8 and weight.format == 'NZ'
+    socs: [ascend910b, ascend910_93, ascend950]
+    rules:
+      nz-not-per-tensor:
+        require: antiquant_scale.numel > 1
+        message: "an NZ weight needs a scale for each of its {N} channels, not one for all"
+        hint: expand antiquant_scale and antiquant_offset, or keep the weight in ND
+        says: [cannot support int8 output or per-tensor, can not be per-tensor]
+        fails: {weight: "i8[128,64]@NZ", antiquant_scale: "f16[1]"}
+      nz-groups-upright-x:
+        when: antiquant_group_size > 0
+        require: not transpose_x
+        message: with groups and an NZ weight, x may not be transposed
+        hint: store x as [M, K]
+        says: [WeightNZ cannot support per-group with transA]
+        fails: {x: "f16[128,4]", weight: "i8[128,64]@NZ", antiquant_scale: "f16[2,64]", antiquant_group_size: 64, transpose_x: true}
 
   int4-nz:
     doc: An int4 weight stored in FRACTAL_NZ.
@@ -209,8 +238,8 @@ rules:
         after: [group-size, several-groups]
         require: antiquant_group_size in (64, 128) and K % antiquant_group_size == 0 and N % 64 == 0
         message: "an int4 NZ weight needs groups of 64 or 128 that divide K, and N a multiple of 64; K is {K}, N is {N} and the groups are of {antiquant_group_size}"
-        hint: keep this weight in ND
-        says: [should be an integer multiple of, but actual antiquantGroupSize is]
+        hint: keep this weight in ND, or quantise it again with such groups
+        says: [k should be an integer multiple of, n should be an integer multiple of, but actual antiquantGroupSize is]
         fails: {antiquant_scale: "bf16[4,64]", antiquant_offset: null, antiquant_group_size: 32}
       nz-groups-not-transposed:
         when: antiquant_group_size > 0

@@ -160,8 +160,19 @@ def test_the_bias_of_int8_with_int4_cancels_the_shift_of_x(rng):
     x, weight = rng.integers(-128, 128, (M, K), np.int8), rng.integers(-8, 8, (3, K, N))
     scale = rng.integers(1, 9, (3, 2, N)) / 64
     plain = weight * scale.repeat(K // 2, 1)
-    y = experts(x=[x], weight=[words(weight)], scale=[pack(scale)], bias=[8 * plain.sum(1).astype(np.float32)])
-    np.testing.assert_allclose(y, row_by_row(x, plain), rtol=1e-3)
+    tokens = rng.random((M, 1), np.float32)
+    call = {"x": [x], "weight": [words(weight)], "scale": [pack(scale)], "per_token_scale": [tokens]}
+    for bias in (None, [8 * plain.sum(1).astype(np.float32)]):
+        np.testing.assert_allclose(experts(bias=bias, **call), tokens * row_by_row(x, plain), rtol=1e-3)
+
+
+def test_the_offset_of_int8_with_int4_is_a_scaled_zero_point(rng):
+    x, weight = rng.integers(-128, 128, (M, K), np.int8), rng.integers(-8, 8, (3, K, N))
+    scale, zero_point = rng.integers(1, 9, (3, 1, N)) / 64, rng.integers(-3, 4, (3, 1, N))
+    bias, offset = (each.astype(np.float32) for each in (8 * (weight * scale).sum(1), zero_point * scale))
+    call = {"scale": [pack(scale)], "offset": [offset], "bias": [bias], "per_token_scale": np.ones((M, 1), np.float32)}
+    y = experts(x=[x], weight=[words(weight)], **call)
+    np.testing.assert_allclose(y, row_by_row(x, (weight + zero_point) * scale), rtol=1e-3)
 
 
 def test_cutting_k_gives_the_gradient_of_the_weights(rng):

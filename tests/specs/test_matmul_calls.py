@@ -8,6 +8,7 @@ import opcheck
 
 EXPERTS = "split_item=3 group_type=0 group_list_type=1"
 W8A8 = "x1=i8[4,64] x2=i8[64,32]"
+W4A8 = "x=i8[6,64] weight=i32[2,64,8] bias=f32[2,64] per_token_scale=f32[6]"
 
 
 @pytest.fixture
@@ -36,6 +37,8 @@ def infer(cli):
         (f"aclnnQuantMatmulV5 {W8A8} x1Scale=f32[4] x2Scale=f32[32] out=f16[4,32]", "float16", [4, 32]),
         ("npu_quant_matmul x1=i8[4,64] x2=i8[64,151936] scale=i64[1] output_dtype=f16", "float16", [4, 151936]),
         ("WeightQuantBatchMatmulV2 x=f16[4,64] weight=i8[64,8] antiquant_scale=f16[8] bias=f32[0]", "float16", [4, 8]),
+        (f"GroupedMatmul {W4A8} scale=i64[2,1,64] group_list=i64[2] dtype=1 {EXPERTS}", "bfloat16", [6, 64]),
+        ("GroupedMatmul x=f16[6,8] weight=f16[8,4] group_list=i64[1]", "float16", [6, 4]),
         (f"GroupedMatmul x=f16[0,8] weight=f16[2,8,4] group_list=[0,0] {EXPERTS}", "float16", [0, 4]),
         (f"GroupedMatmul x=f16[-1,8] weight=f16[2,8,4] bias=f32[0] group_list=[3,1] {EXPERTS}", "float16", [-1, 4]),
         (f"GroupedMatmul x=i8[6,8] weight=i8[2,8,4] scale=bf16[2,4] group_list=i64[2] {EXPERTS}", "bfloat16", [6, 4]),
@@ -78,6 +81,8 @@ def test_valid_call_gives_its_result(infer, line, dtype, shape):
         (f"GroupedMatmul x=f16[2,3,8] weight=f16[2,8,4] group_list=i64[2] {EXPERTS}", "x"),
         (f"GroupedMatmul x=i8[6,8] weight=i8[2,8,4] scale=f16[2,4] group_list=i64[2] dtype=0 {EXPERTS}", "scale"),
         ("GroupedMatmul x=f16[6,8] weight=f16[2,8,4] group_list=i64[2] split_item=3", "group_type"),
+        ("npu_grouped_matmul x=f16[6,8] weight=f16[2,8,4] group_list=i64[2] split_item=3", "group_type"),
+        (f"GroupedMatmul {W4A8} scale=u64[2,64] group_list=i64[2] {EXPERTS}", "scale"),
     ],
 )
 def test_one_fault_gives_one_error(infer, line, blamed):
