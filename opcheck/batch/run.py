@@ -7,8 +7,10 @@ import itertools
 import os
 import re
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, Final, NamedTuple, TypeAlias
 
@@ -127,7 +129,8 @@ class Batch:
         keys = [(entry.interpret, entry.key) for _, entry in chunk]
         verdicts = {key: self._known[key] for key in keys if key in self._known}
         new = {key: entry for key, (_, entry) in zip(keys, chunk, strict=True) if key not in verdicts}
-        future = pool.submit(_judge_chunk, self._judge.settings, list(new.values())) if new else None
+        with _interrupts_held():
+            future = pool.submit(_judge_chunk, self._judge.settings, list(new.values())) if new else None
 
         def outcomes() -> Iterator[Outcome]:
             for key, verdict in zip(new, future.result() if future else (), strict=True):
@@ -136,6 +139,19 @@ class Batch:
                 yield Outcome(file, entry.line, entry.id, verdicts[key])
 
         return outcomes()
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker that starts in here inherits the hold, so Ctrl-C can't catch it before it has learnt to ignore that."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 _judge_of_worker: Final = cache(Judge)

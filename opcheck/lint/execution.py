@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
 
 from opcheck.check.binding import example_call
 from opcheck.check.scope import members_of
@@ -35,8 +33,7 @@ def check_execution(spec: Spec, example_problems: Sequence[Problem]) -> list[Pro
     catalogue = Catalogue([spec.files[0].parent] if needs_others else [])
     for name, call in concrete.items():
         try:
-            with redirect_stdout(sys.stderr):  # a reference that prints must not break the report
-                generate(spec, call, catalogue)
+            generate(spec, call, catalogue)
         except (InputError, InvalidCall) as error:
             return [Problem("reference-failed", f"on the example {name}: {error}", ("reference",))]
     return []

@@ -50,6 +50,7 @@ _ERRORS: Final = {
 _WARNINGS: Final = {
     "unused-size": ("Nothing uses a size", "write _ for any size, or say what it counts under `sizes`"),
     "unused-name": ("Nothing uses a let or a dtype variable", "use it, or remove it"),
+    "hidden-operator": ("An alias hides a built-in operator", "remove the alias, or give the spec that name"),
     "repeated-dtypes": ("A dtype row allows nothing new", "remove the repeat"),
     "untested-rule": ("A rule has no `fails`", "add `fails:` with a change to the first example that breaks the rule"),
     "untested-reference": ("`--exec` has no example to run", "add an example whose sizes are all numbers"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
@@ -18,6 +19,7 @@ from opcheck.model.words import quoted
 from opcheck.spec.contract import FRAMEWORKS, Spec, operator_key
 from opcheck.spec.document import Document
 from opcheck.spec.expression import KeyPath
+from opcheck.spec.index import Entry, read_index
 from opcheck.spec.problems import Position, Problem, SpecError
 from opcheck.spec.read_spec import build_spec
 from opcheck.spec.roots import BUILT_IN, read_file, spec_files
@@ -128,6 +130,19 @@ class _Linter:
         for name, where in names:
             if name and (owner := self._owners.setdefault(operator_key(name), spec.files[0])) != spec.files[0]:
                 yield Problem("name-clash", f"{quoted(name)} is also a name of {owner.parent.name}/{owner.name}", where)
+            elif where != ("name",) and (hidden := self._hidden_by(spec, name)):
+                yield Problem("hidden-operator", f"{quoted(name)} is also a name of the built-in {hidden}", where)
+
+    def _hidden_by(self, spec: Spec, alias: str) -> str | None:
+        """A spec may replace the built-in one of its own name, but an alias should not take another's calls."""
+        if BUILT_IN.resolve() in spec.files[0].parents:
+            return None
+        others = (entry for entry in self._built_in if entry.keys[0] != operator_key(spec.name))
+        return next((entry.name for entry in others if operator_key(alias) in entry.keys), None)
+
+    @cached_property
+    def _built_in(self) -> list[Entry]:
+        return read_index(BUILT_IN)
 
 
 def _spoils_the_signature(problem: Problem) -> bool:

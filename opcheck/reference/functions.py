@@ -7,10 +7,13 @@ import importlib.util
 import inspect
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, Final
+
+import numpy as np
 
 from opcheck.check.scope import Scope
 from opcheck.model.errors import InputError
@@ -18,6 +21,8 @@ from opcheck.model.unknown import Unknown
 from opcheck.reference.base import BadContents
 from opcheck.spec.contract import Spec
 from opcheck.spec.logic import ABSENT, EVALUATION_ERRORS, Skip
+
+_BUILT_IN: Final = "opcheck.reference."
 
 
 def call_function(location: str, scope: Scope, values: Mapping[str, Any]) -> Any:
@@ -30,11 +35,22 @@ def call_function(location: str, scope: Scope, values: Mapping[str, Any]) -> Any
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
         names += spec.arguments
     try:
-        return function(**{name: values[name] if name in values else _plain(scope, name) for name in names})
+        arguments = {name: values[name] if name in values else _plain(scope, name) for name in names}
+        if location.startswith(_BUILT_IN):
+            return function(**arguments)
+        # A user's function may work in place, and what it prints must not break the report.
+        with redirect_stdout(sys.stderr):
+            return function(**{name: _writable(value) for name, value in arguments.items()})
     except (BadContents, InputError, MemoryError):
         raise
     except (Exception, SystemExit) as error:
         raise InputError(f"{location} failed on this call of {spec.name}: {_describe(error)}") from error
+
+
+def _writable(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_writable, value))
+    return value.copy() if isinstance(value, np.ndarray) else value
 
 
 def _plain(scope: Scope, name: str) -> Any:
@@ -68,7 +84,13 @@ def _import_file(path: Path, modified: int) -> ModuleType:
     assert found
     assert found.loader
     module = sys.modules[name] = importlib.util.module_from_spec(found)
-    found.loader.exec_module(module)
+    folder = str(path.parent.absolute())
+    sys.path.append(folder)  # for the modules beside it; last, so that none of them hides an installed one
+    try:
+        with redirect_stdout(sys.stderr):
+            found.loader.exec_module(module)
+    finally:
+        sys.path.remove(folder)
     return module
 
 

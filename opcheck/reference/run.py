@@ -22,7 +22,7 @@ from opcheck.reference.contents import Limits, check_contents
 from opcheck.reference.functions import call_function
 from opcheck.reference.memory import require_memory, working_bytes
 from opcheck.spec.contract import Spec
-from opcheck.tensors.arrays import round_to, widen
+from opcheck.tensors.arrays import round_to, to_numpy, widen
 from opcheck.tensors.supply import Supply
 
 MAX_RANKS: Final = 2**16
@@ -150,6 +150,10 @@ def _as_argument(spec: Spec, name: str, members: list[list[Array]], grid: tuple[
 
 def _finish(spec: Spec, name: str, result: Any, inferred: Any, grid: tuple[int, ...], inputs: list[Any]) -> Any:
     def finish(array: Any, wanted: InferredType) -> Array:
+        try:
+            array = None if array is None else to_numpy(array)
+        except ValueError as error:
+            raise InputError(f"the reference of {spec.name} gave no tensor for {name}: {error}") from None
         shape = None if wanted.shape is None else (*grid, *wanted.shape)
         if array is None or (shape is not None and not _fits(np.shape(array), shape)):
             gave = "nothing" if array is None else f"the shape {spell_shape(np.shape(array))}"

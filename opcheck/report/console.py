@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 from collections.abc import Iterable
@@ -16,8 +17,14 @@ _PLAIN_MARKS = {"✓": "ok:", "✗": "FAIL:"}
 def open_console(*, stderr: bool = False) -> Console:
     """A console that reads no markup or emoji codes in strings. Style with `rich.text.Text`."""
     stream = sys.stderr if stderr else sys.stdout
-    # A pipe or a log file has no width: leave lines whole there, so that grep finds them.
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=not stream.isatty())
+    return Console(
+        stderr=stderr,
+        markup=False,
+        emoji=False,
+        highlight=False,
+        color_system=None if os.environ.get("NO_COLOR") else "auto",  # Rich alone would keep bold and dim
+        soft_wrap=not stream.isatty(),  # a pipe or a log file has no width: whole lines let grep find them
+    )
 
 
 def printable(text: str) -> str:

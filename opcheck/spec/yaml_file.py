@@ -41,13 +41,19 @@ class YamlFile(NamedTuple):
 
 def parse_yaml(content: bytes, path: Path) -> YamlFile:
     """Raises `SpecError` if the text is not YAML."""
-    reader = _Reader(yaml.parse(decode(content), _Parser), path)
+    text = decode(content).replace("\N{NO-BREAK SPACE}", " ")  # as copied from a web page
+    reader = _Reader(yaml.parse(text, _Parser), path)
     try:
         return YamlFile(reader.document(), reader.keys, reader.values, reader.problems)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         message = getattr(error, "problem", None) or str(error).partition("\n")[0]
-        if "flow" in (getattr(error, "context", None) or ""):
+        line = "".join(text.splitlines()[mark.line : mark.line + 1]) if mark else ""
+        if re.match(r" *\t", line):
+            message = "this line is indented with a tab; YAML takes only spaces"
+        elif line.startswith("```"):
+            message = "this is Markdown's code fence, not YAML; remove the line"
+        elif "flow" in (getattr(error, "context", None) or ""):
             message += "; inside [...] or {...}, text with a comma, colon or bracket needs quotes"
         elif "mapping values" in message or "expected key" in message:
             message += "; check the indentation, and put quotes around text that holds ': ' or starts with { or ["

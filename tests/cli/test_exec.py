@@ -159,3 +159,26 @@ def test_python_raises_for_a_wrong_call():
     with pytest.raises(opcheck.InvalidCall, match="weight has 2 on axis 0, but groups is 4") as caught:
         opcheck.execute("ScaleRows", x=X, weight=WEIGHT, groups=4, specs=SPECS)
     assert not caught.value.report.ok
+
+
+def doubling(folder, source):
+    (folder / "twice.py").write_text(source)
+    body = "inputs: {x: {}}\noutputs: {y: {dtype: x.dtype, shape: x.shape}}\nreference: twice.py:twice"
+    return write_spec(folder, body)
+
+
+def test_a_users_reference_may_print_work_in_place_and_import_its_neighbour(cli, folder):
+    (folder / "twice_factor.py").write_text("FACTOR = 2")
+    source = "from twice_factor import FACTOR\nprint('a')\ndef twice(x): print('b'); x *= FACTOR; return {'y': x}"
+    spec = doubling(folder, source)
+    status, out, err = cli("exec", "Toy", "x=x.npy", "--specs", spec, "--format", "json")
+    assert (status, json.loads(out)["ok"], err) == (0, True, "a\nb\n")
+    x = np.arange(3)
+    assert (opcheck.execute("Toy", x=x, specs=spec)["y"].tolist(), x.tolist()) == ([0, 2, 4], [0, 1, 2])
+
+
+def test_a_result_that_is_no_tensor_is_blamed_on_the_reference(cli, folder):
+    spec = doubling(folder, "def twice(x): return {'y': [[1], [1, 2]]}")
+    status, _, err = cli("exec", "Toy", "x=x.npy", "--specs", spec)
+    assert status == 2
+    assert "the reference of Toy gave no tensor for y" in err

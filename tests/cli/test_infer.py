@@ -146,3 +146,15 @@ def test_common_options_may_stand_before_the_command(cli):
     assert cli("--format", "json", "--strict", "--soc=A2", "infer", *RIGHT) == cli(
         "infer", *RIGHT, "--format=json", "--soc", "A2"
     )
+
+
+def test_a_closed_standard_output_still_gives_the_status():
+    done = run_process("infer", *RIGHT, preexec_fn=lambda: os.close(1))
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize(("no_color", "is_styled"), [("", True), ("1", False)])
+def test_no_color_leaves_no_escape_code(cli, monkeypatch, no_color, is_styled):
+    for name, value in {"FORCE_COLOR": "1", "TERM": "xterm", "NO_COLOR": no_color}.items():
+        monkeypatch.setenv(name, value)
+    assert ("\x1b" in cli("infer", *RIGHT).out) == is_styled

@@ -73,6 +73,9 @@ def test_a_sound_spec_has_no_findings(cli, write):
     ("old", "new", "rule", "line", "words"),
     [
         ("name: Shift", "name: Shift: now", "yaml-syntax", 2, "quotes"),
+        ("  bias:", "\tbias:", "yaml-syntax", 11, "with a tab"),
+        ("opcheck: 1", "```yaml\nopcheck: 1", "yaml-syntax", 1, "code fence"),
+        ("npu_shift", "npu_rms_norm", "hidden-operator", 3, "built-in RmsNorm"),
         ("opcheck: 1", "opcheck: 2\nlater: 1", "format-version", 1, "version 1"),
         ("let:", "name: Shift\nlet:", "duplicate-key", 7, "line 2"),
         ("optional: true", "optinal: true", "unknown-key", 11, "did you mean optional?"),
@@ -297,3 +300,7 @@ def test_specs_may_be_named_as_in_the_other_commands(cli, write):
     assert result == cli("lint", path)
     assert status == 1
     assert "never closed" in out
+
+
+def test_no_break_spaces_from_a_web_page_are_spaces(write):
+    assert found(write(SPEC.replace(" ", "\N{NO-BREAK SPACE}"))) == []
