@@ -52,7 +52,7 @@ class KernelRecord:
 
     def read(self) -> Reading:
         """The call. Inputs whose slots are in doubt are unknown in it, and a note says which."""
-        if len(self.slots) == len(self.spec.inputs):
+        if len(self.slots) == len(self.spec.inputs) or self._adds_only_absent_inputs():
             return Recorded(self.spec, self._call(self._one_slot_each()))
         candidates = self._candidates()
         if not candidates:
@@ -72,8 +72,14 @@ class KernelRecord:
             notes = (left_out(f"only {checked} checked: the file does not say which inputs the rest are", in_doubt),)
         return Recorded(self.spec, self._call(arguments), notes=notes)
 
+    def _adds_only_absent_inputs(self) -> bool:
+        """Later releases append optional inputs to an operator. A call that leaves them out is the same call."""
+        added = self.slots[len(self.spec.inputs) :]
+        has_list = any(declared.is_list for declared in self.spec.inputs.values())
+        return bool(added) and not has_list and all(slot is None for slot in added)
+
     def _one_slot_each(self) -> dict[str, Any]:
-        pairs = zip(self.spec.inputs.values(), self.slots, strict=True)
+        pairs = zip(self.spec.inputs.values(), self.slots, strict=False)
         return {declared.name: self._value(declared, [slot]) for declared, slot in pairs}
 
     def _candidates(self) -> list[Assignment]:

@@ -25,6 +25,7 @@ def test_only_a_part_that_later_releases_rotate_is_sent_to_ignore(head, table, r
 @pytest.mark.parametrize(("soc", "rules"), [("ascend910b", []), ("ascend950", ["always-counts", "keeps-every-row"])])
 def test_later_releases_lift_routing_limits_only_on_atlas(soc, rules):
     call = {"x": "f16[6,32]", "expert_idx": "i32[6,2]", "expert_num": 4, "active_num": 10}
+    call["active_expert_range"] = [0, 4]
     assert errors("MoeInitRoutingV3", soc, **call) == rules
 
 
@@ -114,3 +115,14 @@ def test_a_call_that_an_api_hands_elsewhere_gets_no_verdict(cli, tmp_path):
     report = json.loads(cli("batch", file, "--format", "json").out.splitlines()[0])
     assert (report["op"], report["coverage"]) == ("RotaryPositionEmbedding", "none")
     assert [each["rule"] for each in report["diagnostics"]] == ["unchecked"]
+
+
+@pytest.mark.parametrize(("added", "dtype", "checked"), [("", "DT_UNDEFINED", True), ("4", "INT32", False)])
+def test_a_profile_of_a_later_release_is_checked_while_its_new_inputs_are_absent(cli, tmp_path, added, dtype, checked):
+    profile = tmp_path / "kernel_details.csv"
+    profile.write_text(
+        "Name,Type,Input Shapes,Input Data Types,Input Formats,Output Shapes,Output Data Types,Output Formats\n"
+        f'gate,MoeGatingTopK,"""4,4096;;{added};""",DT_BF16;DT_UNDEFINED;{dtype};DT_UNDEFINED,ND;NULL;ND;NULL,'
+        '"""4,8;4,8;4,4096""",DT_BF16;INT32;FLOAT,ND;ND;ND\n'
+    )
+    assert ("expert-limit" in cli("batch", str(profile)).out) == checked
