@@ -191,11 +191,25 @@ rules:
         message: this chip always counts the experts' tokens, so expert_tokens_num_flag must be set
         says: [expert_tokens_num_flag currently support]
         fails: {expert_tokens_num_flag: false}
+      range-stated:
+        when: api != 'npu_moe_init_routing_v2'
+        require: len(active_expert_range) > 0
+        message: this chip needs an active_expert_range, even for all experts
+        suggest: {active_expert_range: "(0, expert_num)"}
+        says: [The list length of active_expert_range should be]
+        fails: {active_expert_range: []}
+      own-smoothing:
+        when: quant_mode == 1 and not skipped
+        require: scale.shape[0] == active_experts
+        message: "this chip needs a row of scale for each of the {active_experts} active experts"
+        hint: repeat the row for each expert
+        fails: {quant_mode: 1, scale: "f32[1,32]"}
       pads-unquantised:
         when: drop_pad_mode == 1
         require: quant_mode == -1
         message: "this chip can't drop and pad with quant_mode {quant_mode}"
         hint: set quant_mode to -1, and quantise the result with DynamicQuant
+        says: [(unquantized) in DropPad mode]
         fails: {drop_pad_mode: 1, expert_capacity: 3, quant_mode: 1}
 
   later-modes:
@@ -222,6 +236,7 @@ rules:
         fails: {expert_tokens_num_type: 0}
       range-given:
         when: api != 'npu_moe_init_routing_v2'  # torch_npu fills it in
+        after: [range-stated]
         require: len(active_expert_range) > 0
         message: active_expert_range is empty
         suggest: {active_expert_range: "(0, expert_num)"}
@@ -234,6 +249,7 @@ rules:
         says: [quant_mode currently support]
         fails: {quant_mode: 0, scale: "f32[1]", offset: "f32[1]"}
       smoothing-per-expert:
+        after: [own-smoothing]
         when: quant_mode == 1 and not skipped
         require: scale.shape[0] == active_experts
         message: "the {active_experts} active experts share one row of scale"

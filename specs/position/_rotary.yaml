@@ -24,6 +24,7 @@ inputs:
       - "The last dim of inputs x, cos, sin is inconsistent"
       - x and cos shape in dimension D are not equal
       - the input shape must be 3or4-dimensional
+      - The D axes of input dy and cos should be the same
   sin:
     shape: [...cos.shape]
     typical: {range: [-1, 1]}
@@ -31,6 +32,7 @@ inputs:
       - cos shape and sin shape should be equal
       - cos shape and sin shape are not equal
       - The shape of the input cos and sin is inconsistent
+      - The shapes of input cos and sin should be the same
 
 attrs:
   mode:
@@ -45,7 +47,7 @@ rules:
   even-head:
     require: D % 2 == 0
     message: "a head of {D} features can't be turned in pairs"
-    says: [must be an even number, dimension D is not a multiple of 2]
+    says: [must be an even number, dimension D is not a multiple of 2, The D axis of input dy should be divisible by]
 
   ascend950:
     doc: The limits of ascend950.
@@ -74,7 +76,7 @@ rules:
         when: mode == 0
         require: D <= 896
         message: "a head of {D} features is over the limit of 896"
-        says: [input last dim (head_dim) should be less than, dimension D should be less than]
+        says: [input last dim (head_dim) should be less than, dimension D should be less than, of input dy can not be greater than]
       documented-head:
         when: mode == 1
         caveat: docs
