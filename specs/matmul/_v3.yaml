@@ -139,6 +139,17 @@ rules:
         says: [The dtypes of self and mat]
         fails: {example: scaled, with: {x2: "bf16[32,16]@NZ"}}
 
+  whole-blocks:
+    doc: The inference card's kernel takes an ND x1 only beside an NZ x2. aclnn arranges the formats for other calls.
+    when: api == '' and x1.format != 'NZ' and x2.format == 'NZ'
+    socs: [ascend310p]
+    after: [size-range, nz-not-a-vector]
+    require: M % 16 == 0 and N % 16 == 0
+    message: "with x1 in ND, {soc} needs M and N in multiples of 16, but they are {M} and {N}"
+    hint: pad them, cast x1 to NZ too, or call it through aclnn or PyTorch
+    says: [shape of m should be 32-byte aligned, shape of n should be 32-byte aligned]
+    fails: {example: nz, soc: ascend310p, with: {x1: "f16[4,32]"}}
+
 examples:
   basic:
     call: {x1: "f16[4,32]", x2: "f16[32,16]"}
