@@ -9,6 +9,7 @@ from opcheck.reference.run import by_file_name
 from opcheck.sample.search import sample
 from opcheck.spec.catalogue import Catalogue
 from opcheck.spec.loader import load_spec
+from opcheck.tensors.arrays import dtype_of
 from tests.toy import write_spec
 
 CATALOGUE = Catalogue()
@@ -23,7 +24,7 @@ def test_every_sampled_call_runs_and_gives_the_inferred_shapes(op):
         inferred = by_file_name({name: output for name, output in execution.report.outputs.items() if output})
         for name, array in by_file_name(execution.outputs).items():
             dtype, shape = inferred[name.partition(".rank")[0]]
-            assert (array.dtype.name, array.shape) == (dtype, shape), call.command_line()
+            assert (dtype_of(array), array.shape) == (dtype, shape), call.command_line()
 
 
 def test_calls_are_distinct_seeded_and_cover_the_spec(cli):

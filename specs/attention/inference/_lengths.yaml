@@ -46,7 +46,10 @@ inputs:
     values: true
     dtype: int64
     shape: [{when: route == 'prefill', is: [1]}]
-    typical: {range: [0, key_slots - longest_key]}
+    typical:
+      # In decoding a mask may be narrower than key, and the sequences must then end within it.
+      - {when: route == 'decode' and masked, range: ["max(key_slots - atten_mask.shape[-1], 0)", key_slots - longest_key]}
+      - {range: [0, key_slots - longest_key]}
     says: [PaddingSize input is invalid]
 
 rules:
