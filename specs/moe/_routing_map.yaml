@@ -6,6 +6,10 @@ sizes: {T: tokens, H: hidden features, E: experts, M: permuted rows}
 let:
   K: M // max(T, 1)  # a token's slots, in plain mode
 
+drift:
+  socs: The def files at c29bc10 lack ascend950, which those at 7ca2195 have.
+  dtypes: Those at c29bc10 also lack float32 probs with bfloat16 tokens.
+
 dtypes:
   - {X: bfloat16, P: [bfloat16, float32]}
   - {X: float16, P: float16}
