@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 import warnings
 from collections.abc import Collection, Iterable, Mapping
@@ -10,7 +9,7 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 from opcheck.check.binding import make_call
-from opcheck.check.verdict import check, examine, require_known_rules
+from opcheck.check.verdict import check, require_known_rules
 from opcheck.model.errors import InputError
 from opcheck.model.report import Report
 from opcheck.model.tensor import PerRank
@@ -84,14 +83,10 @@ def judge_arguments(
             spec, make_call(spec, arguments, name=name, soc=soc, partial=partial), ignore=ignore, strict=strict
         )
 
-    from opcheck.reference.run import rank_grid
+    from opcheck.reference.run import examine_ranks
     from opcheck.tensors.supply import Supply
 
-    supply = Supply(spec, arguments, name, soc, partial=partial)
-    report, judgement = examine(spec, supply.call, ignore=ignore, strict=strict)
-    if report.ok and not report.expected:
-        return report.with_diagnostics(supply.spread(math.prod(rank_grid(judgement.scope))))
-    return report
+    return examine_ranks(spec, Supply(spec, arguments, name, soc, partial=partial), ignore, strict)[0]
 
 
 def _prepare(

@@ -28,7 +28,8 @@ def examine(spec: Spec, call: Call, *, ignore: Collection[str] = (), strict: boo
     is_clean = not chosen.faults and (len(verdicts) == 1 or not any(judgement.faults for _, judgement in verdicts))
     diagnostics = [] if is_clean else _merge(verdicts, ignore)
     if call.soc not in spec.socs:
-        diagnostics = _about_chips(spec, call, verdicts) + diagnostics
+        about = _about_chips(spec, call, verdicts)
+        diagnostics = about + diagnostics if call.soc else diagnostics + about  # an error first, a note last
     is_partial = not is_clean and any(each.rule == "unchecked" and each.severity != "note" for each in diagnostics)
     if ignore:
         diagnostics = [diagnostic for diagnostic in diagnostics if diagnostic.rule not in ignore]

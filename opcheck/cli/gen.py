@@ -16,6 +16,7 @@ from opcheck.cli.options import (
     Seed,
     Soc,
     Specs,
+    Strict,
 )
 from opcheck.model.errors import InputError
 
@@ -42,6 +43,7 @@ def gen(
     file_format: FileFormatOption = FileFormat.npy,
     soc: Soc = None,
     ignore: Ignore = None,
+    strict: Strict = False,
     specs: Specs = None,
     format: FormatOption = Format.text,
 ) -> None:
@@ -57,6 +59,7 @@ def gen(
     from opcheck.reference.case_folder import case_folders, write_case
     from opcheck.reference.generate import generate
     from opcheck.reference.recipe import read_recipes
+    from opcheck.reference.run import passed
     from opcheck.report.as_json import report_data, to_json
     from opcheck.report.as_text import print_case
     from opcheck.report.console import open_console
@@ -74,6 +77,8 @@ def gen(
         try:
             with progress_bar(label) as advance, progress_listener(advance):
                 generated = generate(spec, call, catalogue, recipe, ignore or ())
+            if strict:
+                passed(spec, generated.call, ignore or (), strict)
             report, written = generated.execution.report, write_case(folder, spec, generated, recipe, file_format.value)
         except InvalidCall as invalid:
             report, written, is_ok = invalid.report, [], False

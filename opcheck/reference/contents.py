@@ -8,12 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from opcheck.check.scope import Scope
-from opcheck.model.unknown import Unknown
+from opcheck.check.scope import Scope, is_open
 from opcheck.reference.base import Array, BadContents
 from opcheck.spec.contract import Cases, Contents
 from opcheck.spec.expression import Expression
-from opcheck.spec.logic import ABSENT
 
 
 @dataclass(frozen=True)
@@ -32,12 +30,12 @@ class Limits:
     @classmethod
     def of(cls, scope: Scope, *tables: Cases) -> Limits:
         """The entry of each table that applies, a later one adding to an earlier."""
-        values = {}
+        values: dict[str, Any] = {}
         for chosen in map(scope.select, tables):
             for field in fields(cls) if isinstance(chosen, Contents) else ():
                 value = getattr(chosen, field.name)
                 value = scope.value(value) if isinstance(value, Expression) else value or None
-                if value is not None and value is not ABSENT and not isinstance(value, Unknown):
+                if not is_open(value):  # nor None, nor absent
                     values[field.name] = value
         return cls(**values)
 

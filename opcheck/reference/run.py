@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 import warnings
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any, Final
 
 import numpy as np
@@ -40,12 +41,12 @@ class Execution:
 def run_reference(spec: Spec, supply: Supply, *, ignore: Collection[str] = (), strict: bool = False) -> Execution:
     """Raises `InvalidCall` if the call or its tensors' contents are wrong, and `InputError` if it can't be run."""
     supply.require_elements()
-    report, scope = passed(spec, supply.call, ignore, strict)
+    report, scope = examine_ranks(spec, supply, ignore, strict)
+    if not report.ok:
+        raise InvalidCall(report)
     if spec.reference is None:
         raise InputError(f"the call has no error, but the spec of {spec.name} has no reference to compute it with")
     grid = rank_grid(scope)
-    if uneven := supply.spread(math.prod(grid)):
-        raise InvalidCall(report.with_diagnostics(uneven))
     require_room(spec, supply.call, report, math.prod(grid))
 
     tensors = {name: supply.load(name) for name in spec.inputs}
@@ -58,6 +59,11 @@ def run_reference(spec: Spec, supply: Supply, *, ignore: Collection[str] = (), s
             results = call_function(spec.reference.function, scope, values)
         except BadContents as bad:
             raise InvalidCall(report.with_diagnostics([_error(bad)])) from None
+        except InputError as error:
+            # Where the spec can't vouch for its rules, a call that breaks them gets this far.
+            if broken := [each for each in report.warnings if each.rule != "unchecked" and report.coverage != "full"]:
+                raise InputError(f"{error}. The cause may be [{broken[0].rule}]: {broken[0].message}") from error
+            raise
     doubts = [
         each.message for each in caught if isinstance(each.message, DoubtfulContents) and "contents" not in ignore
     ]
@@ -74,6 +80,20 @@ def run_reference(spec: Spec, supply: Supply, *, ignore: Collection[str] = (), s
     }
     standards = {name: scope.select(spec.outputs[name].standard) for name in outputs}
     return Execution(report, outputs, {name: each for name, each in standards.items() if isinstance(each, str)})
+
+
+def examine_ranks(spec: Spec, supply: Supply, ignore: Collection[str], strict: bool) -> tuple[Report, Scope]:
+    """Judges rank 0's call, and holds the other ranks to it."""
+    report, judgement = examine(spec, supply.call, ignore=ignore, strict=strict)
+    if report.ok and not report.expected:
+        count = math.prod(rank_grid(judgement.scope))
+        report = report.with_diagnostics(list(supply.miscounted(count)) or supply.spread(count))
+    elif spec.ranks and not report.ok:
+        with suppress(InputError):  # a wrong call may well have no grid, or the wrong one
+            count = math.prod(rank_grid(judgement.scope))
+            if not any(supply.miscounted(count)) and (uneven := supply.spread(count)):
+                report = replace(report, diagnostics=tuple(uneven))  # rank 0 may be the odd one, and explain the rest
+    return report, judgement.scope
 
 
 def passed(spec: Spec, call: Call, ignore: Collection[str] = (), strict: bool = False) -> tuple[Report, Scope]:

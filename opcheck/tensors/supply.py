@@ -42,7 +42,7 @@ class Labelled:
 
 
 class Supply:
-    """Made with rank 0's tensors. Once the checker has passed that call, `spread` opens those of the other ranks."""
+    """Made with rank 0's tensors. Once the checker has told the number of ranks, `spread` opens the others'."""
 
     def __init__(
         self,
@@ -61,9 +61,7 @@ class Supply:
         self.call = self._call()
 
     def spread(self, count: int) -> list[Diagnostic]:
-        """Gives an error for each input that lacks a rank, has one too many, or differs between ranks."""
-        if miscounted := list(self._miscounted(count)):
-            return miscounted
+        """Gives an error if an input differs between ranks. None may be `miscounted`."""
         self._ranks += [self._open_rank(rank) for rank in range(len(self._ranks), count)]
         try:
             self.call = self._call()
@@ -72,7 +70,8 @@ class Supply:
             return [Diagnostic("error", "shape", (differ.argument,), str(differ), hint)]
         return []
 
-    def _miscounted(self, count: int) -> Iterator[Diagnostic]:
+    def miscounted(self, count: int) -> Iterator[Diagnostic]:
+        """An error for each input that lacks a rank, or has one too many."""
         for own, key in self._keys.items():
             for given in {len(values) for values in _per_rank_values(self._arguments[key])} - {count}:
                 rule, has = ("missing", f"nothing for rank {given}") if given < count else ("shape", f"a rank {count}")

@@ -6,6 +6,7 @@ import pytest
 
 from opcheck.check.binding import call_record, example_call
 from opcheck.spec.catalogue import Catalogue
+from tests.toy import write_spec
 
 CATALOGUE = Catalogue()
 EXAMPLES = [(name, example) for name in CATALOGUE.names() for example in CATALOGUE.find(name).examples]
@@ -87,3 +88,21 @@ def test_what_cannot_be_generated_leaves_nothing(cli, words, status, cause):
     result = cli(*words, "--out", "case")
     assert (result.status, Path("case").exists()) == (status, False)
     assert cause in result.out + result.err
+
+
+LENGTHS = """
+    inputs:
+      lengths: {dtype: int64, shape: [B], values: true, typical: {range: [1, 2]}}
+      table: {dtype: int32, shape: [B, 2], contents: {range: [0, 5], in_use: "[lengths.values[i] for i in range(B)]"}}
+    outputs: {y: {dtype: int32, shape: table.shape}}
+    rules: {few: {require: B < 3, severity: warning}}
+    reference: same.py:same
+"""
+
+
+@pytest.mark.parametrize(("options", "status"), [([], 0), (["--strict"], 1)])
+def test_limits_may_depend_on_values_yet_to_be_drawn_and_strict_refuses_a_warning(cli, tmp_path, options, status):
+    (tmp_path / "same.py").write_text("def same(table): return {'y': table}")
+    specs, out = write_spec(tmp_path, LENGTHS), tmp_path / "case"
+    assert cli("gen", "Toy", "lengths=i64[3]", "--specs", specs, "--out", out, *options).status == status
+    assert out.exists() == (not status)
