@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from itertools import chain
 from typing import Any, Final
 
 from opcheck.check.scope import Scope, describe, is_open
@@ -201,6 +202,11 @@ def _read_input(declared: Input, raw: Any) -> Any:
 def _read_tensor(declared: Input, raw: Any) -> Any:
     if not _is_something(raw):
         return _absent_or_unknown(raw)
+    if declared.has_values and _is_table(raw):
+        rows = parse_attribute("list_list_int", raw)
+        if len(set(map(len, rows))) > 1:
+            raise InputError("its rows differ in length")
+        return TensorType(_literal_dtype(declared), (len(rows), len(rows[0])), values=tuple(chain(*rows)))
     if isinstance(raw, str):
         is_literal = declared.has_values and bool(_INTEGERS.fullmatch(raw))
     else:
@@ -215,6 +221,13 @@ def _read_tensor(declared: Input, raw: Any) -> Any:
             raise InputError(f"its values decide the verdict, so it may have at most {MAX_ITEMS:,}")
         tensor = TensorType(tensor.dtype, tensor.shape, values=tuple(raw.reshape(-1).tolist()))
     return _unpacked(tensor) if declared.unpack and tensor.dtype is not UNKNOWN and tensor.dtype == "int32" else tensor
+
+
+def _is_table(raw: Any) -> bool:
+    """Whether values are given in rows, as in `[[0,5],[2,7]]`."""
+    if isinstance(raw, str):
+        return bool(re.match(r"\s*\[\s*\[", raw))
+    return type(raw) in (list, tuple) and bool(raw) and type(raw[0]) in (list, tuple)
 
 
 def _literal_dtype(declared: Input) -> str:

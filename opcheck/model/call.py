@@ -46,9 +46,13 @@ class Call:
 def to_plain(value: Any) -> Any:
     """An argument as a call file holds it."""
     if isinstance(value, TensorType):
-        if isinstance(value.values, Unknown):
+        values, shape = value.values, value.shape
+        if isinstance(values, Unknown) or isinstance(shape, Unknown) or len(shape) > 2 or (shape[1:] and not values):
             return str(value)
-        return value.values[0] if value.shape == () else list(value.values)
+        if len(shape) == 2:
+            width = int(str(shape[1]))
+            return [list(values[at : at + width]) for at in range(0, len(values), width)]
+        return list(values) if shape else values[0]
     if isinstance(value, tuple):
         return [to_plain(item) for item in value]
     return "?" if isinstance(value, Unknown) else value

@@ -22,6 +22,7 @@ from opcheck.model.tensor import ND, PerRank, TensorType
 from opcheck.model.words import listed
 from opcheck.reference.base import Array
 from opcheck.reference.contents import Limits
+from opcheck.reference.deciding_values import with_deciding_values
 from opcheck.reference.functions import call_function
 from opcheck.reference.random_values import draw, plant
 from opcheck.reference.recipe import Recipe
@@ -65,8 +66,11 @@ class _Generator:
     ) -> None:
         """`ready` holds inputs that are already made. `callers` are the operators that wait for this one's outputs."""
         self._spec, self._catalogue, self._recipe, self._ignore = spec, catalogue, recipe, ignore
-        self._call = _completed(spec, call, ignore)
-        report, self._scope = passed(spec, self._call, ignore)
+        call = _completed(spec, call, ignore)
+        report, self._scope = passed(spec, call, ignore)
+        self._call = with_deciding_values(spec, call, ignore, [*recipe.ranges, *recipe.plants, *ready])
+        if self._call is not call:
+            report, self._scope = passed(spec, self._call, ignore)
         self._ranks = math.prod(rank_grid(self._scope))
         require_room(spec, self._call, report, self._ranks)
         self._made, self._callers = dict(ready), (*callers, spec.name)

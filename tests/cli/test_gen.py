@@ -106,3 +106,26 @@ def test_limits_may_depend_on_values_yet_to_be_drawn_and_strict_refuses_a_warnin
     specs, out = write_spec(tmp_path, LENGTHS), tmp_path / "case"
     assert cli("gen", "Toy", "lengths=i64[3]", "--specs", specs, "--out", out, *options).status == status
     assert out.exists() == (not status)
+
+
+@pytest.mark.parametrize(
+    ("require", "status"),
+    [
+        ("ends.values[-1] == T and all(n > 0 for n in diff(ends.values))", 0),
+        ("sum(ends.values) == T", 0),
+        ("ends.values[0] == 77", 2),
+    ],
+)
+def test_values_that_decide_the_verdict_are_found_or_asked_for(cli, tmp_path, require, status):
+    (tmp_path / "same.py").write_text("def same(x): return {'y': x}")
+    body = f"""
+        inputs: {{x: {{shape: [T, _]}}, ends: {{dtype: int64, values: true}}}}
+        outputs: {{y: {{dtype: x.dtype, shape: x.shape}}}}
+        rules: {{fits: {{require: "{require}"}}}}
+        reference: same.py:same
+    """
+    specs, out = ("--specs", write_spec(tmp_path, body)), tmp_path / "case"
+    assert cli("gen", "Toy", "x=f16[10,64]", "ends=i64[3,2]", *specs, "--out", out).status == status
+    if not status:
+        assert np.shape(json.loads((out / "call.json").read_text())["inputs"]["ends"]) == (3, 2)
+        assert json.loads(cli("batch", out / "call.json", *specs, "--format", "json").out)["coverage"] == "full"
