@@ -28,8 +28,8 @@ class SourceTree:
             yield Problem("no-registration", f"{spec.name} was not compared: no source registers it", ("name",))
             return
         self._compared.append(op)
-        if not doubts(op):  # `findings` reports those, and drift from half a registration would mislead
-            yield from find_drift(spec, op)
+        if not op.unread:  # `findings` reports that, and drift from half a registration would mislead
+            yield from find_drift(spec, op, has_sound_dtypes=not doubts(op))
 
     def findings(self) -> Iterator[Finding]:
         """Errors in any registration; warnings only for those that a spec was compared with."""

@@ -24,10 +24,11 @@ from opcheck.spec.syntax import parse
 _NOUNS = {"inputs": "input", "attrs": "attribute", "outputs": "output"}
 
 
-def find_drift(spec: Spec, op: Registration) -> Iterator[Problem]:
+def find_drift(spec: Spec, op: Registration, *, has_sound_dtypes: bool = True) -> Iterator[Problem]:
     """Whatever the spec's `drift` explains is left out."""
     merged = merge(op)
-    for problem in (*_argument_drift(spec, op, merged), *_soc_drift(spec, op, merged), *_dtype_drift(spec, merged)):
+    dtypes = _dtype_drift(spec, merged) if has_sound_dtypes else ()
+    for problem in (*_argument_drift(spec, op, merged), *_soc_drift(spec, op, merged), *dtypes):
         yield problem._replace(message=f"{problem.message} ({op.file})")
 
 

@@ -141,6 +141,12 @@ def test_unequal_lists_are_an_error_in_the_cpp(cli, source, specs):
     assert (found["rule"], found["severity"], found["file"]) == ("cpp-unequal-lists", "error", source.as_posix())
 
 
+def test_unequal_lists_hide_only_the_drift_of_dtypes(cli, source, specs):
+    source.write_text(DEF.replace("ge::DT_FLOAT, ge::DT_FLOAT}", "ge::DT_FLOAT}").replace("1e-6f", "1e-5f"))
+    found = json.loads(cli("lint", specs, "--against", source, "--format", "json").out)["diagnostics"]
+    assert {each["rule"] for each in found} == {"cpp-unequal-lists", "drift-default"}
+
+
 BOXES = st.lists(st.tuples(*[st.frozensets(st.sampled_from("abc"), min_size=1)] * 3), max_size=8)
 
 
