@@ -24,7 +24,7 @@ def infer(cli):
         ("npu_add_rms_norm x1=f16[0,64] x2=f16[0,64] gamma=f16[64]", "float16", [0, 64]),
         ("aclnnAddRmsNorm x1=f16[4,64] x2=f16[4,64] gamma=f16[1,64]", "float16", [4, 64]),
         (f"aclnnAddRmsNormQuantV2 {ADD_NORM} scales1=f16[64] zeroPoints1=i8[64]", "int8", [4, 64]),
-        (f"npu_add_rms_norm_quant {ADD_NORM} scales1=f32[1,64] dst_type=1", "int8", [4, 64]),
+        (f"npu_add_rms_norm_quant {ADD_NORM} scales1=f32[64] dst_type=1", "int8", [4, 64]),
         ("layer_norm input=bf16[2,8,64] normalized_shape=[64] weight=bf16[64] eps=1e-6", "bfloat16", [2, 8, 64]),
         ("LayerNormV4 x=f16[-1,8,64] normalized_shape=i32[2] gamma=f16[8,64]", "float16", [-1, 8, 64]),
         ("npu_swiglu input=f16[B,2*H]", "float16", ["B", "H"]),
