@@ -24,7 +24,9 @@ def step(title: str, command: str, folder: str, status: int = 0) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         step("A right call", f"infer GroupNormSwishGrad {TENSORS} gamma=320:f16 num_groups=32 --soc A2", folder)
-        step("A wrong one", f"infer GroupNormSwishGrad {TENSORS} gamma=640:f32 num_groups=32 --soc A2", folder, status=1)
+        step(
+            "A wrong one", f"infer GroupNormSwishGrad {TENSORS} gamma=640:f32 num_groups=32 --soc A2", folder, status=1
+        )
 
         rng = np.random.default_rng(0)
         for name, shape in (("x", SHAPE), ("gamma", SHAPE[1]), ("beta", SHAPE[1])):
