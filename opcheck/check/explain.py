@@ -77,12 +77,14 @@ class Explainer:
 
     def _own_dtype(self, fault: Fault) -> Diagnostic:
         name, allowed = fault.subject, fault.detail
-        found = next(tensor.dtype for tensor in members_of(self._scope[name]) if describe(tensor.dtype) not in allowed)
+        dtypes = [tensor.dtype for tensor in members_of(self._scope[name])]
+        at, found = next((at, dtype) for at, dtype in enumerate(dtypes) if describe(dtype) not in allowed)
+        label = name if len(set(map(describe, dtypes))) == 1 else f"{name}[{at}]"
         cases = self._spec.inputs[name].dtype
         causes = self._arguments_behind([each for case in cases for each in (case.value, case.when) if each])
         offers = (self._fixer.offer(self._fixer.retyped({name: dtype}), [fault]) for dtype in allowed)
         offer = min(filter(None, offers), key=lambda offer: offer.faults_left, default=None)
-        message = f"{name} is {found}, but must be {listed(allowed, 'or')}" + (" in this call" if causes else "")
+        message = f"{label} is {found}, but must be {listed(allowed, 'or')}" + (" in this call" if causes else "")
         return _diagnostic(fault, [name, *causes], message, offer, f"cast {name}")
 
     def _combination(self, fault: Fault, wrong: WrongCombination) -> Diagnostic:

@@ -119,10 +119,13 @@ class ShapeExplainer:
         if wrong.unsolved:
             return f"{term.source} can't be that" + (f" with {given}" if given else "")
         values = listed(map(describe, wrong.expected), "or")
-        agreeing = list(dict.fromkeys(self._label(fit.name, fit.member) for fit, at in witnesses if at.term.name))
+        labelled = [(self._label(fit.name, fit.member), at) for fit, at in witnesses]
+        agreeing = list(dict.fromkeys(label for label, at in labelled if at.term.name and describe(at.size) == values))
         if term.name in self._spec.sizes and agreeing:
             who = listed(agreeing if len(agreeing) <= 4 else [*agreeing[:3], f"{len(agreeing) - 3} more"])
             return f"{who} {'has' if len(agreeing) == 1 else 'have'} {values}"
+        if term.name in self._spec.sizes and (solved := [label for label, at in labelled if not at.term.name]):
+            return f"{solved[0]} makes it {values}"
         if term.name:
             let = self._spec.lets.get(term.name)
             return f"{term.name}{f' ({let.source})' if let and len(let.source) < 50 else ''} is {values}"

@@ -20,8 +20,8 @@ from opcheck.spec.contract import Input, Spec
 from opcheck.spec.logic import Unbound, equal, some, truth
 from opcheck.spec.patterns import Kind, Pattern, Term
 
-_Job: TypeAlias = tuple[Callable[..., None], tuple[Any, ...], str]
-"""A step, its arguments, and the size that it waits for."""
+_Job: TypeAlias = tuple[Callable[..., None], tuple[Any, ...], tuple[str, ...]]
+"""A step, its arguments, and the sizes of which any may let it go on. The first is the one that it stopped at."""
 
 _NOTHING: Final = frozenset[str]()
 
@@ -94,14 +94,14 @@ class Matcher:
         try:
             step(*arguments)
         except Unbound as unbound:
-            self._waiting.append((step, arguments, unbound.name))
+            self._waiting.append((step, arguments, (unbound.name,)))
 
     def _settle(self) -> None:
         while self._waiting:
             jobs, self._waiting = self._waiting, []
             is_stuck = True
             for step, arguments, awaited in jobs:
-                if awaited in self.scope or awaited not in self.scope.awaited:
+                if any(name in self.scope or name not in self.scope.awaited for name in awaited):
                     is_stuck = False
                     self._try(step, *arguments)
                 else:
@@ -111,7 +111,7 @@ class Matcher:
 
     def _stop_waiting(self) -> None:
         """Breaks a standstill, by deciding that one awaited size will not be bound."""
-        awaited = [name for _, _, name in self._waiting]
+        awaited = [names[0] for _, _, names in self._waiting]
         inputs = [arguments[0] for _, arguments, _ in self._waiting if isinstance(arguments[0], Input)]
         still_possible = {name for declared in inputs for pattern in declared.patterns for name in pattern.names}
         name = min(awaited, key=lambda name: (name not in self._fallbacks, name in still_possible))
@@ -220,7 +220,9 @@ class Matcher:
             except Unbound as unbound:
                 if term.kind in (Kind.AT_LEAST, Kind.RUN) or not can_solve(scope, option, unbound.name):
                     raise
-                unsolved = unsolved or (option, unbound.name)
+                if unsolved:  # in `B | C`, the size could be either's
+                    return self._waiting.append((self._match_term, (fit, at), (unbound.name, unsolved[1])))
+                unsolved = option, unbound.name
             else:
                 expected += [] if value is None else [value]
         if unsolved:  # in `N | 1`, a size of 1 says nothing about N
@@ -249,7 +251,11 @@ class Matcher:
         raise Unbound(name)
 
     def _solve(self, fit: Fit, at: Placed, option: Any, name: str) -> None:
-        value = solve(self.scope, option, name, at.size)
+        try:
+            value = solve(self.scope, option, name, at.size)
+        except Unbound as other:  # in `N * D`, whichever is bound first gives the other
+            self._waiting.append((self._match_term, (fit, at), (other.name, name)))
+            return
         if value is None:
             self.faults.append(
                 Fault("shape", fit.name, WrongSize(fit, at, sizes_around(self.scope, option, name, at.size), name))

@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 from tests.toy import rules_of, shapes_of, toy_judge
@@ -153,3 +155,18 @@ def test_a_partial_call_says_what_the_rest_must_be(tmp_path):
     }
     assert (report.ok, report.coverage, shapes_of(report)) == (True, "partial", {"dx": "float32[2]"})
     assert rules_of(toy_judge(tmp_path, body)(x="f32[2,8]")) == ["missing"] * 3
+
+
+@pytest.mark.parametrize(
+    "order", list(itertools.permutations(["a: {shape: [N * D]}", "b: {shape: [N]}", "c: {shape: [D * K]}"]))
+)
+def test_a_product_is_solved_whichever_factor_is_bound_first(tmp_path, order):
+    judge = toy_judge(tmp_path, f"inputs: {{{', '.join(order)}}}")
+    assert judge(a="[12]", b="[3]", c="[20]").dims == {"N": 3, "D": 4, "K": 5}
+    assert not judge(a="[13]", b="[3]", c="[20]").ok
+    assert not judge(a="[12]", b="[3]", c="[21]").ok
+
+
+def test_a_size_that_could_be_either_of_two_binds_neither(tmp_path):
+    judge = toy_judge(tmp_path, "inputs: {a: {shape: [B | C]}, b: {shape: [B]}, c: {shape: [C]}}")
+    assert [judge(a=f"[{size}]", b="[2]", c="[3]").ok for size in (2, 3, 4)] == [True, True, False]

@@ -42,3 +42,16 @@ def test_no_size_beyond_64_bits_is_offered(tmp_path):
     judge = toy_judge(tmp_path, "inputs: {a: {shape: [n]}, b: {shape: [4 * n]}}")
     (error,) = judge(a=f"f16[{2**62}]", b="f16[3]").errors
     assert str(2**64) not in error.hint
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ({"a": "[8]", "b": "[5]"}, "b has n = 5, but a makes it 4"),
+        ({"a": "[-1]", "b": "[-1]", "c": ["f16[3]", "f16[3]", "f16[4]"]}, "c[2] has n = 4, but c[0] and c[1] have 3"),
+        ({"a": "[8]", "b": "[4]", "c": ["f16[4]", "f32[4]"]}, "c[1] is float32, but must be float16"),
+    ],
+)
+def test_a_message_names_only_the_tensors_that_bear_it_out(tmp_path, call, message):
+    body = "inputs: {a: {shape: [2 * n]}, b: {shape: [n]}, c: {list: true, optional: true, dtype: float16, shape: [n]}}"
+    assert [error.message for error in toy_judge(tmp_path, body)(**call).errors] == [message]
