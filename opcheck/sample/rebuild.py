@@ -50,7 +50,7 @@ def _rebuild_tensor(
     dtype = tensor.dtype if tensor else "float32"
     if isinstance(dtypes, tuple) and dtypes and not (tensor and dtype in dtypes):
         dtype = rng.choice(dtypes)
-    shape = tensor.shape if tensor else (rng.choice(SIZES),)
+    shape = tensor.shape if tensor else (rng.choice(SIZES[:6] if declared.has_values else SIZES),)
     if isinstance(patterns := scope.select(declared.shape), tuple) and patterns:
         keeps_pattern = fit is not None and any(pattern is fit.pattern for pattern in patterns)
         pattern = fit.pattern if fit and keeps_pattern else rng.choice(patterns)

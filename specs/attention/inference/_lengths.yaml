@@ -282,6 +282,24 @@ rules:
               decoding ignores kv_padding_size
               {'with a paged cache' if paged else 'with lists' if listed else 'without actual_seq_lengths_kv'}
             fails: {kv_padding_size: "i64[1]"}
+      padding-values:
+        doc: The sizes lie on the device, where tiling does not see them. Where a call gives them, they can be checked.
+        when: not listed and not paged
+        severity: warning
+        after: [lengths]
+        rules:
+          query-padding-fits:
+            when: route == 'prefill' and present(query_padding_size) and has_query_lengths
+            require: not surely(query_padding_size.values[0] + max(query_lengths) > S)
+            message: "{max(query_lengths)} query tokens and {query_padding_size.values[0]} unused slots exceed the {S} slots"
+            suggest: {query_padding_size: "[S - max(query_lengths)]"}
+            fails: {query_padding_size: [8]}
+          key-padding-fits:
+            when: route in ['prefill', 'decode'] and present(kv_padding_size) and has_key_lengths
+            require: not surely(kv_padding_size.values[0] + max(key_lengths) > Skv)
+            message: "{max(key_lengths)} keys and {kv_padding_size.values[0]} unused slots exceed the {Skv} slots"
+            suggest: {kv_padding_size: "[Skv - max(key_lengths)]"}
+            fails: {kv_padding_size: [24]}
 
 unchecked:
   - when: input_layout == 'TND' and not roped and D == 512
