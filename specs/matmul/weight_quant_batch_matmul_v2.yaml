@@ -131,6 +131,17 @@ rules:
     says: ["batch of xShape and batch of wShape can't broadcast"]
     fails: {soc: ascend310p, with: {x: "f16[2,4,128]", weight: "i8[3,128,64]"}}
 
+  bias-batches:
+    socs: [ascend310p]
+    when: has_bias and bias.rank > 2
+    after: batches-broadcast
+    require: >-
+      bias.rank <= max(x.rank, weight.rank)
+      and all(own in (1, whole) for own, whole in zip(reversed(bias.shape[:-2]), reversed(broadcast(x.shape[:-2], weight.shape[:-2]))))
+    message: "bias has the batch axes {bias.shape[:-2]}, which the result does not"
+    suggest: {bias: "[N]"}
+    fails: {soc: ascend310p, with: {bias: "f16[5,1,64]"}}
+
   not-empty:
     require: min(M, K, N) > 0
     message: "M, K and N are {M}, {K} and {N}, but none may be 0"
