@@ -45,7 +45,7 @@ class Fixer:
     def faults_left(self, fix: Fix, faults: Iterable[Fault]) -> int | None:
         """How much is still wrong after the fix, an error counting double; None if any of `faults` remains."""
         shapes = (tensor.shape for value in fix.values() for tensor in members_of(value) if tensor.is_concrete)
-        if any(size > MAX_SIZE for shape in shapes for size in shape):  # type: ignore[operator]
+        if any(not 0 <= size <= MAX_SIZE for shape in shapes for size in shape):  # type: ignore[operator]
             return None
         keys = {fault.key for fault in faults}
         verdicts = judge_on_chips(self._spec, self._call.changed(fix), self._ignore)

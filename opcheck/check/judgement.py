@@ -168,10 +168,15 @@ def _blame_the_odd_one_out(best: Judgement, ignore: Collection[str], *, break_ti
         tried.add(name)
         reordered = [name, *(other for other in best.order if other != name)]
         candidate = _judge_in_order(best.scope.spec, best.call, best.soc, ignore, reordered, {})
-        # The order may move the blame, but must never acquit the call.
-        if cost(candidate)[0] and cost(candidate) < cost(best):
+        # The order may move the blame. It acquits the call only by showing that another of an input's patterns fits.
+        if cost(candidate) < cost(best) and (cost(candidate)[0] or _takes_another_pattern(candidate, best)):
             best = candidate
     return best
+
+
+def _takes_another_pattern(one: Judgement, other: Judgement) -> bool:
+    ours, theirs = ({(fit.name, fit.member): id(fit.pattern) for fit in each.fits} for each in (one, other))
+    return ours.keys() == theirs.keys() and ours != theirs and len(one.assumes) <= len(other.assumes)
 
 
 def _attributes_at_fault(spec: Spec, faults: list[Fault]) -> dict[str, list[Fault]]:

@@ -170,3 +170,9 @@ def test_a_product_is_solved_whichever_factor_is_bound_first(tmp_path, order):
 def test_a_size_that_could_be_either_of_two_binds_neither(tmp_path):
     judge = toy_judge(tmp_path, "inputs: {a: {shape: [B | C]}, b: {shape: [B]}, c: {shape: [C]}}")
     assert [judge(a=f"[{size}]", b="[2]", c="[3]").ok for size in (2, 3, 4)] == [True, True, False]
+
+
+@pytest.mark.parametrize(("x", "n"), [("[2,3]", 5), ("[2,5]", 3), ("[2,4]", None)])
+def test_of_several_patterns_the_one_that_fits_the_later_inputs_is_taken(tmp_path, x, n):
+    report = toy_judge(tmp_path, "inputs: {w: {shape: {any: [[K, N], [N, K]]}}, x: {shape: [M, K]}}")(w="[3,5]", x=x)
+    assert (report.dims["N"] if report.ok else None) == n
