@@ -57,7 +57,7 @@ def print_diagnostic(console: Console, diagnostic: Diagnostic) -> None:
     )
     print_wrapped(console, title, hang=2)
     for line in _mark_lines(diagnostic.marks, style, console.width):
-        console.print(line, no_wrap=True, overflow="ellipsis")
+        console.print(line, no_wrap=True, overflow="crop" if console.options.ascii_only else "ellipsis")
     if diagnostic.hint:
         print_wrapped(
             console, Text.assemble(("hint", "bold green"), f": {printable(diagnostic.hint)}"), indent=2, hang=6

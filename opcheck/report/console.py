@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_LEAST_TEXT_WIDTH = 20
 _PLAIN_MARKS = {"✓": "ok:", "✗": "FAIL:"}
 
 
@@ -39,10 +40,13 @@ def verdict_mark(console: Console, ok: bool) -> str:
 
 def print_wrapped(console: Console, text: Text, *, indent: int = 0, hang: int = 0) -> None:
     """Prints `text` from column `indent`. On a terminal, lines after the first are indented by `hang` more."""
-    width = max(console.width - indent - hang, 20)
+    if not console.soft_wrap:  # on a narrow terminal, the margin gives way to the text
+        margin = max(console.width - _LEAST_TEXT_WIDTH, 0)
+        indent, hang = min(indent, margin), min(hang, max(margin - indent, 0))
+    width = max(console.width - indent - hang, _LEAST_TEXT_WIDTH)
     fits = console.soft_wrap or text.cell_len <= console.width - indent
     # The first line has more room than the rest. Breaking it on its own keeps what stands before the hang whole.
-    first = text if fits else text.wrap(console, max(console.width - indent, 20))[0]
+    first = text if fits else text.wrap(console, max(console.width - indent, _LEAST_TEXT_WIDTH))[0]
     rest: Iterable[Text] = (
         []
         if fits

@@ -1,9 +1,12 @@
+import io
 import json
 import shlex
 from pathlib import Path
 
 import pytest
+from rich.console import Console
 
+from opcheck.report.listing import print_listing
 from opcheck.spec.catalogue import Catalogue
 
 OWN = ("--specs", Path(__file__).parents[2] / "examples/scale_rows")
@@ -48,3 +51,9 @@ def test_a_rules_page_has_a_call_that_breaks_it(cli):
 
 def test_an_unknown_topic_gets_a_suggestion(cli):
     assert "did you mean weight" in cli("show", "ScaleRows", "wieght", *OWN).err
+
+
+def test_the_list_fits_a_narrow_terminal():
+    console = Console(file=io.StringIO(), width=40)
+    print_listing(console, Catalogue().entries(), "")
+    assert max(map(len, console.file.getvalue().splitlines())) <= 40
