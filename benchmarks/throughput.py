@@ -22,7 +22,9 @@ from opcheck.cli.batch import BatchFormat, batch
 CALLS = 5000
 """More tensor spellings than opcheck remembers, so that a repeat gains nothing from the run before."""
 
-PEER_CALLS = 400
+PEER_CALLS = 150
+"""So that a peer's turn takes about as long as opcheck's, and noise hits both alike."""
+
 HEADS, KV_HEADS, HEAD_SIZE = 32, 8, 128
 CHANNELS, GROUPS = 320, 32
 
@@ -86,7 +88,7 @@ def seconds_a_call(
             assert reports.getvalue().count('"ok":true,"coverage":"full"') == CALLS
 
         prepared = [[peer(16 + n) for n in range(PEER_CALLS)] for peer in peers]
-        times = best_time(ours, *(lambda jobs=jobs: [job() for job in jobs] for jobs in prepared), repeats=3)
+        times = best_time(ours, *(lambda jobs=jobs: [job() for job in jobs] for jobs in prepared), repeats=9)
     return [times[0] / CALLS, *(each / PEER_CALLS for each in times[1:])]
 
 

@@ -99,9 +99,9 @@ def _check_arguments(
                 faults.append(Fault("missing", name))
             elif scope[name] is UNKNOWN and name in spec.inputs and name in call.arguments:
                 assumes.append(f"{name}, which is not recorded, is as it should be")
-    for name, value in call.arguments.items():
-        declared = spec.attrs.get(name)
-        if declared is None or not declared.choices:
+    for declared in spec.attrs_with_choices:
+        name = declared.name
+        if (value := call.arguments.get(name)) is None:
             continue
         if isinstance(value, Unknown):
             assumes.append(f"{name} is one of its choices")

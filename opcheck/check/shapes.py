@@ -7,18 +7,18 @@ order. An unknown size binds last, so that a known one elsewhere wins.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import partial
 from itertools import islice
 from typing import Any, Final, TypeAlias
 
 from opcheck.check.faults import Fault, Fit, Placed, WrongRank, WrongSize
+from opcheck.check.quick_fit import fit_quickly
 from opcheck.check.scope import Scope, describe, is_open, members_of
 from opcheck.check.solving import can_solve, sizes_around, solve
 from opcheck.model.tensor import TensorType
-from opcheck.model.unknown import BLAMED, DYNAMIC, Undecided, Unknown
-from opcheck.spec.contract import Input, Spec
+from opcheck.model.unknown import BLAMED, DYNAMIC, Unknown
+from opcheck.spec.contract import Input
 from opcheck.spec.logic import Unbound, equal, some, truth
-from opcheck.spec.patterns import Kind, Pattern, Term
+from opcheck.spec.patterns import Kind, Pattern
 
 _Job: TypeAlias = tuple[Callable[..., None], tuple[Any, ...], tuple[str, ...]]
 """A step, its arguments, and the sizes of which any may let it go on. The first is the one that it stopped at."""
@@ -42,53 +42,19 @@ class Matcher:
     def match(self, names: Iterable[str]) -> None:
         scope = self.scope
         if "matching" not in scope.spec.memo:
-            scope.spec.memo["matching"] = frozenset(scope.spec.sizes), _patterns_of_bare_names(scope.spec)
-        scope.awaited, self._bare_names = scope.spec.memo["matching"]
+            scope.spec.memo["matching"] = frozenset(scope.spec.sizes), {}
+        scope.awaited, fitters = scope.spec.memo["matching"]
         inputs = scope.spec.inputs
         for name in names:
-            if (declared := inputs[name]).shape and not (scope.exact and self._match_at_once(declared)):
+            if (declared := inputs[name]).shape and not (
+                scope.exact and fit_quickly(scope, declared, fitters, self.fits)
+            ):
                 self._try(self._match_input, declared)
         if self._waiting or self._fallbacks:
             self._settle()
             for name in self._fallbacks.keys() - scope.keys():
                 self._bind_unknown(name)
         scope.awaited = _NOTHING
-
-    def _match_at_once(self, declared: Input) -> bool:
-        """The usual case, with no bookkeeping: one tensor, one pattern, and sizes that are new or agree.
-
-        Gives False on meeting anything else. What it has bound by then, the general way would have bound too.
-        """
-        scope, tensor, (when, socs, patterns) = self.scope, self.scope[declared.name], declared.shape[0]
-        if type(tensor) is not TensorType:
-            if len(members_of(tensor)) != 1:
-                return False
-            tensor = tensor[0]
-        try:
-            if when is not None or socs is not None:
-                patterns = scope.select(declared.shape)
-            if type(patterns) is not tuple or len(patterns) != 1:
-                return patterns is None
-            pattern, shape = patterns[0], tensor.shape
-            if pattern.sizes is None or (sizes := pattern.sizes(shape)) is None:
-                return False
-            if (names := self._bare_names.get(id(pattern))) is not None:
-                if tuple(map(scope.setdefault, names, sizes)) != sizes:
-                    return False
-            elif not all(map(partial(self._term_agrees, declared), pattern.terms, sizes)):
-                return False
-        except (Unbound, Undecided):
-            return False
-        self.fits.append(Fit(declared.name, 0, tensor, pattern, sizes))
-        return True
-
-    def _term_agrees(self, declared: Input, term: Term, size: Any) -> bool:
-        if term.name in declared.each or len(term.options) != 1 or term.kind is Kind.AT_LEAST:
-            return False
-        is_size = term.name and term.name in self.scope.awaited
-        return bool(
-            size == (self.scope.setdefault(str(term.name), size) if is_size else self.scope.value(term.options[0]))
-        )
 
     def _try(self, step: Callable[..., None], *arguments: Any) -> None:
         try:
@@ -179,15 +145,15 @@ class Matcher:
 
     def _deal(self, pattern: Pattern, shape: tuple[Any, ...]) -> tuple[Any, ...] | None:
         """What each term stands for; None if the number of axes doesn't allow it."""
-        if pattern.sizes:
-            return pattern.sizes(shape)
+        if not pattern.runs:
+            return shape
         # Of several runs, all but one must have a length that is known from elsewhere.
         lengths: dict[int, int | None] = {}
         waits_for = None
         for position, term in enumerate(pattern.terms):
             if term.kind is Kind.RUN:
                 try:
-                    value = next(map(self.scope.value, term.options), None)
+                    value = next(map(self.scope.value, term.options), None) if pattern.runs > 1 else None
                 except Unbound as unbound:
                     value, waits_for = None, unbound  # the last is the likeliest to be bound by another input
                 lengths[position] = len(value) if isinstance(value, tuple) else None
@@ -289,19 +255,6 @@ class Matcher:
             else:
                 wanted = " or ".join(map(describe, expected))
             self.assumes.append(f"{subject} {'>=' if at.term.kind is Kind.AT_LEAST else '=='} {wanted}")
-
-
-def _patterns_of_bare_names(spec: Spec) -> dict[int, tuple[str | None, ...]]:
-    """By their id, the names in those patterns that are nothing but sizes and attributes."""
-    return {
-        id(pattern): tuple(term.name for term in pattern.terms)
-        for declared in spec.inputs.values()
-        for pattern in declared.patterns
-        if all(
-            (term.name in spec.sizes or term.name in spec.attrs) and term.name not in declared.each
-            for term in pattern.terms
-        )
-    }
 
 
 def _better_known(first: Any, second: Any) -> Any:

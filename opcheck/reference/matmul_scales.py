@@ -16,7 +16,7 @@ _SIGNED_RESULT: Final = 1 << 46
 def pack(scale: Array, offset: Array | None = None) -> Array:
     """What TransQuantParam makes of a scale and an offset."""
     packed: Array = (scale.astype(np.float32).view(np.uint32) & _SCALE_BITS).astype(np.int64) | _SIGNED_RESULT
-    return packed if offset is None else packed | (_nine_bits(offset) & 0x1FF) << _OFFSET_SHIFT
+    return packed if offset is None or not offset.size else packed | (_nine_bits(offset) & 0x1FF) << _OFFSET_SHIFT
 
 
 def as_float(scale: Array) -> Array:

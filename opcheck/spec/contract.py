@@ -251,6 +251,10 @@ class Spec:
         return {**self.inputs, **self.attrs}
 
     @cached_property
+    def attrs_with_choices(self) -> list[Attribute]:
+        return [declared for declared in self.attrs.values() if declared.choices]
+
+    @cached_property
     def api_params(self) -> dict[str, Attribute]:
         return {name: param for api in self.apis.values() for name, param in api.params.items()}
 

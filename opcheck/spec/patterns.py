@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from enum import Enum, auto
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from opcheck.spec.expression import Expression, Role
 from opcheck.spec.syntax import parse
@@ -34,22 +34,6 @@ class Term(NamedTuple):
 class Pattern(NamedTuple):
     terms: tuple[Term, ...]
     runs: int
-    sizes: Callable[[tuple[Any, ...]], tuple[Any, ...] | None] | None
-    """Deals a shape out to the terms, a run getting a tuple, or gives None for the wrong rank. Several runs need more
-    than the shape, so a pattern with those has no such function."""
-
-    @classmethod
-    def of(cls, terms: tuple[Term, ...]) -> Pattern:
-        runs, count = [position for position, term in enumerate(terms) if term.kind is Kind.RUN], len(terms)
-        if len(runs) != 1:
-            return cls(terms, len(runs), None if runs else lambda shape: shape if len(shape) == count else None)
-        start = runs[0]
-
-        def sizes(shape: tuple[Any, ...]) -> tuple[Any, ...] | None:
-            end = len(shape) - (count - start - 1)
-            return (*shape[:start], shape[start:end], *shape[end:]) if end >= start else None
-
-        return cls(terms, 1, sizes)
 
     def __str__(self) -> str:
         return f"[{', '.join(term.source for term in self.terms)}]"

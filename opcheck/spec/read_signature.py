@@ -180,9 +180,9 @@ def _dtype_expression(node: Node) -> Expression:
 def _pattern(node: Node) -> Pattern:
     if not isinstance(node.value, list):
         node.complain("wrong-type", "a shape pattern is a list, such as [B, H]; for a whole shape, write [...x.shape]")
-        return Pattern.of(())
+        return Pattern((), 0)
     terms = tuple(parse_term(item.source(), item.compile) for item in node.items())
-    return Pattern.of(terms)
+    return Pattern(terms, sum(term.kind is Kind.RUN for term in terms))
 
 
 def _contents(node: Node, keys: tuple[str, ...]) -> Cases:

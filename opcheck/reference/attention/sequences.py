@@ -27,14 +27,14 @@ class Span(NamedTuple):
 
 def packed_spans(totals: Array) -> list[Span]:
     """Sequences laid end to end, from the running totals of their lengths."""
-    return [Span(0, start, end - start) for start, end in pairwise([0, *totals.tolist()])]
+    return [Span(0, start, end - start) for start, end in pairwise([0, *totals.ravel().tolist()])]
 
 
 def batched_spans(lengths: Array | None, capacities: Sequence[int]) -> list[Span]:
     """One sequence at the start of each entry. With no lengths they fill the entries, and one length serves all."""
     if lengths is None:
         return [Span(batch, 0, capacity) for batch, capacity in enumerate(capacities)]
-    return [Span(batch, 0, int(lengths[batch if lengths.size > 1 else 0])) for batch in range(len(capacities))]
+    return [Span(batch, 0, int(lengths.flat[batch if lengths.size > 1 else 0])) for batch in range(len(capacities))]
 
 
 def left_padded(spans: list[Span], capacity: int, padding: Array, argument: str) -> list[Span]:

@@ -257,7 +257,7 @@ unchecked:
     waives: all
   - when: surely(query.numel == 0 or key.numel == 0)
     message: an empty query or key takes a path that skips most checks
-    waives: all
+    waives: [shape, shapes-fit-some-layout, head-size-limit, value-head-size, packed-layout, rope, masks, pse, dropout]
   - when: surely(roped and (D % 128 != 0 or Dv % 16 != 0))
     message: aclnn refuses query_rope and key_rope where it would have to pad the head size
   - when: surely(present(sink))

@@ -1,0 +1,70 @@
+"""The usual case of matching a shape, with no bookkeeping: one tensor, one pattern, and sizes that are new or agree.
+
+It gives up on meeting anything else, and `shapes` starts on that input again. What has been bound by then, the general
+way would have bound too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from opcheck.check.faults import Fit
+from opcheck.check.scope import Scope, members_of
+from opcheck.model.tensor import TensorType
+from opcheck.model.unknown import Undecided
+from opcheck.spec.contract import Input, Spec
+from opcheck.spec.logic import Unbound
+from opcheck.spec.patterns import Kind, Pattern
+
+_Fitter: TypeAlias = Callable[[Scope, Any], Any]
+"""Gives what each term stands for, or False."""
+
+
+def fit_quickly(scope: Scope, declared: Input, fitters: dict[int, _Fitter], fits: list[Fit]) -> bool:
+    """Whether the input is settled. `fitters` keeps the spec's compiled patterns, by their id."""
+    tensor, (when, socs, patterns) = scope[declared.name], declared.shape[0]
+    if type(tensor) is not TensorType:
+        if len(members_of(tensor)) != 1:
+            return False
+        tensor = tensor[0]
+    try:
+        if when is not None or socs is not None:
+            patterns = scope.select(declared.shape)
+            if type(patterns) is not tuple:
+                return patterns is None
+        if len(patterns) != 1:
+            return False
+        pattern = patterns[0]
+        fitter = fitters.get(id(pattern)) or fitters.setdefault(id(pattern), _compile(scope.spec, declared, pattern))
+        sizes = fitter(scope, tensor.shape)
+    except (Unbound, Undecided):
+        return False
+    if sizes is not False:
+        fits.append(Fit(declared.name, 0, tensor, pattern, sizes))
+    return sizes is not False
+
+
+def _compile(spec: Spec, declared: Input, pattern: Pattern) -> _Fitter:
+    """Straight-line code, several times as fast as a loop over the terms. `[N, 2 * C]` becomes
+
+    len(shape) == 2 and scope.setdefault('N', shape[0]) == shape[0] and scope.value(terms[1].options[0]) == shape[1]
+    """
+    terms = pattern.terms
+    if pattern.runs > 1 or any(t.kind in (Kind.EITHER, Kind.AT_LEAST) or t.name in declared.each for t in terms):
+        return lambda scope, shape: False
+    run = next((at for at, term in enumerate(terms) if term.kind is Kind.RUN), len(terms))
+    tests, sizes = [f"len(shape) {'>=' if pattern.runs else '=='} {len(terms) - pattern.runs}"], []
+    for at, term in enumerate(terms):
+        size = f"shape[{at if at < run else at - len(terms) if at > run else f'{at}:{at + 1 - len(terms) or None}'}]"
+        sizes.append(f"{size}, ")
+        if term.name in spec.sizes:
+            tests.append(f"scope.setdefault({term.name!r}, {size}) == {size}")
+        elif term.name in spec.attrs:
+            tests.append(f"scope[{term.name!r}] == {size}")
+        elif term.options:
+            tests.append(f"scope.value(terms[{at}].options[0]) == {size}")
+    # Of the spec's own text, only quoted names reach this code.
+    source = f"lambda scope, shape: ({''.join(sizes)}) if {' and '.join(tests)} else False"
+    fitter: _Fitter = eval(source, {"terms": terms, "__builtins__": {"len": len}})
+    return fitter
