@@ -24,7 +24,7 @@ from opcheck.sources.source import open_source
 MAX_REMEMBERED: Final = 8192
 """How many verdicts are kept for calls that may come again. This is what bounds the memory."""
 
-_OBJECTS_BETWEEN_COLLECTIONS: Final = 50_000
+_OBJECTS_BETWEEN_COLLECTIONS: Final = 50 * MAX_REMEMBERED  # more than the remembered verdicts come to
 _CHUNK: Final = 256
 _PROGRESS_EVERY: Final = 256
 

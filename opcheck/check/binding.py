@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from itertools import chain
-from typing import Any, Final
+from typing import Any, Final, TypeAlias
 
 from opcheck.check.scope import Scope, describe, is_open
 from opcheck.model.attribute import MAX_ITEMS, parse_attribute
@@ -25,6 +25,10 @@ _INTEGERS: Final = re.compile(r"\s*[\[(]?[-+\d,\s]*[\])]?\s*")
 _NOTHING: Final = ("None", "null")
 _NOT_RECORDED: Final = "?"
 
+_ShortCut: TypeAlias = tuple[type | None, Callable[[Any], Any]]
+"""A type, and a reader for values of it that gives None where the general one is needed."""
+_NO_SHORT_CUT: Final[_ShortCut] = (None, str)
+
 
 def make_call(
     spec: Spec, arguments: Mapping[str, Any], *, name: str = "", soc: str | None = None, partial: bool = False
@@ -35,7 +39,8 @@ def make_call(
     params: dict[str, Any] = {}
     short_cuts = {} if api else _short_cuts(spec)
     for key, raw in arguments.items():
-        if (short_cut := short_cuts.get(key)) and key not in given and (value := short_cut(raw)) is not None:
+        form, read = short_cuts.get(key, _NO_SHORT_CUT)
+        if type(raw) is form and key not in given and (value := read(raw)) is not None:
             given[key] = value
             continue
         own = argument_name(spec, key, api)
@@ -60,22 +65,18 @@ def make_call(
     return Call(spec.name, given, None if soc is None else parse_soc(soc), api.name if api else "", partial, params)
 
 
-def _short_cuts(spec: Spec) -> dict[str, Callable[[Any], Any]]:
-    """Quick readers for the forms in which call files hold most arguments. Each gives None for any other form."""
+def _short_cuts(spec: Spec) -> dict[str, _ShortCut]:
+    """Quick readers for the forms in which call files hold most arguments."""
     if "short cuts" not in spec.memo:
         tensors = (name for name, each in spec.inputs.items() if not (each.is_list or each.has_values or each.unpack))
         numbers = (name for name, each in spec.attrs.items() if each.type == "int" and not each.words)
-        spec.memo["short cuts"] = dict.fromkeys(tensors, _numeric_tensor) | dict.fromkeys(numbers, _small_int)
-    short_cuts: dict[str, Callable[[Any], Any]] = spec.memo["short cuts"]
+        spec.memo["short cuts"] = dict.fromkeys(tensors, (str, parse_numeric)) | dict.fromkeys(numbers, (int, _small))
+    short_cuts: dict[str, _ShortCut] = spec.memo["short cuts"]
     return short_cuts
 
 
-def _numeric_tensor(raw: Any) -> TensorType | None:
-    return parse_numeric(raw) if type(raw) is str else None
-
-
-def _small_int(raw: Any) -> int | None:
-    return raw if type(raw) is int and -(2**62) < raw < 2**62 else None
+def _small(number: int) -> int | None:
+    return number if -(2**62) < number < 2**62 else None
 
 
 def example_call(spec: Spec, example: Example) -> Call:

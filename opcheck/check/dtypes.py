@@ -32,28 +32,29 @@ def carried_dtypes(scope: Scope) -> Carried:
     carried: Carried = []
     for name, variable in carriers(scope.spec):
         value = scope[name]
-        if type(value) is TensorType:
-            carried.append((name, variable, value.dtype))
-        elif value is not ABSENT:
+        if value is not ABSENT:
             carried += [(name, variable, tensor.dtype) for tensor in members_of(value)] or [(name, variable, value)]
     return carried
 
 
 def bind_dtype_table(scope: Scope, faults: list[Fault], assumes: list[str]) -> None:
-    spec, soc = scope.spec, scope["soc"]
+    spec = scope.spec
     if not spec.dtypes:
         return
-    applies = [(row.socs is None or soc in row.socs) and scope.holds(row.when) for row in spec.dtypes]
-    carried = carried_dtypes(scope)
+    if "dtype searches" not in spec.memo:
+        spec.memo["dtype searches"] = {}, [row.when for row in spec.dtypes if row.when]
+    searches, conditions = spec.memo["dtype searches"]
     # Calls differ in their sizes far more than in their dtypes, so the search of the table is worth remembering.
-    tables = spec.memo.setdefault("dtype searches", {})
-    key = (*applies, *carried) if scope.exact and Unknown not in map(type, applies) else None
-    if key is None or key not in tables:
-        found = _search(spec, applies, carried)
-        if key is not None and len(tables) < _MAX_REMEMBERED:
-            tables[key] = found
-    else:
-        found = tables[key]
+    key = [scope["soc"], *map(scope.holds, conditions)]
+    for name, _ in carriers(spec):
+        value = scope[name]
+        key.append(value.dtype if type(value) is TensorType else tuple(t.dtype for t in members_of(value)) or value)
+    can_remember = scope.exact and not (conditions and Unknown in map(type, key))
+    if (found := searches.get(tuple(key)) if can_remember else None) is None:
+        applies = [(row.socs is None or scope["soc"] in row.socs) and scope.holds(row.when) for row in spec.dtypes]
+        found = _search(spec, applies, carried_dtypes(scope))
+        if can_remember and len(searches) < _MAX_REMEMBERED:
+            searches[tuple(key)] = found
     bindings, wrong, is_certain = found
     scope.update(bindings)
     if wrong:
@@ -108,9 +109,9 @@ def _nearest(row: Row, known: Carried) -> tuple[dict[str, str], Row]:
 
 def check_own_dtypes(scope: Scope, names: list[str], faults: list[Fault], assumes: list[str]) -> None:
     """Checks the inputs whose dtype is stated on the input, and not in the table."""
+    inputs = scope.spec.inputs
     for name in names:
-        cases = scope.spec.inputs[name].dtype
-        if not cases:
+        if not inputs[name].dtype:
             continue
         allowed = allowed_dtypes(scope, name)
         for tensor in members_of(scope[name]) if allowed is not None else ():

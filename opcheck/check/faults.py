@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from opcheck.model.report import Severity
@@ -35,7 +36,8 @@ class Placed(NamedTuple):
     """One size, or for a run a tuple of them."""
 
 
-class Fit(NamedTuple):
+@dataclass(slots=True)
+class Fit:
     """A tensor, and the pattern that it is held to."""
 
     name: str

@@ -76,7 +76,10 @@ def with_left_out_inputs(scope: Scope, names: Iterable[str]) -> Scope:
 def plain_shape(shape: Any) -> tuple[int | str, ...] | None:
     if not isinstance(shape, tuple):
         return None
-    return tuple([size if type(size) is int and size >= 0 else plain_size(size) for size in shape])
+    for size in shape:
+        if type(size) is not int or size < 0:
+            return tuple(map(plain_size, shape))
+    return shape
 
 
 def plain_size(size: Any) -> Any:

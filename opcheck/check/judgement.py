@@ -9,7 +9,7 @@ from typing import Any, Final
 from opcheck.check.dtypes import bind_dtype_table, check_own_dtypes
 from opcheck.check.faults import Fault, Fit, WrongCombination, WrongRank, WrongSize
 from opcheck.check.rules import apply_rules
-from opcheck.check.scope import Scope, members_of, with_each_tensor
+from opcheck.check.scope import Scope, members_of, required_arguments, with_each_tensor
 from opcheck.check.shapes import Matcher
 from opcheck.model.call import Call
 from opcheck.model.tensor import TensorType
@@ -40,11 +40,8 @@ class Judgement:
 
 def judge(spec: Spec, call: Call, soc: str, ignore: Collection[str] = (), like: Judgement | None = None) -> Judgement:
     """`like` is the same call's judgement on another chip. Where the blame could fall either way, it falls as there."""
-    given = (
-        like.order
-        if like
-        else [name for name in spec.inputs if name in call.arguments or not spec.inputs[name].optional]
-    )
+    arguments, required = call.arguments, required_arguments(spec)
+    given = like.order if like else [name for name in spec.inputs if name in arguments or name in required]
     best = _judge_in_order(spec, call, soc, ignore, given, {})
     if best.faults:
         best = _blame_the_odd_one_out(best, ignore, break_ties=like is None)
@@ -220,8 +217,10 @@ def _note_what_is_unchecked(spec: Spec, judgement: Judgement, ignore: Collection
         # What a source did not record may well be the unchecked mode; a size of -1 is no reason to think so.
         if entry.waives and (applies is True or applies is UNKNOWN):
             judgement.faults = [_waive(spec, fault, entry.waives) for fault in judgement.faults]
-    for name, value in judgement.call.arguments.items():
-        if type(value) is TensorType and value.format in spec.inputs[name].formats:
+    inputs, arguments = spec.inputs, judgement.call.arguments
+    for name in judgement.order:
+        value = arguments.get(name)
+        if type(value) is TensorType and value.format in inputs[name].formats:
             continue
         for tensor in members_of(value):
             if tensor.format not in spec.inputs[name].formats:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from typing import Any
+from typing import Any, Final
 
 from opcheck.check.faults import Fault
 from opcheck.check.scope import Scope
 from opcheck.model.unknown import BLAMED, Undecided, Unknown
 from opcheck.spec.contract import Block, Rule
 from opcheck.spec.logic import EVALUATION_ERRORS, Skip, truth
+
+_NOT_PLAIN: Final = (Skip, Undecided, *EVALUATION_ERRORS)
 
 
 def apply_rules(
@@ -23,7 +25,7 @@ def apply_rules(
 ) -> None:
     soc = scope["soc"]
     for entry in entries:
-        if (entry.socs is not None and soc not in entry.socs) or entry.name in ignore:
+        if (entry.socs is not None and soc not in entry.socs) or (ignore and entry.name in ignore):
             continue
         applies = entry.when is None or scope.holds(entry.when)
         if applies is False or applies is BLAMED:
@@ -32,8 +34,11 @@ def apply_rules(
         if type(entry) is Block:
             apply_rules(entry.members, scope, ignore, faults, assumes, surely_applies=is_sure)
             continue
-        if is_sure and entry.loop is None and scope.exact and _plainly_holds(entry, scope):
-            continue
+        try:  # the usual case, at the cost of one call; anything else is looked at again, with care
+            if scope.exact and entry.loop is None and entry.require.plain(scope) is True:
+                continue
+        except _NOT_PLAIN:
+            pass
         failures_before = len(scope.failures)
         verdict, loop_values = evaluate_rule(entry, scope)
         if not is_sure:
@@ -42,14 +47,6 @@ def apply_rules(
             faults.append(Fault(entry.name, "", loop_values, entry.severity))
         elif verdict is not True and verdict is not BLAMED:
             assumes.append(f"{entry.name}: {entry.require.source}{'' if is_sure else ', if the rule applies'}")
-
-
-def _plainly_holds(rule: Rule, scope: Scope) -> bool:
-    """The usual case, at the cost of one call. Anything else is looked at again, with care."""
-    try:
-        return rule.require.plain(scope) is True
-    except (Skip, Undecided, *EVALUATION_ERRORS):
-        return False
 
 
 def evaluate_rule(rule: Rule, scope: Scope) -> tuple[bool | Unknown, dict[str, Any]]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Final
 
@@ -35,9 +35,10 @@ class Scope(dict[str, Any]):
         if "defaults" not in spec.memo:
             spec.memo["defaults"] = _defaults(spec)
         scope = cls(spec.memo["defaults"])
-        scope.update(call.arguments, soc=soc, api=call.api)
+        scope |= call.arguments
+        scope["soc"], scope["api"] = soc, call.api
         scope.spec, scope.awaited, scope.failures, scope.turns = spec, frozenset(), [], 0
-        scope.exact = required_arguments(spec) <= call.arguments.keys() and all(map(_is_exact, call.arguments.values()))
+        scope.exact = required_arguments(spec) <= call.arguments.keys() and _are_exact(call.arguments.values())
         if not scope.exact:
             scope._open_up(call)
         return scope
@@ -105,8 +106,9 @@ class Scope(dict[str, Any]):
         """The value of the first case that applies; None if none does; an `Unknown` if that can't be decided."""
         for when, socs, value in cases:
             if socs is None or self["soc"] in socs:
-                applies = when is None or self.holds(when)
-                if applies is not False:
+                if when is None:
+                    return value
+                if (applies := self.holds(when)) is not False:
                     return value if applies is True else applies
         return None
 
@@ -171,10 +173,14 @@ def _defaults(spec: Spec) -> dict[str, Any]:
     return dict.fromkeys(spec.arguments, ABSENT) | defaults
 
 
-def _is_exact(value: Any) -> bool:
-    if type(value) is TensorType:
-        return value.is_concrete
-    return all(map(_is_exact, value)) if isinstance(value, tuple) else type(value) is not Unknown
+def _are_exact(values: Iterable[Any]) -> bool:
+    for value in values:
+        if type(value) is TensorType:
+            if not value.is_concrete:
+                return False
+        elif type(value) is Unknown or (isinstance(value, tuple) and not _are_exact(value)):
+            return False
+    return True
 
 
 def _has_named_size(value: Any) -> bool:

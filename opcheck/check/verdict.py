@@ -60,7 +60,7 @@ def examine(spec: Spec, call: Call, *, ignore: Collection[str] = (), strict: boo
         tuple(diagnostics),
         outputs,
         dims,
-        tuple(dict.fromkeys(assumes)),
+        tuple(dict.fromkeys(assumes)) if assumes else (),
         expected,
         tuple(ignore),
     ), chosen

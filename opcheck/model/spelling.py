@@ -37,7 +37,7 @@ _FORMULA_NODES: Final = (
 )
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def parse_numeric(text: str) -> TensorType | None:
     """Reads just `float16[2,32]`, which call files hold by the million."""
     numeric = _NUMERIC.fullmatch(text)

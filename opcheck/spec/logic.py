@@ -108,8 +108,10 @@ def choice(condition: Any, if_true: Lazy, if_false: Lazy) -> Any:
 
 def every(values: Iterable[Any]) -> bool | Unknown:
     doubt: Unknown | None = None
-    for verdict in map(truth, values):
-        if verdict is False:
+    for value in values:
+        if value is True:
+            continue
+        if (verdict := truth(value)) is False:
             return False
         if isinstance(verdict, Unknown):
             doubt = verdict.absorb(doubt)
