@@ -7,6 +7,10 @@ import math
 import numpy as np
 
 from opcheck.reference.base import Array, Outputs
+from opcheck.reference.blocks import slices
+from opcheck.tensors.arrays import dtype_of, round_to, widen
+
+_BLOCK_ELEMENTS = 2**16
 
 
 def rms_norm(x: Array, gamma: Array, epsilon: float) -> Outputs:
@@ -15,6 +19,16 @@ def rms_norm(x: Array, gamma: Array, epsilon: float) -> Outputs:
     y = x * rstd
     y *= gamma
     return {"y": y, "rstd": rstd}
+
+
+def rms_norm_in_blocks(x: Array, gamma: Array, epsilon: float) -> Outputs:
+    """The same, for inputs that are not widened yet. The casts are most of the work, so they stay in the cache."""
+    rows, weights = _rows(x, gamma.ndim), widen(gamma).ravel()
+    y, rstd = np.empty(rows.shape, x.dtype), np.empty((len(rows), 1))
+    for block in slices(len(rows), _BLOCK_ELEMENTS // max(weights.size, 1)):
+        part = rms_norm(widen(rows[block]), weights, epsilon)
+        y[block], rstd[block] = round_to(part["y"], dtype_of(x)), part["rstd"]
+    return {"y": y.reshape(x.shape), "rstd": rstd.reshape(x.shape[: x.ndim - gamma.ndim] + (1,) * gamma.ndim)}
 
 
 def rms_norm_grad(dy: Array, x: Array, rstd: Array, gamma: Array) -> Outputs:

@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 _BLOCK: Final = 2**15  # elements; the temporaries of a block stay in the processor's cache
-_DROPPED_BITS: Final = 13
-_LEAST_NORMAL: Final = int(np.float32(2.0**-14).view(np.uint32))
-_TOO_LARGE: Final = int(np.float32(2.0**16).view(np.uint32))
-_BIAS_DIFFERENCE: Final = (127 - 15) << 23
+_DROPPED_BITS: Final = np.uint32(13)
+_EXPONENT: Final = np.uint32(0x7F80_0000)
+_LEAST_NORMAL: Final = np.float32(2.0**-14).view(np.uint32)
+_TOO_LARGE: Final = np.float32(2.0**16).view(np.uint32)
+# Times 2^13, plus the two steps of exponent by which the sum below would fall short of float16's bias.
+_TO_ANCHOR: Final = np.uint32((13 << 23) + (2 << 10))
 
 
 def is_worth_it(array: NDArray[Any]) -> bool:
@@ -41,16 +43,17 @@ def from_float32(array: NDArray[Any]) -> NDArray[Any]:
 
 def _round_block(values: NDArray[Any], out: NDArray[Any]) -> None:
     bits = values.view(np.uint32)
-    magnitude = bits & 0x7FFF_FFFF
-    # Just under half a step, plus the last kept bit, rounds a tie to even. A carry runs on into the exponent.
-    rounded = (magnitude >> _DROPPED_BITS) & 1
-    rounded += magnitude
-    rounded -= _BIAS_DIFFERENCE - (2 ** (_DROPPED_BITS - 1) - 1)
-    rounded >>= _DROPPED_BITS
-    rounded |= (bits >> 16) & 0x8000
-    out.view(np.uint16)[:] = rounded
-    # Zeros, subnormals, overflows and NaN are left to NumPy. The subtraction wraps the small ones round to the top.
-    magnitude -= _LEAST_NORMAL
-    unusual = magnitude >= _TOO_LARGE - _LEAST_NORMAL
-    places = slice(None) if np.count_nonzero(unusual) > values.size // 8 else np.flatnonzero(unusual)
-    out[places] = values[places]
+    anchor = bits & _EXPONENT
+    if anchor.max() >= _TOO_LARGE:  # overflows and NaN are rare, and left to NumPy
+        out[:] = values
+        return
+    # Adding a number 2^13 times as large makes the processor round to float16's precision, ties to even, and leaves
+    # the significand in the sum's lowest bits. The exponent and the sign are then added above it.
+    np.maximum(anchor, _LEAST_NORMAL, out=anchor)
+    anchor += _TO_ANCHOR
+    total = np.abs(values)
+    total += anchor.view(np.float32)
+    half = total.view(np.uint32)
+    half += anchor >> _DROPPED_BITS
+    half += (bits >> np.uint32(16)) & np.uint32(0x8000)
+    out.view(np.uint16)[:] = half

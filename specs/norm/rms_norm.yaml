@@ -46,7 +46,7 @@ apis:
     returns: [y, rstd]
     rename: {self: x, input: x}
 
-reference: opcheck.reference.norm:rms_norm
+reference: {function: opcheck.reference.norm:rms_norm_in_blocks, widen: false}
 
 examples:
   basic:
