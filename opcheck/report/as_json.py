@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-import math
 from typing import Any, Final
 
 from opcheck.model.call import to_plain
 from opcheck.model.report import Diagnostic, Output, Report
+from opcheck.model.strict_json import json_safe
 
 _STRICT: Final = json.JSONEncoder(allow_nan=False, check_circular=False)
 
@@ -35,15 +35,7 @@ def to_json(data: Any) -> str:
     try:
         return _STRICT.encode(data)
     except ValueError:
-        return json.dumps(_finite(data))
-
-
-def _finite(data: Any) -> Any:
-    if isinstance(data, dict):
-        return {key: _finite(value) for key, value in data.items()}
-    if isinstance(data, list | tuple):
-        return [_finite(item) for item in data]
-    return str(data) if isinstance(data, float) and not math.isfinite(data) else data
+        return json.dumps(json_safe(data))
 
 
 def _output(output: Output) -> Any:

@@ -11,6 +11,7 @@ from typing import Any, Final
 from rich.console import Console
 from rich.text import Text
 
+from opcheck.model.strict_json import json_safe
 from opcheck.precision.result import Comparison, Diagnosis, HeatMap, Verdict
 from opcheck.report import comparison_words as words
 from opcheck.report.console import printable, verdict_mark
@@ -106,13 +107,4 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
             "notes": verdict.notes,
             "diagnosis": verdict.diagnosis and asdict(verdict.diagnosis),
         }
-    return {"ok": comparison.ok, "tensors": _strict(tensors)}
-
-
-def _strict(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _strict(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_strict(item) for item in value]
-    is_spelled = isinstance(value, complex) or (isinstance(value, float) and not math.isfinite(value))
-    return str(value) if is_spelled else value
+    return {"ok": comparison.ok, "tensors": json_safe(tensors)}

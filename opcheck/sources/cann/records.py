@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from opcheck.model.strict_json import json_safe
+
 
 class NotUnderstood(Exception):
     """Source that a reader can't be sure of. The message says why."""
@@ -65,7 +67,7 @@ class Attribute:
         return [] if self.type.startswith("list_") else zeros.get(self.type)
 
     def to_json(self) -> dict[str, Any]:
-        return {"name": self.name, "type": self.type, "required": self.required, "default": _finite(self.default)}
+        return {"name": self.name, "type": self.type, "required": self.required, "default": json_safe(self.default)}
 
 
 @dataclass
@@ -124,9 +126,3 @@ class Registration:
 def nameless(kind: Literal["def", "proto", "msopgen"], line: int, reason: str) -> Registration:
     """The record for source of which not even the operator's name could be read."""
     return Registration(kind, None, line, unread=[Unread(line, reason)])
-
-
-def _finite(value: Any) -> Any:
-    if isinstance(value, list):
-        return [_finite(item) for item in value]
-    return str(value) if isinstance(value, float) and str(value) in ("inf", "-inf", "nan") else value
