@@ -79,7 +79,7 @@ class Matcher:
         """Breaks a standstill, by deciding that one awaited size will not be bound."""
         awaited = [names[0] for _, _, names in self._waiting]
         inputs = [arguments[0] for _, arguments, _ in self._waiting if isinstance(arguments[0], Input)]
-        still_possible = {name for declared in inputs for pattern in declared.patterns for name in pattern.names}
+        still_possible = {name for declared in inputs for name in declared.shape_names}
         name = min(awaited, key=lambda name: (name not in self._fallbacks, name in still_possible))
         if name in self._fallbacks:
             self._bind_unknown(name)

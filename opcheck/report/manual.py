@@ -95,9 +95,11 @@ class _Manual:
         if declared := spec.inputs.get(argument):
             # A size belongs to the first input that has it, or every rule about the batch would be about every input.
             earlier = {
-                n for other in list(spec.inputs.values())[: list(spec.inputs).index(argument)] for n in _names_of(other)
+                n
+                for other in list(spec.inputs.values())[: list(spec.inputs).index(argument)]
+                for n in other.shape_names
             }
-            sizes = _names_of(declared) & spec.sizes.keys()
+            sizes = set(declared.shape_names) & spec.sizes.keys()
             own |= sizes - earlier if len(self._rules) > _RULES_IN_A_SUMMARY else sizes
         expressions = [rule.require, *rule.conditions, *([rule.loop.rows] if rule.loop else [])]
         names = {name for expression in expressions for name in expression.names}
@@ -172,7 +174,7 @@ class _Manual:
         used = [name for rule in rules for each in (rule.require, *rule.conditions) for name in each.names]
         for declared in (declared for name, declared in spec.inputs.items() if name in arguments):
             used += [
-                *sorted(_names_of(declared)),
+                *sorted(set(declared.shape_names)),
                 *(name for case in declared.shape if case.when for name in case.when.names),
             ]
         terms = {name: spec.lets[name].source if name in spec.lets else spec.sizes.get(name) for name in used}
@@ -218,10 +220,6 @@ def _attribute(declared: Attribute) -> Page:
         "words": dict(declared.words),
     }
     return {"name": declared.name, "type": declared.type, "required": declared.required, **values, "doc": declared.doc}
-
-
-def _names_of(declared: Input) -> set[str]:
-    return {name for pattern in declared.patterns for name in pattern.names}
 
 
 def _source(expression: Expression | None) -> str | None:

@@ -74,6 +74,11 @@ class Input(NamedTuple):
     def patterns(self) -> list[Pattern]:
         return [pattern for case in self.shape for pattern in case.value]
 
+    @property
+    def shape_names(self) -> list[str]:
+        """The names that any of its patterns reads."""
+        return [name for pattern in self.patterns for name in pattern.names]
+
 
 class Attribute(NamedTuple):
     name: str

@@ -77,7 +77,7 @@ def build_spec(data: Any, files: tuple[Path, ...], compiled: dict[str, Compiled]
 
 
 def _read_sizes(root: Node, inputs: Mapping[str, Input], taken: set[str]) -> dict[str, str]:
-    bound = (name for declared in inputs.values() for pattern in declared.patterns for name in pattern.names)
+    bound = (name for declared in inputs.values() for name in declared.shape_names)
     sizes = {name: "" for name in bound if name not in taken}
     for name, noun in root["sizes"].entries():
         sizes |= {name: noun.text()} if name in sizes else {}  # a shared part may describe more than this spec binds
