@@ -1,16 +1,9 @@
 """The norms, SwiGLU and the quantisers: calls as the APIs spell them, and faults in shapes and dtypes."""
 
-import json
-
 import pytest
 
 ADD_NORM = "x1=f16[4,64] x2=f16[4,64] gamma=f16[64]"
 EXPERTS = "x=i32[8,128] weight_scale=f32[2,128] group_index=i64[2]"
-
-
-@pytest.fixture
-def infer(cli):
-    return lambda line: json.loads(cli("infer", *line.split(), "--soc", "ascend910b", "--format", "json").out)
 
 
 @pytest.mark.parametrize(

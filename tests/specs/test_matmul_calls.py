@@ -1,7 +1,5 @@
 """What the rules' own failing examples can't show: calls as the APIs spell them, and faults in shapes and dtypes."""
 
-import json
-
 import pytest
 
 import opcheck
@@ -9,11 +7,6 @@ import opcheck
 EXPERTS = "split_item=3 group_type=0 group_list_type=1"
 W8A8 = "x1=i8[4,64] x2=i8[64,32]"
 W4A8 = "x=i8[6,64] weight=i32[2,64,8] bias=f32[2,64] per_token_scale=f32[6]"
-
-
-@pytest.fixture
-def infer(cli):
-    return lambda line: json.loads(cli("infer", *line.split(), "--soc", "ascend910b", "--format", "json").out)
 
 
 @pytest.mark.parametrize(
