@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 from opcheck.bind.arguments import make_call
+from opcheck.bind.settings import in_this_environment
 from opcheck.check.chips import ByChips, judge_on_chips
 from opcheck.check.judgement import Judgement
 from opcheck.explain.report import examine
@@ -35,6 +36,8 @@ class Checker(NamedTuple):
     """Whether a warning is an error."""
     notes: tuple[Diagnostic, ...] = ()
     """What every report should say of the options."""
+    reads_environment: bool = True
+    """Whether a setting that a call leaves out is taken from its environment variable."""
 
     @classmethod
     def open(
@@ -95,7 +98,7 @@ class Checker(NamedTuple):
     def judge(self, call: Call) -> ByChips:
         """The faults alone, which is cheaper than a report: no words are built, and no fixes sought."""
         spec = self.spec_of(call)
-        return judge_on_chips(spec, call, self.ignored_in(spec))
+        return judge_on_chips(spec, self._with_settings(spec, call), self.ignored_in(spec))
 
     def report(self, call: Call) -> Report:
         return self.examine(call)[0]
@@ -103,13 +106,16 @@ class Checker(NamedTuple):
     def examine(self, call: Call) -> tuple[Report, Judgement]:
         """The report, and the judgement that its outputs come from."""
         spec = self.spec_of(call)
-        report, judgement = examine(spec, call, self.ignore and self.ignored_in(spec))
+        report, judgement = examine(spec, self._with_settings(spec, call), self.ignore and self.ignored_in(spec))
         if self.catalogue.roots and self.catalogue.hides_a_built_in(spec):
             message = f"{spec.files[0]} stands in for the built-in spec of {spec.name}"
             report = report.with_diagnostics([Diagnostic("note", SETUP_RULE, (), message)])
         if self.notes:
             report = report.with_diagnostics(self.notes)
         return self.weighed(report) if self.strict else report, judgement
+
+    def _with_settings(self, spec: Spec, call: Call) -> Call:
+        return in_this_environment(spec, call) if spec.settings and self.reads_environment else call
 
     def command_line(self, call: Call) -> str:
         from opcheck.bind.unbind import command_line

@@ -1,6 +1,8 @@
 import contextlib
 import io
+import re
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -18,12 +20,25 @@ class Result(NamedTuple):
     err: str
 
 
+def settings_of_specs():
+    """Read from the text, which is far quicker than loading every spec."""
+    texts = (path.read_text("utf-8") for path in (Path(__file__).parents[1] / "specs").rglob("*.yaml"))
+    return {name for text in texts for name in re.findall(r"\benvironment: (\w+)", text)}
+
+
 @pytest.fixture(autouse=True, scope="session")
 def isolated_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("OPCHECK_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("COLUMNS", "80")
-        for name in ("OPCHECK_SPECS", "OPCHECK_SOC", "OPCHECK_CANN", "FORCE_COLOR", "OPCHECK_DEBUG"):
+        for name in (
+            "OPCHECK_SPECS",
+            "OPCHECK_SOC",
+            "OPCHECK_CANN",
+            "FORCE_COLOR",
+            "OPCHECK_DEBUG",
+            *settings_of_specs(),
+        ):
             patch.delenv(name, raising=False)
         yield
 

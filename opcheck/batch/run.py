@@ -34,7 +34,7 @@ _CHUNK: Final = 256
 _PROGRESS_EVERY: Final = 256
 
 Located: TypeAlias = tuple[str, Entry]
-_Options: TypeAlias = tuple[tuple[Path, ...], Target, tuple[str, ...], bool, tuple[Diagnostic, ...]]
+_Options: TypeAlias = tuple[tuple[Path, ...], Target, tuple[str, ...], bool, tuple[Diagnostic, ...], bool]
 """What a worker makes its `Checker` from, since a loaded spec can't be sent to another process."""
 
 

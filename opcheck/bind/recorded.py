@@ -8,6 +8,7 @@ from typing import Any
 
 from opcheck.bind.arguments import make_call
 from opcheck.bind.places import find_place
+from opcheck.bind.settings import made_elsewhere
 from opcheck.model.attribute import parse_attribute
 from opcheck.model.call import Call
 from opcheck.model.errors import InputError, NotCovered
@@ -89,7 +90,7 @@ def recorded_call(
     # The outputs that a file records are judged apart, by how far the file can be trusted.
     params = {name: value for name, value in (call.params or {}).items() if not (api and name in api.writes)}
     remarks = tuple(remark for remark in call.remarks if remark.severity == "error")
-    return replace(call.changed(derived), params=params, remarks=remarks)
+    return replace(made_elsewhere(spec, call.changed(derived)), params=params, remarks=remarks)
 
 
 def _dtype_of_output(spec: Spec, attribute: str, outputs: Mapping[str, Any]) -> Any:

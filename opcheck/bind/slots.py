@@ -12,6 +12,7 @@ from functools import cache
 from typing import Any, Final, TypeAlias
 
 from opcheck.bind.arguments import make_call
+from opcheck.bind.settings import made_elsewhere
 from opcheck.check.chips import judge_on_chips
 from opcheck.model.call import Call
 from opcheck.model.errors import NotCovered
@@ -175,7 +176,7 @@ class KernelRecord:
 
     def _call(self, inputs: Mapping[str, Any]) -> Call:
         attrs = dict.fromkeys(self.spec.attrs, UNKNOWN) if self.attrs is None else self.attrs
-        return make_call(self.spec, {**inputs, **attrs}, target=self.target)
+        return made_elsewhere(self.spec, make_call(self.spec, {**inputs, **attrs}, target=self.target))
 
     def _broken_rules(self, inputs: Mapping[str, Any]) -> set[str]:
         """Those that the call breaks on the chip that suits it best."""

@@ -26,7 +26,7 @@ def misused_parameters(api: Api, call: Call, scope: Scope) -> Iterator[Fault]:
         if parameter := api.spellings.get(name):
             if api.parameters[parameter].type == "Tensor" and len(members_of(value)) > 1:
                 yield Fault(SIGNATURE_RULE, name, Misuse("list", parameter))
-        elif name not in api.derives and not isinstance(value, Unknown):
+        elif name not in api.derives and name not in scope.spec.settings and not isinstance(value, Unknown):
             yield Fault(SIGNATURE_RULE, name, Misuse("foreign", name))
         elif name in api.fixed and _differs(value, always := scope.value(api.fixed[name])):
             yield Fault(SIGNATURE_RULE, name, Misuse("fixed", name, always))

@@ -136,7 +136,8 @@ class Fixer:
             below, above = [pair for pair in best if pair[0] < current], [pair for pair in best if pair[0] > current]
             best = sorted(below, key=lambda pair: pair[0])[-1:] + sorted(above, key=lambda pair: pair[0])[:1]
         best = best[:_MAX_VALUES_OFFERED]
-        hint = f"{self.spelling(name)} could be {listed((self.spelling.of_value(name, to) for to, _ in best), 'or')}"
+        spelled, choice = self.spelling(name), listed((self.spelling.of_value(name, to) for to, _ in best), "or")
+        hint = f"set {spelled} to {choice}" if name in self._spec.settings else f"{spelled} could be {choice}"
         if best and name not in self._spec.attrs:
             hint += f", in {listed(map(self.spelling, best[0][1]))}"
         return Offer(hint, tuple(fix for _, fix in best), least, self.changes_result(best[0][1])) if best else None
@@ -152,7 +153,9 @@ class Fixer:
         """The best change of one thing that the rule reads. An attribute that it names is the likeliest slip."""
         own_names = (*rule.require.names, *(rule.loop.rows.names if rule.loop else ()))
         names = [name for name in self._spec.reads(own_names) if name not in self._spec.lets][:_MAX_NAMES_TRIED]
-        named = [name for name in own_names if name in self._spec.attrs]
+        # A setting goes first, since it leaves the call as it is.
+        named = [name for name in self._spec.reads(own_names) if name in self._spec.settings]
+        named += [name for name in own_names if name in self._spec.attrs and name not in named]
         offers: list[Offer | None] = []
         for group in (named, [name for name in names if name not in named]):
             offers.append(best := best_of(offer for name in group for offer in self._offers(name, rule, fault)))

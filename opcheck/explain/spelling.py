@@ -15,7 +15,8 @@ _SURELY_A_NAME: Final = re.compile(r"\b[a-z]\w*[_\d]\w*|^\w+(?= is | has |\[)")
 
 class Spelling:
     def __init__(self, scope: Scope) -> None:
-        self._api, self._names = scope.api, dict[str, str]()
+        self._api = scope.api
+        self._names = {name: declared.environment for name, declared in scope.spec.settings.items()}
         if (api := scope.api) is None:
             return
         for argument, expression in api.derives.items():

@@ -38,7 +38,7 @@ def _argument_drift(spec: Spec, op: Registration, merged: Merged) -> Iterator[Pr
     for side in _NOUNS:
         theirs = [name for own_side, name in registered if own_side == side and name not in spec.drift]
         renamed = [f"{name}_{side[:-1]}" for name in spec.drift]
-        ours = [name for name in getattr(spec, side) if name not in spec.drift and name not in renamed]
+        ours = [name for name in getattr(spec, side) if name not in (*spec.drift, *renamed, *spec.settings)]
         yield from _order_drift(side, ours, theirs) if side not in spec.drift else ()
     for (side, name), tensor in merged.tensors.items():
         declared = getattr(spec, side).get(name)

@@ -31,7 +31,9 @@ def check_execution(spec: Spec, example_problems: Sequence[Problem]) -> list[Pro
             Problem("untested-reference", "no example has plain sizes, so the reference was not run", ("reference",))
         ]
     needs_others = any(case.value.origin for declared in spec.inputs.values() for case in declared.typical)
-    checker = Checker(Catalogue([spec.files[0].parent] if needs_others else []).including(spec))
+    checker = Checker(
+        Catalogue([spec.files[0].parent] if needs_others else []).including(spec), reads_environment=False
+    )
     for name, call in concrete.items():
         try:
             generate(checker, call)

@@ -233,6 +233,7 @@ def _attribute(declared: Attribute) -> Page:
         "default": to_plain(declared.default),
         "choices": to_plain(declared.choices),
         "words": dict(declared.words),
+        "environment": declared.environment or None,
         **_guard(declared.only),
     }
     return {"name": declared.name, "type": declared.type, "required": declared.required, **values, "doc": declared.doc}

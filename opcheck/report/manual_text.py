@@ -105,6 +105,7 @@ class _Printer:
         if attribute["choices"] and not (self._is_terse and len(attribute["choices"]) > 6):
             text += f", one of {', '.join(map(spell_value, attribute['choices']))}"
         text += f", only {where}" if (where := _condition(attribute)) else ""
+        text += f", the environment variable {attribute['environment']}" if attribute["environment"] else ""
         words = ", ".join(f"{word} is {spell_value(value)}" for word, value in attribute["words"].items())
         return attribute["name"], [text, "" if self._is_summary else words, self._doc(attribute)]
 

@@ -175,6 +175,11 @@ class Spec:
         return {**self.inputs, **self.attrs}
 
     @cached_property
+    def settings(self) -> dict[str, Attribute]:
+        """The attributes that the process sets, in its environment."""
+        return {name: declared for name, declared in self.attrs.items() if declared.environment}
+
+    @cached_property
     def required(self) -> frozenset[str]:
         inputs = [name for name, declared in self.inputs.items() if not declared.optional]
         return frozenset(inputs + [name for name, declared in self.attrs.items() if declared.required])

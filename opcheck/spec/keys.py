@@ -76,6 +76,7 @@ ATTRIBUTE: Final[Section] = {
     "default": ("anything", "Makes it optional. With null, it is absent unless given."),
     "choices": ("anything", "The allowed values."),
     "words": ("named anything", "Names for values."),
+    "environment": ("text", "The environment variable that holds it, if it is a setting of the process."),
     **GUARD | _DOC | _SAYS | _ALIASES,
 }
 OUTPUT: Final[Section] = {

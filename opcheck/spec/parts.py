@@ -86,6 +86,8 @@ class Attribute(NamedTuple):
     only: Only = EVERYWHERE
     choice_guards: tuple[Only, ...] = ()
     """For each of `choices`, where it is one."""
+    environment: str = ""
+    """The variable that holds it, if it is a setting of the process and no argument of the operator."""
 
 
 class Output(NamedTuple):

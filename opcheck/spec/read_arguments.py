@@ -66,6 +66,7 @@ def read_input(name: str, node: Node, variables: Collection[str]) -> Input:
 def read_attribute(name: str, node: Node) -> Attribute:
     kind = node.has_keys(keys.ATTRIBUTE, required=("type",))["type"].one_of("type", ATTRIBUTE_TYPES)
     words, choices = read_words(node["words"], kind), [item.guarded() for item in node["choices"].items()]
+    environment = node["environment"].text()
     return Attribute(
         name=name,
         type=kind,
@@ -76,8 +77,9 @@ def read_attribute(name: str, node: Node) -> Attribute:
         words=words,
         doc=node["doc"].text(),
         says=node["says"].texts(),
-        aliases=node["aliases"].texts(),
+        aliases=(*node["aliases"].texts(), *([environment] if environment else ())),
         only=node.only(),
+        environment=environment,
     )
 
 
