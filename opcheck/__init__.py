@@ -7,18 +7,39 @@ from opcheck.version import __version__
 
 if TYPE_CHECKING:
     from opcheck.api import execute, infer
+    from opcheck.cases import Case, gen, sample
+    from opcheck.kernel_testing import kernel_tests, verify
     from opcheck.model.errors import InputError
     from opcheck.model.report import InvalidCall, Report
     from opcheck.model.tensor import PerRank
     from opcheck.testing import assert_close
 
-__all__ = ["InputError", "InvalidCall", "PerRank", "Report", "__version__", "assert_close", "execute", "infer"]
+__all__ = [
+    "Case",
+    "InputError",
+    "InvalidCall",
+    "PerRank",
+    "Report",
+    "__version__",
+    "assert_close",
+    "execute",
+    "gen",
+    "infer",
+    "kernel_tests",
+    "sample",
+    "verify",
+]
 
 # Each name is imported when it is first used, so that the command line loads only what its command needs.
 _MODULES = {
     "infer": "api",
     "execute": "api",
     "assert_close": "testing",
+    "sample": "cases",
+    "gen": "cases",
+    "Case": "cases",
+    "verify": "kernel_testing",
+    "kernel_tests": "kernel_testing",
     "InputError": "model.errors",
     "InvalidCall": "model.report",
     "Report": "model.report",

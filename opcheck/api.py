@@ -7,7 +7,7 @@ import time
 import warnings
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from opcheck.checker import Checker
 from opcheck.explain.targets import notes_on_chip
@@ -22,7 +22,7 @@ from opcheck.tensors.naming import names_a_file
 
 
 def infer(
-    op: str,
+    op: str | Mapping[str, Any],
     /,
     *arguments: Any,
     soc: str | None = None,
@@ -38,12 +38,11 @@ def infer(
     A tensor is a string such as "f16[2,32]", a tensor file, or anything with `.shape` and `.dtype`. Arguments go by
     position or by name. Those whose names can't be keywords go in one mapping, in place of the positional ones.
     """
-    checker = _checker(op, specs, soc, cann, ignore, strict)
-    return judge_arguments(checker, op, *_split(arguments, keywords), partial=partial)
+    return judge_arguments(*Request.of(op, arguments, keywords, specs, soc, cann, ignore, strict), partial=partial)
 
 
 def execute(
-    op: str,
+    op: str | Mapping[str, Any],
     /,
     *arguments: Any,
     soc: str | None = None,
@@ -60,8 +59,8 @@ def execute(
     from opcheck.execution.run import run_reference
     from opcheck.execution.supply import Supply
 
-    checker = _checker(op, specs, soc, cann, ignore, strict)
-    execution = run_reference(checker, Supply.open(checker, op, *_split(arguments, keywords)))
+    request = Request.of(op, arguments, keywords, specs, soc, cann, ignore, strict)
+    execution = run_reference(request.checker, Supply.open(*request))
     for warning in execution.report.warnings:
         if warning.rule in ("contents", "unchecked"):  # these bear on the result itself
             warnings.warn(f"{execution.report.op}: {warning.message}", stacklevel=2)
@@ -81,17 +80,38 @@ def judge_arguments(
     return Supply.open(checker, name, positional, keywords, partial=partial).examine(checker)[0]
 
 
-def _checker(
-    op: str, specs: SpecPaths, soc: str | None, cann: str | None, ignore: Collection[str] | str, strict: bool
-) -> Checker:
-    if not isinstance(op, str):
-        raise InputError(f"the operator goes by its name, not as {type(op).__name__}")
-    catalogue = current_catalogue(tuple(map(os.path.abspath, own_roots(specs))), op)
-    ignored = (ignore,) if isinstance(ignore, str) else tuple(ignore)
-    in_file = Target() if soc and cann else _project_target(os.getcwd(), int(time.monotonic()))
-    checker = Checker(catalogue, choose_target(soc, cann, in_file), ignored, strict, notes_on_chip(soc))
-    checker.require_known_rules(op)
-    return checker
+class Request(NamedTuple):
+    """What a function of the API was asked, in the terms of the command line."""
+
+    checker: Checker
+    op: str
+    positional: Sequence[Any]
+    keywords: Sequence[tuple[str, Any]]
+
+    @classmethod
+    def of(
+        cls,
+        op: str | Mapping[str, Any],
+        arguments: Sequence[Any],
+        keywords: Mapping[str, Any],
+        specs: SpecPaths,
+        soc: str | None,
+        cann: str | None,
+        ignore: Collection[str] | str = (),
+        strict: bool = False,
+    ) -> Request:
+        """`op` may be a whole call, as a call file holds it."""
+        if isinstance(op, Mapping) and "op" in op:
+            keywords = {**op.get("inputs", {}), **op.get("attrs", {}), **keywords}
+            op, soc, cann = op["op"], soc or op.get("soc"), cann or op.get("cann")
+        if not isinstance(op, str):
+            raise InputError(f"the operator goes by its name, not as {type(op).__name__}")
+        catalogue = current_catalogue(tuple(map(os.path.abspath, own_roots(specs))), op)
+        ignored = (ignore,) if isinstance(ignore, str) else tuple(ignore)
+        in_file = Target() if soc and cann else _project_target(os.getcwd(), int(time.monotonic()))
+        checker = Checker(catalogue, choose_target(soc, cann, in_file), ignored, strict, notes_on_chip(soc))
+        checker.require_known_rules(op)
+        return cls(checker, op, *_split(arguments, keywords))
 
 
 @lru_cache(maxsize=1)

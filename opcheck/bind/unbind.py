@@ -57,14 +57,21 @@ def def_file_name(spec: Spec, call: Call, keyword: str) -> str:
 
 def command_line(spec: Spec, call: Call) -> str:
     """The `opcheck infer` line that makes this call."""
-    words = [
+    return shlex.join(["opcheck", "infer", *call_words(spec, call), *(["--partial"] if call.partial else [])])
+
+
+def call_words(spec: Spec, call: Call) -> list[str]:
+    """The call's name, arguments and target, as a command takes them."""
+    options = [word for key, value in call.target._asdict().items() if value for word in (f"--{key}", value)]
+    return [written_name(spec, call), *argument_words(spec, call), *options]
+
+
+def argument_words(spec: Spec, call: Call) -> list[str]:
+    return [
         f"{name}={_without_brackets(member)}"
         for name, value in unbind(spec, call).items()
         for member in (value if isinstance(value, TensorList) else [value])
     ]
-    options = [word for key, value in call.target._asdict().items() if value for word in (f"--{key}", value)]
-    options += ["--partial"] if call.partial else []
-    return shlex.join(["opcheck", "infer", written_name(spec, call), *words, *options])
 
 
 def _without_brackets(value: Any) -> str:

@@ -60,12 +60,14 @@ def execute(
     """Judge a call from tensor files, and compute its reference result.
 
     A tensor is x.npy, x.npy:bfloat16, x.bin:2x32:f16 or in.npz:x. In a multi-rank call, {rank} in a path stands for
-    each rank.
+    each rank. The folder of a case from `gen` may stand for OP.
 
     \b
     opcheck exec RmsNorm x=x.npy gamma=gamma.npy --out golden
+    opcheck exec case --compare result
     """
     from opcheck.checker import Checker
+    from opcheck.execution.stored_inputs import locate_case
     from opcheck.execution.supply import Supply
     from opcheck.execution.workflows import execute_and_save
     from opcheck.model.errors import InputError
@@ -76,6 +78,7 @@ def execute(
     from opcheck.tensors.manifest import MANIFEST
 
     checker = Checker.open(specs, soc, cann, ignore, strict)
+    op, inputs = locate_case(checker, op, inputs, has_arguments=bool(arguments))
     checker.require_known_rules(op)
     settings = Settings(standard, None, rtol, atol, max_miss, cap, limit, floor, min_cosine)
     if not compare and (html or settings != Settings()):

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from opcheck.cli.call_words import CallWords, read_words, split_word
+from opcheck.cli.case_options import Plants, Ranges
 from opcheck.cli.options import (
     Cann,
     FileFormat,
@@ -31,12 +32,8 @@ def gen(
         Path | None, typer.Option("--calls", metavar="FILE", help="Make a folder for each call of a call file.")
     ] = None,
     seed: Seed = 0,
-    ranges: Annotated[
-        list[str] | None, typer.Option("--range", metavar="NAME=LOW,HIGH", help="Set an input's range of values.")
-    ] = None,
-    plants: Annotated[
-        list[str] | None, typer.Option("--plant", metavar="NAME=KIND", help="Plant zero, nan, inf or -inf in an input.")
-    ] = None,
+    ranges: Ranges = None,
+    plants: Plants = None,
     file_format: FileFormatOption = FileFormat.npy,
     force: Force = False,
     soc: Soc = None,
@@ -67,9 +64,11 @@ def gen(
         checker.require_known_rules(op)
         supply = Supply.open(checker, op, *read_words(arguments))
         labels, chosen, read = [""], [supply.call], supply.paths
+        given = supply.arrays()
     elif calls and not op:
         listed = list(read_calls(calls, checker))
         labels, chosen, read = [label for label, _ in listed], [call for _, call in listed], [calls]
+        given = {}
     else:
         raise InputError("give either an operator and its arguments, or --calls FILE")
     cases = generate_and_save(
@@ -83,6 +82,7 @@ def gen(
         plants=map(split_word, plants or ()),
         progress=progress_bar,
         read=read,
+        given=given,
         force=force,
     )
     is_ok = True

@@ -19,6 +19,7 @@ COMMANDS = {
     "gen": "gen",
     "sample": "sample",
     "compare": "compare",
+    "verify": "verify",
     "batch": "batch",
     "lint": "lint",
     "import": "import_specs",

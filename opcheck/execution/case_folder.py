@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Final
 
 from opcheck.execution.generate import Generated
-from opcheck.execution.recipe import Recipe
 from opcheck.execution.run import by_file_name
 from opcheck.execution.stored_inputs import CALL_FILE
 from opcheck.formats.call_file import VERSION, call_record
@@ -69,8 +68,8 @@ def _require_replaceable(folder: Path, read: Sequence[Path], force: bool) -> Non
     require_ours(() if force else doomed)
 
 
-def write_case(folder: Path, spec: Spec, generated: Generated, recipe: Recipe, file_format: str) -> list[Path]:
-    execution = generated.execution
+def write_case(folder: Path, spec: Spec, generated: Generated, file_format: str) -> list[Path]:
+    execution, recipe = generated.execution, generated.recipe
     record = {"version": VERSION, **call_record(spec, generated.call), "seed": recipe.seed}
     record |= {key: value for key, value in (("ranges", recipe.ranges), ("plants", recipe.plants)) if value}
     with staged(folder, [CALL_FILE]) as scratch:
@@ -78,12 +77,7 @@ def write_case(folder: Path, spec: Spec, generated: Generated, recipe: Recipe, f
         formats = {name: generated.call.arguments[name.partition(".")[0]].format for name in inputs}
         private = {name: format for name, format in formats.items() if format != ND}
         written = write_tensors(scratch / "inputs", inputs, file_format, storage_formats=private)
-        written += write_tensors(
-            scratch / "expected",
-            by_file_name(execution.computed),
-            file_format,
-            standards=execution.standards_by_file_name(),
-        )
+        written += write_tensors(scratch / "expected", by_file_name(execution.computed), file_format)
         (scratch / CALL_FILE).write_bytes(sealed(json.dumps(record | {"digest": BLANK_SEAL}, indent=2) + "\n"))
         for name in _FOLDERS:
             # Whole folders, so that no file of an earlier call is left to be taken for one of this call's.

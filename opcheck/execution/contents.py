@@ -26,6 +26,12 @@ class Limits:
     total: Any = None
     per_row: Any = None
     in_use: Any = None
+    first: Any = None
+    spread: Any = None
+    along: Any = None
+    view: Any = None
+    shift: Any = None
+    relative_shift: Any = None
 
     @classmethod
     def of(cls, scope: Scope, *tables: Cases) -> Limits:
@@ -72,6 +78,9 @@ def check_contents(name: str, label: str, array: Array, limits: Limits) -> Itera
                 name, f"{at(first)} is {array.flat[first]}, but must be {allowed}{more}", f"keep {name} {allowed}"
             )
             return
+    if limits.first is not None and array.flat[0] != limits.first:
+        message = f"{at(0)} is {array.flat[0]}, but must be {limits.first}"
+        yield BadContents(name, message, f"start {name} at {limits.first}")
     positions = (
         np.flatnonzero(counted) if limits.distinct or limits.ascending or limits.total is not None else np.empty(0, int)
     )

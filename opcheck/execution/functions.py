@@ -6,7 +6,7 @@ import importlib
 import importlib.util
 import inspect
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout
 from functools import cache
 from pathlib import Path
@@ -19,7 +19,7 @@ from opcheck.check.scope import Scope
 from opcheck.model.errors import InputError
 from opcheck.model.unknown import Unknown
 from opcheck.reference.base import BadContents
-from opcheck.spec.contract import ENGINE_NAMES, LEVEL, Spec
+from opcheck.spec.contract import ENGINE_NAMES, LEVEL
 from opcheck.spec.logic import ABSENT, EVALUATION_ERRORS, Skip
 
 _BUILT_IN: Final = "opcheck.reference."
@@ -28,7 +28,7 @@ _BUILT_IN: Final = "opcheck.reference."
 def call_function(location: str, scope: Scope, values: Mapping[str, Any]) -> Any:
     """Calls `MODULE:FUNCTION` or `FILE.py:FUNCTION` with what its signature names, from `values` or else the scope."""
     spec = scope.spec
-    function = _find(spec, location)
+    function = load_function(location, [file.parent for file in spec.files])
     parameters = inspect.signature(function).parameters.values()
     known = {*values, *spec.names, *ENGINE_NAMES, LEVEL}
     names = [parameter.name for parameter in parameters if parameter.name in known]
@@ -44,7 +44,7 @@ def call_function(location: str, scope: Scope, values: Mapping[str, Any]) -> Any
     except (BadContents, InputError, MemoryError):
         raise
     except (Exception, SystemExit) as error:
-        raise InputError(f"{location} failed on this call of {spec.name}: {_describe(error)}") from error
+        raise InputError(f"{location} failed on this call of {spec.name}: {describe_error(error)}") from error
 
 
 def _writable(value: Any) -> Any:
@@ -61,11 +61,12 @@ def _plain(scope: Scope, name: str) -> Any:
     return None if value is ABSENT or isinstance(value, Unknown) else value
 
 
-def _find(spec: Spec, location: str) -> Callable[..., Any]:
+def load_function(location: str, folders: Sequence[Path]) -> Callable[..., Any]:
+    """A file is looked for in each of `folders`."""
     source, _, name = location.rpartition(":")
     try:
         if source.endswith(".py"):
-            beside = [file.parent / source for file in spec.files]
+            beside = [folder / source for folder in folders]
             path = next((path for path in beside if path.is_file()), beside[0])
             module = _import_file(path, path.stat().st_mtime_ns)
         else:
@@ -73,7 +74,7 @@ def _find(spec: Spec, location: str) -> Callable[..., Any]:
         function: Callable[..., Any] = getattr(module, name)
         inspect.signature(function)
     except (Exception, SystemExit) as error:
-        raise InputError(f"can't load {location} for {spec.name}: {_describe(error)}") from error
+        raise InputError(f"can't load {location}: {describe_error(error)}") from error
     return function
 
 
@@ -94,7 +95,7 @@ def _import_file(path: Path, modified: int) -> ModuleType:
     return module
 
 
-def _describe(error: BaseException) -> str:
+def describe_error(error: BaseException) -> str:
     trace = error.__traceback__
     while trace and trace.tb_next:
         trace = trace.tb_next

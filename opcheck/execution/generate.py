@@ -41,11 +41,20 @@ class Generated:
     inputs: dict[str, Any]
     """An array, a list of arrays, or a `PerRank` of either, for each input that the call has."""
     execution: Execution
+    recipe: Recipe
+
+    def attributes(self, spec: Spec) -> dict[str, Any]:
+        return {name: self.call.arguments.get(name, declared.default) for name, declared in spec.attrs.items()}
 
 
-def generate(checker: Checker, call: Call, recipe: Recipe | None = None) -> Generated:
-    """Raises `InvalidCall` for a wrong call, and `InputError` if the reference does not give what the spec infers."""
-    return _Generator(checker, call, recipe or Recipe(), {}, ()).run()
+def generate(
+    checker: Checker, call: Call, recipe: Recipe | None = None, ready: Mapping[str, Any] | None = None
+) -> Generated:
+    """`ready` holds the user's own inputs.
+
+    Raises `InvalidCall` for a wrong call, and `InputError` if the reference does not give what the spec infers.
+    """
+    return _Generator(checker, call, recipe or Recipe(), ready or {}, ()).run()
 
 
 class _Generator:
@@ -74,7 +83,7 @@ class _Generator:
         arrays = {spellings.get(name, name): _labelled(value, given[name].format) for name, value in inputs.items()}
         call = self._call
         supply = Supply(self._spec, unbind(self._spec, call) | arrays, call.api, call.target, remarks=call.remarks)
-        return Generated(supply.call, inputs, run_reference(self._checker, supply))
+        return Generated(supply.call, inputs, run_reference(self._checker, supply), self._recipe)
 
     def input(self, name: str) -> Any:
         if name not in self._made:
@@ -103,12 +112,12 @@ class _Generator:
             _require_representable(name, dtype, low, high)
             limits = replace(limits, low=low, high=high, per_row=None if low == high else limits.per_row)
         elif isinstance(typical, Contents) and typical.make:
-            values = _Arrays(self, shape=shape, rng=rng)
+            values = _Arrays(self, shape=shape, rng=rng, rank=place[1])
             array = np.broadcast_to(call_function(typical.make, self._scope, values), shape)
         elif isinstance(typical, Contents) and typical.origin:
             array = self._from_origin(typical)
             array = array.reshape(shape) if isinstance(array, np.ndarray) and array.size == tensor.numel else None
-        array = draw(name, dtype, shape, limits, rng) if array is None else round_to(array, dtype)
+        array = draw(name, dtype, shape, limits, rng, self._recipe.seed) if array is None else round_to(array, dtype)
         return plant(name, array, dtype, self._recipe.plants[name], rng) if name in self._recipe.plants else array
 
     def available(self) -> list[str]:

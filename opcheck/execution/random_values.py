@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, Final
 
 import numpy as np
 
 from opcheck.execution.contents import Limits
 from opcheck.execution.recipe import PLANTS
+from opcheck.execution.telling_floats import draw_rows
 from opcheck.model.dtype import is_float
 from opcheck.model.errors import InputError
 from opcheck.reference.base import Array
@@ -19,14 +21,18 @@ _PLANTED_SHARE: Final = 0.01
 _WHOLE_RANGES: Final = {"bool": (0, 1), "int2": (-2, 1), "int4": (-8, 7), "int8": (-128, 127), "uint8": (0, 255)}
 
 
-def draw(name: str, dtype: str, shape: tuple[int, ...], limits: Limits, rng: np.random.Generator) -> Array:
-    low, high = _usual_range(dtype) if limits.low is None or limits.high is None else (limits.low, limits.high)
+def draw(name: str, dtype: str, shape: tuple[int, ...], limits: Limits, rng: np.random.Generator, seed: int) -> Array:
+    """`rng` is the tensor's own, and `seed` the case's."""
+    is_free = limits.low is None or limits.high is None
+    low, high = _usual_range(dtype) if is_free else (limits.low, limits.high)
     if not math.prod(shape):
         return round_to(np.zeros(shape), dtype)
     if limits.per_row is not None:
         return round_to(rng.permuted(np.broadcast_to(np.arange(shape[-1]) < limits.per_row, shape), axis=-1), dtype)
     if "complex" in dtype:
         return round_to(rng.uniform(low, high, shape) + 1j * rng.uniform(low, high, shape), dtype)
+    if is_float(dtype) and is_free and dtype != "float8_e8m0":
+        return draw_rows(dtype, shape, limits, rng, seed)
     if is_float(dtype):
         work = np.float64 if dtype == "float64" else np.float32
         return _within(round_to(rng.random(shape, work) * (high - low) + low, dtype), low, high, dtype)
@@ -56,7 +62,7 @@ def plant(name: str, array: Array, dtype: str, kinds: Iterable[str], rng: np.ran
 
 def _usual_range(dtype: str) -> tuple[Any, Any]:
     if is_float(dtype) or "complex" in dtype:
-        return -1.0, 1.0
+        return (0.5, 2.0) if dtype == "float8_e8m0" else (-1.0, 1.0)
     return _WHOLE_RANGES.get(dtype, (0, 100) if dtype.startswith("u") else (-100, 100))
 
 
@@ -70,6 +76,9 @@ def _within(values: Array, low: float, high: float, dtype: str) -> Array:
 
 
 def _whole_numbers(count: int, low: int, high: int, limits: Limits, rng: np.random.Generator) -> Array:
+    if limits.first is not None and count:
+        rest = _whole_numbers(count - 1, max(low, limits.first), high, replace(limits, first=None), rng)
+        return np.append(limits.first, rest)
     if limits.total is not None and count:
         totals = np.append(np.sort(rng.integers(0, limits.total, count - 1, endpoint=True)), limits.total)
         return totals if limits.ascending else np.diff(totals, prepend=0)

@@ -22,6 +22,17 @@ class Recipe:
     ranges: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     plants: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
+    def options(self) -> list[str]:
+        """The words that ask for these ranges and plants."""
+        chosen = (("--range", self.ranges), ("--plant", self.plants))
+        return [word for flag, each in chosen for name, text in as_options(each) for word in (flag, f"{name}={text}")]
+
+
+def as_options(chosen: Mapping[str, Any] | None) -> list[tuple[str, str]]:
+    """Ranges or plants that are given in Python, as the command line gives them."""
+    items = (chosen or {}).items()
+    return [(name, value if isinstance(value, str) else ",".join(map(str, value))) for name, value in items]
+
 
 def read_recipes(
     seed: int, ranges: Iterable[tuple[str, str]], plants: Iterable[tuple[str, str]], calls: Sequence[tuple[Spec, Call]]

@@ -6,7 +6,7 @@ import math
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -16,23 +16,22 @@ from opcheck.checker import Checker
 from opcheck.execution.contents import Limits, check_contents
 from opcheck.execution.functions import call_function
 from opcheck.execution.memory import require_memory, working_bytes
+from opcheck.execution.results import Returned, left_unwritten
 from opcheck.execution.supply import Supply, rank_grid
 from opcheck.model.call import Call
 from opcheck.model.errors import InputError
 from opcheck.model.report import Diagnostic, InferredType, InvalidCall, Report
-from opcheck.model.tensor import PerRank, spell_shape
+from opcheck.model.tensor import PerRank, TensorList
 from opcheck.reference.base import Array, BadContents, DoubtfulContents
 from opcheck.spec.contract import Spec
-from opcheck.tensors.arrays import numpy_dtype, round_to, to_numpy, widen
+from opcheck.tensors.arrays import widen
 
 
 @dataclass(frozen=True)
 class Execution:
     report: Report
     outputs: dict[str, Any]
-    """By name, those that the call produces: an array, a list of arrays, or a `PerRank` of either."""
-    standards: dict[str, str]
-    """The precision standard of each output for which the spec names one."""
+    """By name, those that the call produces: an array, a list of arrays, or a `PerRank` of either; all with marks."""
     unwritten: frozenset[str] = frozenset()
     """The outputs that the call's API returns with nothing written to them. They hold zeros here."""
 
@@ -40,10 +39,6 @@ class Execution:
     def computed(self) -> dict[str, Any]:
         """The outputs to which a kernel can be held."""
         return {name: value for name, value in self.outputs.items() if name not in self.unwritten}
-
-    def standards_by_file_name(self) -> dict[str, str]:
-        standards = self.standards.items()
-        return {file: standard for name, standard in standards for file in by_file_name({name: self.outputs[name]})}
 
 
 def run_reference(checker: Checker, supply: Supply) -> Execution:
@@ -79,18 +74,22 @@ def run_reference(checker: Checker, supply: Supply) -> Execution:
     report = checker.weighed(report.with_diagnostics(dict.fromkeys(map(_warning, doubts))))
     if not report.ok:
         raise InvalidCall(report)
-    if not isinstance(results, Mapping):
-        raise InputError(f"{spec.reference.function} must return a dict of arrays by output name")
     inputs = [array for value in values.values() for array in (value if isinstance(value, list) else [value])]
+    returned = Returned(scope, results, grid, [array for array in inputs if array is not None])
+    in_place = {name: _type_of(supply.call.arguments.get(name)) for name in spec.results if name not in spec.outputs}
     unwritten = unwritten_outputs(scope)
     outputs = {
-        name: _zeros(inferred) if name in unwritten else _finish(spec, name, results.get(name), inferred, grid, inputs)
-        for name, inferred in report.outputs.items()
+        name: left_unwritten(inferred) if name in unwritten else returned.result(name, inferred)
+        for name, inferred in {**report.outputs, **in_place}.items()
         if inferred is not None
     }
-    standards = {name: scope.select(scope.spec.outputs[name].standard) for name in outputs if name not in unwritten}
-    named = {name: each for name, each in standards.items() if isinstance(each, str)}
-    return Execution(report, outputs, named, frozenset(unwritten))
+    return Execution(report, outputs, frozenset(unwritten))
+
+
+def _type_of(argument: Any) -> InferredType | list[InferredType] | None:
+    if isinstance(argument, TensorList):
+        return [InferredType(each.dtype, each.shape) for each in cast(Any, argument)]
+    return argument and InferredType(argument.dtype, argument.shape)
 
 
 def passed(checker: Checker, call: Call) -> tuple[Report, Scope]:
@@ -146,44 +145,6 @@ def _as_argument(spec: Spec, name: str, members: list[list[Array]], grid: tuple[
 
     arrays = list(map(prepare, members))
     return None if not arrays else arrays if spec.inputs[name].is_list else arrays[0]
-
-
-def _finish(spec: Spec, name: str, result: Any, inferred: Any, grid: tuple[int, ...], inputs: list[Any]) -> Any:
-    def finish(array: Any, wanted: InferredType) -> Array:
-        try:
-            array = None if array is None else to_numpy(array)
-        except ValueError as error:
-            raise InputError(f"the reference of {spec.name} gave no tensor for {name}: {error}") from None
-        shape = None if wanted.shape is None else (*grid, *wanted.shape)
-        if array is None or (shape is not None and not _fits(np.shape(array), shape)):
-            gave = "nothing" if array is None else f"the shape {spell_shape(np.shape(array))}"
-            raise InputError(f"the reference of {spec.name} gave {gave} for {name}, but the spec infers {wanted}")
-        rounded = round_to(array, wanted.dtype) if wanted.dtype else np.asarray(array)
-        is_own = rounded.flags.writeable and not any(
-            np.may_share_memory(rounded, each) for each in inputs if each is not None
-        )
-        return rounded if is_own else rounded.copy()
-
-    if not spec.outputs[name].is_list:
-        whole = finish(result, inferred)
-        return PerRank(whole[index] for index in np.ndindex(grid)) if grid else whole
-    results = list(result) if isinstance(result, list | tuple) else [result]
-    wanted = inferred if isinstance(inferred, list) else [inferred] * len(results)
-    if len(results) != len(wanted):
-        raise InputError(f"the reference of {spec.name} gave {len(results)} tensors for {name}, not {len(wanted)}")
-    members = list(map(finish, results, wanted))
-    return PerRank([member[index] for member in members] for index in np.ndindex(grid)) if grid else members
-
-
-def _zeros(inferred: Any) -> Array:
-    return np.zeros([max(size, 0) for size in inferred.shape or ()], numpy_dtype(inferred.dtype or "float32"))
-
-
-def _fits(shape: tuple[int, ...], inferred: tuple[int | str, ...]) -> bool:
-    """An inferred size of -1 is one that depends on the data."""
-    return len(shape) == len(inferred) and all(
-        wanted in (size, -1) for size, wanted in zip(shape, inferred, strict=True)
-    )
 
 
 def _error(bad: BadContents) -> Diagnostic:

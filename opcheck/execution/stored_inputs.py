@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+import os
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
 from opcheck.bind.places import choose_api, find_place
+from opcheck.checker import Checker
 from opcheck.formats.stray_keys import OtherKeys, other_keys, remarks_on
 from opcheck.model.call import Call
 from opcheck.model.errors import InputError
@@ -46,6 +48,19 @@ class StoredCall(NamedTuple):
     def of_another_operator(self) -> Diagnostic:
         message = f"{self.path} is not used, since it is a call of {self.name}"
         return Diagnostic("warning", UNUSED_RULE, (CALL_FILE,), message, "give the attributes yourself")
+
+
+def locate_case(checker: Checker, op: str, inputs: Path | None, has_arguments: bool) -> tuple[str, Path | None]:
+    """The operator and the folder of its inputs, where the folder of a whole case may stand for either."""
+    if inputs:
+        return op, inputs / "inputs" if (inputs / CALL_FILE).is_file() and (inputs / "inputs").is_dir() else inputs
+    folder = Path(op.removesuffix(CALL_FILE) or ".").expanduser()
+    if os.path.isfile(folder / CALL_FILE) and not (has_arguments and checker.catalogue.get(op)):
+        stored = read_stored_call(folder / "inputs")
+        return stored.name if stored else op, folder / "inputs"
+    if os.path.isdir(folder) and not checker.catalogue.get(op):
+        raise InputError(f"{folder} is no case, since it has no {CALL_FILE}")
+    return op, None
 
 
 def read_stored_call(inputs: Path) -> StoredCall | None:

@@ -22,7 +22,7 @@ from opcheck.model.call import Call
 from opcheck.model.errors import InputError, RanksDiffer
 from opcheck.model.report import Diagnostic, InferredType, Report
 from opcheck.model.target import Target
-from opcheck.model.tensor import PerRank, TensorType, members_of
+from opcheck.model.tensor import PerRank, TensorType, has_elements, members_of
 from opcheck.model.words import counted
 from opcheck.spec.contract import Spec
 from opcheck.spec.parts import Input
@@ -153,6 +153,21 @@ class Supply:
                         "`infer` judges a call from shapes, and `gen` makes inputs for it"
                     )
 
+    def arrays(self) -> dict[str, Any]:
+        """The inputs that were given with their elements, each as `execute` takes it."""
+        found = {}
+        for name, sources in self._ranks[0].items():
+            if name in self.call.arguments and all(map(_has_elements, sources)):
+                count = math.prod(rank_grid(self._scope())) if self.spec.ranks else 1
+                self._spread(count)
+                by_rank = [list(members) for members in zip(*self.load(name), strict=True)]
+                held = [members if self.spec.inputs[name].is_list else members[0] for members in by_rank]
+                found[name] = PerRank(held) if self.spec.ranks else held[0]
+        return found
+
+    def _scope(self) -> Scope:
+        return Scope.of(self.spec, self.call, self.call.soc or self.spec.socs[0])
+
     def load(self, name: str) -> list[list[Array]]:
         """An input's arrays, for each member and then each rank. Ranks that were given one tensor share an array."""
         loaded: dict[int, Array] = {}
@@ -198,6 +213,11 @@ def rank_grid(scope: Scope) -> tuple[int, ...]:
             f"can't run on a grid of {' x '.join(map(str, grid))} ranks; the limit is {MAX_RANKS:,} in all"
         )
     return grid
+
+
+def _has_elements(source: Any) -> bool:
+    is_array = hasattr(source, "shape") and not isinstance(source, TensorType | InferredType) and has_elements(source)
+    return is_array or isinstance(source, TensorFile | Labelled)
 
 
 def _header(value: Any) -> Any:

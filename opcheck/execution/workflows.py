@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
@@ -53,10 +53,10 @@ def execute_and_save(
             execution = run_reference(checker, supply)
     except InvalidCall as invalid:
         return Saved(invalid.report)
-    arrays, standards = by_file_name(execution.computed), execution.standards_by_file_name()
-    comparison = kernel.compare(arrays, settings, standards, execution.unwritten) if kernel else None
+    arrays = by_file_name(execution.computed)
+    comparison = kernel.compare(arrays, settings, execution.unwritten) if kernel else None
     read = [*supply.paths, *(kernel.paths if kernel else ())]
-    written = write_tensors(out, arrays, file_format, read, standards, force=force) if out else []
+    written = write_tensors(out, arrays, file_format, read, force=force) if out else []
     return Saved(execution.report, written, comparison, read)
 
 
@@ -72,6 +72,7 @@ def generate_and_save(
     plants: Iterable[tuple[str, str]],
     progress: Progress,
     read: Sequence[Path] = (),
+    given: Mapping[str, Any] | None = None,
     force: bool = False,
 ) -> Iterator[Saved]:
     """A case for each call, in a folder named after its label. With no labels, the one call's case is `out` itself."""
@@ -81,10 +82,10 @@ def generate_and_save(
     for label, call, folder, recipe in zip(labels or [calls[0].op], calls, folders, recipes, strict=True):
         try:
             with progress(label) as advance, progress_listener(advance):
-                generated = generate(lenient, call, recipe)
+                generated = generate(lenient, call, recipe, given)
             if checker.strict:
                 passed(checker, generated.call)
-            written = write_case(folder, checker.spec_of(call), generated, recipe, file_format)
+            written = write_case(folder, checker.spec_of(call), generated, file_format)
         except InvalidCall as invalid:
             yield Saved(invalid.report)
         except InputError as error:

@@ -67,7 +67,7 @@ def _uses(spec: Spec) -> Iterator[_Use]:
     for name, declared in spec.inputs.items():
         for case in declared.typical:
             if case.value.make:
-                yield _Use(case.value.make, ("inputs", name, "typical"), ("shape", "rng"))
+                yield _Use(case.value.make, ("inputs", name, "typical"), ("shape", "rng", "rank"))
 
 
 def _find_source(source: str, spec: Spec) -> Path:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from typing import cast
@@ -16,12 +17,14 @@ from opcheck.model.words import did_you_mean
 from opcheck.precision.pair import Comparand, Pair, blocks_of, type_of
 from opcheck.precision.patterns import find_patterns
 from opcheck.precision.result import Comparison, Diagnosis, TensorVerdict
-from opcheck.precision.settings import Settings, flag, parse_standard
-from opcheck.precision.standards import Standard, choose_standard
+from opcheck.precision.settings import DEFAULT, Settings, flag
+from opcheck.precision.standards import choose_standard
 from opcheck.precision.survey import Survey
-from opcheck.tensors.arrays import dtype_of, round_to, widen
+from opcheck.precision.tally import Standard
+from opcheck.tensors.arrays import dtype_of, numpy_dtype, round_to, unpack_nibbles, widen
 from opcheck.tensors.file import TensorFile
 from opcheck.tensors.manifest import Record
+from opcheck.tensors.marks import Marks, marks_of
 from opcheck.tensors.read import open_collection, open_tensor, split_spelling
 
 
@@ -54,21 +57,18 @@ def _open_side(spelling: str) -> TensorFile | dict[str, TensorFile]:
 
 
 def compare_named(
-    actual: Mapping[str, Comparand],
-    expected: Mapping[str, Comparand],
-    settings: Settings | None = None,
-    standards: Mapping[str, str] | None = None,
+    actual: Mapping[str, Comparand], expected: Mapping[str, Comparand], settings: Settings | None = None
 ) -> Comparison:
-    """Judges each output against its namesake; a name on one side only is a failure.
-
-    The standard is that of `settings`, else of `standards`, else that recorded beside the expected file, else mixed.
-    """
+    """Judges each output against its namesake. A name on one side only fails, unless the chip need not write it."""
     if not actual and not expected:
         raise InputError("there are no tensors to compare")
     verdicts = []
     for name in dict.fromkeys([*expected, *actual]):
-        if name in actual and name in expected:
-            verdicts.append(compare_pair(name, actual[name], expected[name], settings, (standards or {}).get(name)))
+        if name in expected and (marks := marks_of(expected[name])).is_all_unwritten:
+            wanted = type_of(expected[name])
+            verdicts.append(TensorVerdict(name, None, wanted, unwritten=wanted.numel))
+        elif name in actual and name in expected:
+            verdicts.append(_compare_pair(name, actual[name], expected[name], marks, settings or Settings()))
         else:
             side, spare = ("expected", set(expected) - set(actual))
             if name in expected:
@@ -78,33 +78,64 @@ def compare_named(
     return Comparison(verdicts)
 
 
-def compare_pair(
-    name: str, actual: Comparand, expected: Comparand, settings: Settings | None = None, standard: str | None = None
-) -> TensorVerdict:
-    settings = settings or Settings()
+def _compare_pair(name: str, actual: Comparand, expected: Comparand, marks: Marks, settings: Settings) -> TensorVerdict:
     actual, expected = _settle_types(actual, expected, settings.dtype and parse_dtype(settings.dtype))
-    ours, theirs = type_of(actual), type_of(expected)
+    if settings.asked in (None, DEFAULT) and _is_narrow_float(expected) and not _is_narrow_float(actual):
+        actual = _as_output(actual, str(type_of(expected).dtype))  # a step of such a dtype is no tolerance
+    pair = Pair(_unpacked(actual, marks.holds), _unpacked(expected, marks.holds), marks)
+    ours, theirs = type_of(pair.actual), type_of(pair.expected)
     if ours.shape != theirs.shape:
         return TensorVerdict(name, ours, theirs, problem=_shape_problem(ours, theirs))
-    recorded = expected.standard if isinstance(expected, TensorFile) else None
-    asked = parse_standard(settings.standard or standard or recorded or "mixed")
-    pair = Pair(actual, expected, str(ours.dtype), cast(tuple[int, ...], ours.shape))
-    judge = choose_standard(asked, (pair.dtype, str(theirs.dtype)), settings)
+    _require_fitting_marks(name, pair)
+    judge = choose_standard(pair, settings)
     notes = [f"{flag(unused)} is no part of {judge.name}" for unused in settings.overrides.keys() - judge.thresholds]
-    if settings.standard and judge.name != asked:
-        notes.append(f"{pair.dtype} outputs are judged by {judge.name}, not {asked}")
-    verdict = TensorVerdict(name, ours, theirs, judge.name, judge.thresholds, notes=notes)
+    if settings.standard and judge.name != settings.asked:
+        notes.append(f"{pair.dtype} outputs are judged by {judge.name}, not {settings.asked}")
+    verdict = TensorVerdict(name, ours, theirs, judge.name, judge.thresholds, notes=notes, unwritten=pair.unwritten)
     if not pair.size:
         return replace(verdict, notes=["both tensors are empty"])
     with np.errstate(all="ignore"):
-        for blocks in pair.blocks():
-            judge.add(*blocks)
+        for block in pair.blocks():
+            judge.add(block)
         verdict = replace(verdict, criteria=judge.criteria())
+        if verdict.ok and judge.name not in (DEFAULT, "exact") and _passes_zeros(choose_standard(pair, settings)):
+            notes = [*notes, f"an output of zeros would pass {judge.name} too; the default standard tells them apart"]
         if verdict.ok:
-            return verdict
+            return replace(verdict, notes=notes)
         survey = Survey(pair, judge)
         diagnosis = Diagnosis(survey.wrong, find_patterns(survey), survey.worst, survey.histogram(), survey.heat_map())
         return replace(verdict, diagnosis=diagnosis, notes=notes + _advice(pair, judge, diagnosis))
+
+
+def _is_narrow_float(source: Comparand) -> bool:
+    dtype = str(type_of(source).dtype)
+    return is_float(dtype) and BITS[dtype] <= 8
+
+
+def _passes_zeros(judge: Standard) -> bool:
+    """Whether the standard can't tell the expected tensor from zeros. Mostly the first blocks show that it can."""
+    expects_something = False
+    for block in judge.pair.blocks():
+        judge.add(block._replace(actual=np.zeros_like(block.actual)))
+        expects_something = expects_something or bool(round_to(block.expected.real, judge.dtype).any())
+        at_best = copy(judge)
+        at_best.size = judge.pair.size - judge.pair.unwritten
+        if not all(criterion.ok for criterion in at_best.criteria()):
+            return False
+    return expects_something
+
+
+def _unpacked(source: Comparand, holds: str | None) -> Comparand:
+    """Words of 4-bit values as those values."""
+    if holds is None or type_of(source).dtype not in ("int32", "uint8", "int8") or not type_of(source).shape:
+        return source
+    words = np.ascontiguousarray(source.load() if isinstance(source, TensorFile) else source)
+    return unpack_nibbles(words.view(np.uint8)).view(numpy_dtype(holds))
+
+
+def _require_fitting_marks(name: str, pair: Pair) -> None:
+    if misfit := pair.marks.misfit(pair.shape):
+        raise InputError(f"what is recorded as {name}.{misfit} was made for a tensor of another shape")
 
 
 def _settle_types(actual: Comparand, expected: Comparand, dtype: str | None) -> tuple[Comparand, Comparand]:
@@ -178,7 +209,7 @@ def _advice(pair: Pair, judge: Standard, diagnosis: Diagnosis) -> list[str]:
     if diagnosis.patterns or not diagnosis.worst:
         return []
     if judge.name == "exact" and pair.dtype in ("int8", "int4") and diagnosis.worst[0].error == 1:
-        return ["no element is off by more than 1, which --standard quant allows"]
+        return ["no element is off by more than 1; if the output is quantised, pass --standard quant"]
     if judge.name == "close" and pair.dtype == "bfloat16" and type_of(pair.expected).dtype != "bfloat16":
         return ["bfloat16 rounds by more than close allows, so even a perfect kernel fails against unrounded values"]
     if pair.dtype == "float32":

@@ -5,16 +5,21 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Final, TypeAlias
+from functools import cached_property
+from typing import Final, NamedTuple, TypeAlias, cast
 
 import numpy as np
 
 from opcheck.model.tensor import TensorType
 from opcheck.tensors.arrays import Array, dtype_of
 from opcheck.tensors.file import TensorFile
+from opcheck.tensors.marks import Marks
 from opcheck.tensors.storage import array_blocks
 
 BLOCK: Final = 2**16
+SHORT_ROW: Final = 16
+"""A row of fewer elements says little about the size of its values."""
+_LARGEST_BLOCK: Final = 2**21
 Comparand: TypeAlias = Array | TensorFile
 
 
@@ -22,8 +27,8 @@ def type_of(source: Comparand) -> TensorType:
     return source.type if isinstance(source, TensorFile) else TensorType(dtype_of(source), source.shape)
 
 
-def blocks_of(source: Comparand) -> Iterator[Array]:
-    return source.blocks(BLOCK) if isinstance(source, TensorFile) else array_blocks(source, BLOCK)
+def blocks_of(source: Comparand, size: int = BLOCK) -> Iterator[Array]:
+    return source.blocks(size) if isinstance(source, TensorFile) else array_blocks(source, size)
 
 
 def gather(source: Comparand, positions: Array) -> Array:
@@ -66,17 +71,62 @@ class Errors:
         self.largest = int(self.error.argmax())
 
 
+class Block(NamedTuple):
+    """Whole rows, flattened; or a piece of a very long row, which then counts as one."""
+
+    start: int
+    width: int
+    actual: Array
+    expected: Array
+    unwritten: Array | None = None
+    """Both sides hold zeros there."""
+    scale: Array | None = None
+
+    @property
+    def judged(self) -> int:
+        return self.actual.size - (0 if self.unwritten is None else int(np.count_nonzero(self.unwritten)))
+
+
 @dataclass(frozen=True)
 class Pair:
     actual: Comparand
     expected: Comparand
-    dtype: str
-    """The output's."""
-    shape: tuple[int, ...]
+    marks: Marks
+
+    @cached_property
+    def dtype(self) -> str:
+        """The output's."""
+        return str(type_of(self.actual).dtype)
+
+    @cached_property
+    def expected_dtype(self) -> str:
+        return str(type_of(self.expected).dtype)
+
+    @cached_property
+    def shape(self) -> tuple[int, ...]:
+        return cast(tuple[int, ...], type_of(self.actual).shape)
 
     @property
     def size(self) -> int:
         return math.prod(self.shape)
 
-    def blocks(self) -> Iterator[tuple[Array, Array]]:
-        return zip(blocks_of(self.actual), blocks_of(self.expected), strict=True)
+    @cached_property
+    def unwritten(self) -> int:
+        """How many elements are not judged."""
+        mask = self.marks.unwritten
+        return 0 if mask is None or not self.size else int(np.count_nonzero(mask)) * (self.size // mask.size)
+
+    def blocks(self) -> Iterator[Block]:
+        width = self.shape[-1] if self.shape else 1
+        unit = math.lcm(width * (SHORT_ROW if width < SHORT_ROW else 1), 8)  # a file unpacks eight at a time
+        size = unit * max(BLOCK // unit, 1) if unit <= _LARGEST_BLOCK else BLOCK
+        sides = zip(blocks_of(self.actual, size), blocks_of(self.expected, size), strict=True)
+        for number, (actual, expected) in enumerate(sides):
+            part = slice(number * size, number * size + actual.size)
+            unwritten, scale = (self._part_of(mark, part) for mark in (self.marks.unwritten, self.marks.scale))
+            if unwritten is not None:
+                actual, expected = (np.where(unwritten, np.zeros((), side.dtype), side) for side in (actual, expected))
+            yield Block(part.start, actual.size if size % width else width, actual, expected, unwritten, scale)
+
+    def _part_of(self, mark: Array | None, part: slice) -> Array | None:
+        return None if mark is None else np.asarray(np.broadcast_to(mark, self.shape).flat[part])

@@ -11,9 +11,9 @@ import numpy as np
 
 from opcheck.precision.pair import Pair, as_numbers, gather
 from opcheck.precision.result import ErrorPattern
-from opcheck.precision.standards import DEFAULTS
 from opcheck.precision.survey import Profile, Survey
-from opcheck.tensors.arrays import Array, numpy_dtype, round_to
+from opcheck.precision.ttk import DEFAULTS
+from opcheck.tensors.arrays import Array, is_integer, numpy_dtype, round_to
 
 _NEARLY_ALL: Final = 0.95
 """A pattern must explain this share of the wrong elements; the rest may be rounding noise."""
@@ -96,14 +96,25 @@ def _value_patterns(survey: Survey) -> Iterator[ErrorPattern]:
     # Few distinct values fit any theory.
     if np.iscomplexobj(numbers[0]) or min(np.unique(side).size for side in numbers) < _FEWEST:
         return
+    yield from _one_sided_rounding(*numbers, pair.dtype)
     yield from _misread_bits(*numbers)
     yield from _constant_factor(*numbers, pair.dtype)
     yield from _swapped_axes(pair, positions, actual)
 
 
 def _agree(actual: Array, expected: Array, dtype: str) -> bool:
-    rtol, atol = DEFAULTS[dtype][:2] if dtype in DEFAULTS else (0, 0)
-    return bool(np.isclose(*as_numbers(actual, expected), rtol, atol, equal_nan=True).mean() >= _NEARLY_ALL)
+    rtol = DEFAULTS[dtype].rtol if dtype in DEFAULTS else 0
+    actual, expected = as_numbers(actual, expected)
+    atol = rtol * float(np.median(np.abs(np.nan_to_num(expected))))
+    return bool(np.isclose(actual, expected, rtol, atol, equal_nan=True).mean() >= _NEARLY_ALL)
+
+
+def _one_sided_rounding(actual: Array, expected: Array, dtype: str) -> Iterator[ErrorPattern]:
+    moved = actual - np.rint(expected)
+    ways = {"down": -1, "up": 1, "towards zero": -np.sign(expected)}
+    for way, step in ways.items() if is_integer(dtype) else ():
+        if np.mean(moved == step) >= _NEARLY_ALL:
+            yield ErrorPattern("rounding", f"the values are rounded {way}, not to the nearest: check the rounding mode")
 
 
 def _misread_bits(actual: Array, expected: Array) -> Iterator[ErrorPattern]:

@@ -18,6 +18,12 @@ class Criterion:
     limit: float
     ok: bool
 
+    @property
+    def used(self) -> float | None:
+        """The share of the allowance that the value takes up, if there is any. A least value is one out of 1."""
+        value, limit = (1 - self.value, 1 - self.limit) if self.relation == ">=" else (self.value, self.limit)
+        return max(value, 0) / limit if limit > 0 else None
+
 
 @dataclass(frozen=True)
 class Element:
@@ -68,10 +74,18 @@ class TensorVerdict:
     """Why the elements were not compared at all."""
     notes: list[str] = field(default_factory=list)
     diagnosis: Diagnosis | None = None
+    unwritten: int = 0
+    """How many elements were not judged, because the chip leaves them open."""
 
     @property
     def ok(self) -> bool:
         return self.problem is None and all(criterion.ok for criterion in self.criteria)
+
+    @property
+    def margin(self) -> float | None:
+        """For a pass, the share of the tightest allowance that is left."""
+        used = [share for criterion in self.criteria if (share := criterion.used) is not None]
+        return 1 - max(used) if used and self.ok else None
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,9 @@ from typing import Final
 
 from opcheck.model.errors import InputError, unknown_name
 
+DEFAULT: Final = "scaled"
 THRESHOLDS: Final = {
+    DEFAULT: ("limit",),
     "mixed": ("rtol", "atol", "max_miss", "cap"),
     "mere-mare": ("limit", "floor"),
     "close": ("rtol", "atol", "max_miss"),
@@ -51,11 +53,18 @@ class Settings:
             if not 0 <= value <= most:
                 raise InputError(f"{flag(name)} is {value}, but must be {'from 0 to 1' if most == 1 else '0 or more'}")
         # A threshold that nothing reads would give a verdict that the user did not ask for.
-        standard = "mixed" if self.standard is None else parse_standard(self.standard)
+        standard = self.asked or DEFAULT
         for name in self.overrides:
             if name not in THRESHOLDS[standard]:
                 owner = next(other for other, names in THRESHOLDS.items() if name in names)
                 raise InputError(f"the {standard} standard has no {flag(name)}; --standard {owner} does")
+
+    @property
+    def asked(self) -> str | None:
+        """An absolute tolerance or a share of misses means `mixed`, unless another standard is named."""
+        if self.standard is not None:
+            return parse_standard(self.standard)
+        return "mixed" if self.overrides.keys() & THRESHOLDS["mixed"] else None
 
     @property
     def overrides(self) -> dict[str, float]:

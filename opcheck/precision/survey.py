@@ -7,9 +7,9 @@ from typing import Final
 
 import numpy as np
 
-from opcheck.precision.pair import BLOCK, Errors, Pair
+from opcheck.precision.pair import Errors, Pair
 from opcheck.precision.result import Element, HeatMap
-from opcheck.precision.standards import Standard
+from opcheck.precision.tally import Standard
 from opcheck.tensors.arrays import Array, widen
 
 _WORST: Final = 5
@@ -54,8 +54,8 @@ class Survey:
         self._decades = np.zeros(-2 * _LOWEST_DECADE, np.int64)
         self._unbounded = 0
         self._samples: list[tuple[Array, Array, Array]] = []
-        for number, (actual, expected) in enumerate(pair.blocks()):
-            self._add(number * BLOCK, actual, expected, np.flatnonzero(standard.wrong(actual, expected)))
+        for block in pair.blocks():
+            self._add(block.start, block.actual, block.expected, np.flatnonzero(standard.wrong(block)))
 
     def _add(self, start: int, actual: Array, expected: Array, wrong: Array) -> None:
         errors = Errors(actual, expected)
@@ -75,7 +75,7 @@ class Survey:
         rows = positions // self._columns
         cells = rows // self._cell[0] * _MAP_COLUMNS + (positions - rows * self._columns) // self._cell[1]
         self._cells += np.bincount(cells, minlength=self._cells.size)
-        quota = min(wrong.size, max(4, _SAMPLE * BLOCK // max(self.pair.size, BLOCK)))
+        quota = min(wrong.size, max(4, _SAMPLE * actual.size // self.pair.size))
         picked = wrong[np.linspace(0, wrong.size - 1, quota).astype(np.intp)]
         self._samples.append((start + picked, actual[picked], expected[picked]))
         self._keep_worst(start, actual, expected, wrong, error[wrong])
@@ -97,7 +97,7 @@ class Survey:
         return tuple(map(np.concatenate, zip(*self._samples, strict=True)))
 
     def histogram(self) -> dict[str, int]:
-        bars = {"0": self.pair.size - int(self._decades.sum()) - self._unbounded}
+        bars = {"0": self.pair.size - self.pair.unwritten - int(self._decades.sum()) - self._unbounded}
         used = np.flatnonzero(self._decades)
         for decade in used[-_DECADES_SHOWN:]:
             exponent = int(decade) + _LOWEST_DECADE

@@ -8,14 +8,19 @@ int4 arrives unpacked as int8, and the runner rounds the results, so a reference
 from __future__ import annotations
 
 import warnings
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias
 
 import numpy as np
 
 from opcheck.tensors.arrays import Array as Array
 
 Outputs: TypeAlias = dict[str, Any]
-"""By output name: an array, a list of arrays, or None for an output that the call does not produce."""
+"""By output name: an array, a list of arrays, or None for an output that the call does not produce.
+
+Beside `y` may stand the marks `y.unwritten`, `y.scale` and `y.scores`, which `tensors/marks.py` explains.
+"""
+FEW: Final = 16
+"""A row of fewer sums can't show how large their terms were, so a reference gives their `scale`."""
 
 
 class BadContents(Exception):

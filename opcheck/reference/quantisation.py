@@ -58,13 +58,14 @@ def dynamic_quant(
     elif smooth_scales is not None:
         x = x * smooth_scales
     y, scale = quantise_rows(x, "int4" if packed else dst_type)
-    return {"y": _packed(y) if packed else y, "scale": scale}
+    outputs = {"y": _packed(y) if packed else y, "scale": scale}
+    return outputs | ({} if group_index is None else rows_left_over(group_index.max(initial=0), scale.shape))
 
 
 def quantise_rows(x: Array, dtype: str) -> tuple[Array, Array]:
     """Each row divided by the scale that takes its greatest magnitude to `dtype`'s limit; and those scales."""
     limits = ml_dtypes.finfo if is_float(dtype) else ml_dtypes.iinfo
-    peak = np.maximum(x.max(-1, initial=0), -x.min(-1, initial=0))
+    peak = np.abs(np.maximum(x.max(-1, initial=0), -x.min(-1, initial=0)))  # abs, or zeros would give -0
     scale = peak / float(limits(numpy_dtype(dtype)).max)
     return x / np.where(scale == 0, 1, scale)[..., None], scale
 
@@ -93,6 +94,12 @@ def groups_of_rows(counts: Array, rows: tuple[int, ...]) -> Array:
     if covered < total:
         doubt("group_index", f"group_index covers {covered} of {total} rows; the results for the rest are not defined")
     return np.searchsorted(np.cumsum(counts)[:-1], np.arange(total), side="right").reshape(rows)
+
+
+def rows_left_over(covered: int, rows: tuple[int, ...]) -> Outputs:
+    """The marks of y and scale, whose rows after the last group the chip does not write."""
+    unwritten = (np.arange(math.prod(rows)) >= covered).reshape(rows)
+    return {"y.unwritten": unwritten[..., None], "scale.unwritten": unwritten}
 
 
 def _packed(y: Array) -> Array:

@@ -29,10 +29,10 @@ def print_comparison(console: Console, comparison: Comparison) -> None:
             console.print(line)
     if len(comparison.verdicts) > 1:
         console.print()
-        console.print(_marked(console, comparison.ok, words.summary(comparison)))
+        console.print(marked(console, comparison.ok, words.summary(comparison)))
 
 
-def _marked(console: Console, ok: bool, text: str) -> Text:
+def marked(console: Console, ok: bool, text: str) -> Text:
     mark = verdict_mark(console, ok), "bold green" if ok else "bold red"
     return Text.assemble(mark, " ", (printable(text).replace("\n", "\\n"), "bold"))
 
@@ -45,12 +45,12 @@ def _labelled(console: Console, label: str, style: str, message: str) -> Text:
 
 
 def _verdict_lines(console: Console, verdict: TensorVerdict) -> Iterator[Text]:
-    yield _marked(console, verdict.ok, words.headline(verdict))
+    yield marked(console, verdict.ok, words.headline(verdict))
     for criterion, row in zip(verdict.criteria, _aligned([*map(words.criterion_row, verdict.criteria)]), strict=True):
         yield Text(row, "dim") if criterion.ok else Text(f"  ! {row.lstrip()}", "red")
     if not verdict.ok and (thresholds := words.thresholds(verdict)):
         yield Text(f"    with {thresholds}", "dim")
-    for note in verdict.notes:
+    for note in words.notes(verdict):
         yield _labelled(console, "note", "cyan", note)
     if verdict.diagnosis:
         yield from _diagnosis_lines(console, verdict.diagnosis)
@@ -103,6 +103,8 @@ def comparison_json(comparison: Comparison) -> dict[str, Any]:
             "standard": verdict.standard,
             "thresholds": dict(verdict.thresholds),
             "criteria": [asdict(criterion) for criterion in verdict.criteria],
+            "margin": verdict.margin,
+            "unwritten": verdict.unwritten,
             "problem": verdict.problem,
             "notes": verdict.notes,
             "diagnosis": verdict.diagnosis and asdict(verdict.diagnosis),

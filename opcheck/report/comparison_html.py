@@ -9,7 +9,7 @@ from opcheck.precision.result import Comparison, Diagnosis, HeatMap, TensorVerdi
 from opcheck.report import comparison_words as words
 from opcheck.report.html import Html, page, table, tag
 
-_STYLE: Final = """
+STYLE: Final = """
 .pattern { border-left: 4px solid #d4a72c; background: #d4a72c22; padding: .4rem .8rem; }
 .bar { height: .8rem; min-width: 1px; background: var(--dim); }
 .map { display: grid; gap: 1px; font-size: .7rem; line-height: 1.1rem; color: var(--dim); white-space: nowrap; }
@@ -19,24 +19,27 @@ _STYLE: Final = """
 
 def comparison_html(comparison: Comparison) -> str:
     title = words.summary(comparison)
-    sections = [tag("section", *_verdict(verdict)) for verdict in comparison.verdicts]
-    return page(f"opcheck: {title}", tag("h1", _mark(comparison.ok), " ", title), *sections, style=_STYLE)
+    return page(f"opcheck: {title}", tag("h1", mark(comparison.ok), " ", title), *sections(comparison), style=STYLE)
 
 
-def _mark(ok: bool) -> Html:
+def sections(comparison: Comparison) -> list[Html]:
+    return [tag("section", *_verdict(verdict)) for verdict in comparison.verdicts]
+
+
+def mark(ok: bool) -> Html:
     return tag("span", "✓" if ok else "✗", class_="ok" if ok else "bad")
 
 
 def _verdict(verdict: TensorVerdict) -> Iterator[Html]:
-    yield tag("h2", _mark(verdict.ok), " ", words.headline(verdict))
+    yield tag("h2", mark(verdict.ok), " ", words.headline(verdict))
     for pattern in verdict.diagnosis.patterns if verdict.diagnosis else ():
         yield tag("p", tag("strong", f"{pattern.kind}: "), pattern.message, class_="pattern")
     if verdict.criteria:
-        rows = [(_mark(criterion.ok), *words.criterion_row(criterion)) for criterion in verdict.criteria]
+        rows = [(mark(criterion.ok), *words.criterion_row(criterion)) for criterion in verdict.criteria]
         yield table(("", "criterion", "value", "limit"), rows)
     if thresholds := words.thresholds(verdict):
         yield tag("p", f"With {thresholds}.", class_="dim")
-    for note in verdict.notes:
+    for note in words.notes(verdict):
         yield tag("p", f"Note: {note}.")
     if verdict.diagnosis:
         yield from _diagnosis(verdict.diagnosis)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Final
 
 from opcheck.model.tensor import spell_shape
@@ -22,11 +23,20 @@ def summary(comparison: Comparison) -> str:
 
 def headline(verdict: TensorVerdict) -> str:
     if verdict.problem or verdict.actual is None:
-        return f"{verdict.name}: {verdict.problem}"
+        return f"{verdict.name}: {verdict.problem or 'not judged, since the chip leaves it open'}"
     line = f"{verdict.name}: {verdict.actual} {'passes' if verdict.ok else 'fails'} {verdict.standard}"
     if verdict.diagnosis and verdict.diagnosis.wrong:
         line += f", with {verdict.diagnosis.wrong:,} of {counted(verdict.actual.numel, 'element')} wrong"
+    if verdict.margin is not None:
+        line += f", with a margin of {math.floor(100 * verdict.margin)}%"
     return line
+
+
+def notes(verdict: TensorVerdict) -> list[str]:
+    if not verdict.unwritten or verdict.actual is None:
+        return verdict.notes
+    share = f"{verdict.unwritten:,} of {counted(verdict.actual.numel, 'element')}"
+    return [f"the chip leaves {share} open, so any value passes there", *verdict.notes]
 
 
 def thresholds(verdict: TensorVerdict) -> str:

@@ -132,7 +132,13 @@ class Spec:
             for name, each in self.inputs.items()
         }
         outputs = {
-            name: each._replace(dtype=kept(each.dtype), shape=kept(each.shape), standard=kept(each.standard))
+            name: each._replace(
+                dtype=kept(each.dtype),
+                shape=kept(each.shape),
+                standard=kept(each.standard),
+                rounded_to=kept(each.rounded_to),
+                holds=kept(each.holds),
+            )
             for name, each in self.outputs.items()
         }
 
@@ -178,6 +184,12 @@ class Spec:
     def settings(self) -> dict[str, Attribute]:
         """The attributes that the process sets, in its environment."""
         return {name: declared for name, declared in self.attrs.items() if declared.environment}
+
+    @cached_property
+    def results(self) -> dict[str, Input | Output]:
+        """What a kernel writes: the outputs, and then the inputs that it changes without having an output for them."""
+        in_place = {name: each for name, each in self.inputs.items() if each.in_place and name not in self.outputs}
+        return {**self.outputs, **in_place}
 
     @cached_property
     def required(self) -> frozenset[str]:

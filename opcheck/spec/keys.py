@@ -50,12 +50,18 @@ CONTENTS: Final[Section] = {
     "unused": ("expression", "A value that marks an empty slot."),
     "distinct": ("flag", "Whether no value repeats."),
     "ascending": ("flag", "Whether the values never fall."),
+    "first": ("expression", "The first value, as for offsets that start at 0."),
     "total": ("expression", "The most that the values add up to."),
     "per_row": ("expression", "The most entries of a row that are set."),
     "in_use": ("expression", "For each row, how many leading entries are read."),
 }
 TYPICAL: Final[Section] = {
     **CONTENTS,
+    "spread": ("expression", "The standard deviation of each row of floats, or the least and the greatest."),
+    "along": ("expression", "The axes of a row, if not the last alone."),
+    "view": ("expression", "A shape in which to count those axes."),
+    "shift": ("expression", "How far the centres of some rows lie from 0."),
+    "relative_shift": ("expression", "The same, in spreads."),
     "from": ("text", "Another operator's output, as OPERATOR.OUTPUT."),
     "with": ("named expression", "Arguments for that operator."),
     "make": ("text", "A function that returns the array."),
@@ -65,6 +71,7 @@ INPUT: Final[Section] = {
     "optional": ("flag", "Whether it may be absent."),
     "each": ("some text", "The sizes that may differ between a list's members."),
     "values": ("flag", "Whether its values decide the verdict."),
+    "in_place": ("flag", "Whether the operator writes to it, though no output has its name."),
     "unpack": ("flag", "Whether int32 stands for eight int4."),
     "formats": ("some text", "The storage formats whose rules the spec knows."),
     "contents": ("some CONTENTS", "The values that it may hold."),
@@ -83,6 +90,8 @@ OUTPUT: Final[Section] = {
     **_TENSOR,
     "when": ("expression", "It is absent unless this holds."),
     "standard": ("cases standard", "The precision standard that `compare` uses."),
+    "rounded_to": ("cases some dtype", "A narrower dtype through which the chip passes the values."),
+    "holds": ("cases some dtype", "The 4-bit dtype whose values are packed in its elements."),
     **_DOC | _ALIASES,
 }
 RULE: Final[Section] = {

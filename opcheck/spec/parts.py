@@ -36,6 +36,12 @@ class Contents(NamedTuple):
     total: Expression | None = None
     per_row: Expression | None = None
     in_use: Expression | None = None
+    first: Expression | None = None
+    spread: Expression | None = None
+    along: Expression | None = None
+    view: Expression | None = None
+    shift: Expression | None = None
+    relative_shift: Expression | None = None
     origin: str = ""
     """`OPERATOR.OUTPUT`, the key `from`."""
     origin_arguments: tuple[tuple[str, Expression], ...] = ()
@@ -62,6 +68,7 @@ class Input(NamedTuple):
     says: tuple[str, ...]
     aliases: tuple[str, ...]
     only: Only = EVERYWHERE
+    in_place: bool = False
 
     @property
     def patterns(self) -> list[Pattern]:
@@ -99,6 +106,9 @@ class Output(NamedTuple):
     when: Expression | None
     is_list: bool
     standard: Cases
+    rounded_to: Cases
+    holds: Cases
+    """These two are cases of an `Expression` that gives a dtype."""
     doc: str
     aliases: tuple[str, ...]
 

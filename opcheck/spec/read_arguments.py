@@ -16,7 +16,7 @@ from opcheck.spec.node import Node
 from opcheck.spec.parts import Attribute, Case, Cases, Contents, DTypeRow, Input, Output
 from opcheck.spec.patterns import Kind, Pattern, parse_term
 
-STANDARDS: Final = ("mixed", "mere-mare", "close", "cosine", "exact", "quant")
+STANDARDS: Final = ("scaled", "mixed", "mere-mare", "close", "cosine", "exact", "quant")
 
 
 def read_dtype_table(node: Node) -> tuple[DTypeRow, ...]:
@@ -52,6 +52,7 @@ def read_input(name: str, node: Node, variables: Collection[str]) -> Input:
         is_list=node["list"].flag(),
         each=node["each"].texts(),
         has_values=node["values"].flag(),
+        in_place=node["in_place"].flag(),
         unpack=node["unpack"].flag(),
         formats=tuple(map(_format, node["formats"].items())) or (ND,),
         contents=_contents(node["contents"], keys.CONTENTS),
@@ -102,6 +103,8 @@ def read_output(name: str, node: Node) -> Output:
         when=node["when"].optional_expression("condition"),
         is_list=is_list,
         standard=node["standard"].cases(lambda standard: standard.one_of("standard", STANDARDS)),
+        rounded_to=node["rounded_to"].cases(_dtype_expression),
+        holds=node["holds"].cases(_dtype_expression),
         doc=node["doc"].text(),
         aliases=node["aliases"].texts(),
     )
@@ -161,6 +164,12 @@ def _one_contents(node: Node) -> Contents:
         total=node["total"].optional_expression("size"),
         per_row=node["per_row"].optional_expression("size"),
         in_use=node["in_use"].optional_expression(),
+        first=node["first"].optional_expression("size"),
+        spread=node["spread"].optional_expression(),
+        along=node["along"].optional_expression(),
+        view=node["view"].optional_expression("shape"),
+        shift=node["shift"].optional_expression(),
+        relative_shift=node["relative_shift"].optional_expression(),
         origin=node["from"].text(),
         origin_arguments=tuple((name, value.expression()) for name, value in node["with"].entries()),
         make=node["make"].text(),

@@ -71,7 +71,7 @@ def to_numpy(value: Any) -> Array:
         if find_dtype(str(value.dtype)) == "bfloat16":
             return round_to(value.float().asnumpy(), "bfloat16")
         value = value.asnumpy()
-    array = np.asarray(value)
+    array = np.asarray(value)  # the very same object if it is fit, so that it keeps its marks
     return array.astype(numpy_dtype(dtype_of(array)), copy=False)
 
 

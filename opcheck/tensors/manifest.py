@@ -15,6 +15,7 @@ from opcheck.model.words import quoted
 from opcheck.tensors.storage import checked_shape
 
 MANIFEST: Final = "dtypes.json"
+MARKS_SUFFIX: Final = ".marks"
 VERSION: Final = 1
 
 
@@ -25,7 +26,12 @@ class Record:
     standard: str | None = None
     """The precision standard by which to judge a kernel against this tensor."""
     format: str | None = None
-    """The storage format that the tensor has on the chip, if not ND. The file holds it in its logical layout."""
+    """The storage format that the tensor has on the chip, if not ND. Only a raw file holds its tiles."""
+    rounded_to: str | None = None
+    holds: str | None = None
+    """These two are as in a spec's output."""
+    marks: str | None = None
+    """The digest of the file beside it that holds the reference's marks."""
     digest: str | None = None
     """Of the file as opcheck wrote it."""
 
@@ -63,7 +69,8 @@ def _parse_record(fields: Any) -> Record:
         None if shape is None else checked_shape(shape),
         None if standard is None else str(standard),
         parse_format(str(fields["format"])) if fields.get("format") else None,
-        str(fields["digest"]) if fields.get("digest") else None,
+        *(parse_dtype(str(fields[key])) if fields.get(key) else None for key in ("rounded_to", "holds")),
+        *(str(fields[key]) if fields.get(key) else None for key in ("marks", "digest")),
     )
 
 

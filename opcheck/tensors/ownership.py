@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Final
 
 from opcheck.model.errors import InputError
-from opcheck.tensors.manifest import read_manifest
+from opcheck.tensors.manifest import MARKS_SUFFIX, read_manifest
 
 _DIGITS: Final = 16
 BLANK_SEAL: Final = f"opcheck:{'0' * _DIGITS}"
@@ -46,8 +46,9 @@ def require_ours(paths: Iterable[Path], start: bytes = b"") -> None:
     for path in paths:
         if not path.exists():
             continue
-        record = records_in(path.parent).get(path.name)
-        if not path.is_file() or not (digest_of(path) == record.digest if record else _has_its_seal(path, start)):
+        record = records_in(path.parent).get(path.name.removesuffix(MARKS_SUFFIX))
+        digest = record and (record.marks if path.suffix == MARKS_SUFFIX else record.digest)
+        if not path.is_file() or not (digest_of(path) == digest if record else _has_its_seal(path, start)):
             reason = "opcheck did not write it, or it has been changed since"
             raise InputError(f"won't replace {path}: {reason}. Pass --force to overwrite")
 

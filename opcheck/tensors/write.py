@@ -11,11 +11,14 @@ from numpy.lib import format as npy
 
 from opcheck.model.dtype import BITS
 from opcheck.model.errors import InputError, unknown_name
+from opcheck.model.tensor import NZ
 from opcheck.model.words import quoted
 from opcheck.tensors.arrays import Array, dtype_of, is_native, pack_nibbles, to_numpy, widen
 from opcheck.tensors.atomic import staged
-from opcheck.tensors.manifest import MANIFEST, Record, read_manifest, updated_manifest
+from opcheck.tensors.manifest import MANIFEST, MARKS_SUFFIX, Record, read_manifest, updated_manifest
+from opcheck.tensors.marks import marks_of, write_arrays
 from opcheck.tensors.ownership import digest_of, require_ours
+from opcheck.tensors.tiles import to_tiles
 
 
 def write_tensors(
@@ -23,14 +26,12 @@ def write_tensors(
     arrays: Mapping[str, Array],
     file_format: str = "npy",
     protect: Iterable[Path] = (),
-    standards: Mapping[str, str] | None = None,
     storage_formats: Mapping[str, str] | None = None,
     force: bool = False,
 ) -> list[Path]:
     """Writes `NAME.FORMAT` for every array or for none, and gives those paths.
 
-    No file in `protect` is ever replaced, and one of the user's only by `force`. `standards` names the precision
-    standard by which `compare` is to judge a kernel against an array.
+    No file in `protect` is ever replaced, and one of the user's only by `force`. An array's marks are stored too.
     """
     if file_format not in _WRITERS:
         raise unknown_name("file format", file_format, _WRITERS, "opcheck writes npy, bin and safetensors")
@@ -39,14 +40,19 @@ def write_tensors(
         if Path(file_name).name != file_name:
             raise InputError(f"{quoted(name)} can't be the name of a file")
     read_manifest(folder)  # refuses one that is broken
+    marks = {file_name: marks_of(arrays[name]) for name, file_name in file_names.items()}
+    targets = [*file_names.values(), *(file_name + MARKS_SUFFIX for file_name in marks if marks[file_name].arrays)]
     records = {}
-    with staged(folder, [*file_names.values(), MANIFEST], protect) as scratch:
-        require_ours(() if force else (folder / file_name for file_name in file_names.values()))
+    with staged(folder, [*targets, MANIFEST], protect) as scratch:
+        require_ours(() if force else (folder / target for target in targets))
         for name, file_name in file_names.items():
-            array = np.asarray(to_numpy(arrays[name]), order="C")
-            _WRITERS[file_format](scratch / file_name, array)
-            labels = ((standards or {}).get(name), (storage_formats or {}).get(name))
-            records[file_name] = Record(dtype_of(array), array.shape, *labels, digest_of(scratch / file_name))
+            array, path = np.asarray(to_numpy(arrays[name]), order="C"), scratch / file_name
+            format, own = (storage_formats or {}).get(name), marks[file_name]
+            _WRITERS[file_format](path, to_tiles(array) if (file_format, format) == ("bin", NZ) else array)
+            digests = write_arrays(path, own) if own.arrays else None, digest_of(path)
+            records[file_name] = Record(
+                dtype_of(array), array.shape, own.standard, format, own.rounded_to, own.holds, *digests
+            )
         (scratch / MANIFEST).write_text(updated_manifest(folder, records), encoding="utf-8")
     return [folder / file_name for file_name in file_names.values()]
 

@@ -49,7 +49,7 @@ inputs:
   x:
     dtype: T
     shape: [...rows, C]
-    typical: [{when: T == int32, range: [-2000, 2000]}, {range: [-3, 3]}]
+    typical: [{when: T == int32, range: [-2000, 2000]}, {spread: [0.5, 4]}]
   weight_scale:
     doc: For an int32 x, a scale for each column, and for each group.
     optional: true
@@ -147,8 +147,8 @@ outputs:
     shape:
       - {when: packed, is: ["...halved[:-1]", H // 2]}
       - is: halved
-    standard:
-      - {when: not packed, is: quant}
+    standard: quant
+    holds: [{when: packed, is: result_type}]
   scale: {dtype: float32, shape: "halved[:-1]", doc: Each row's scale in dynamic mode. Not computed in static mode.}
 
 rules:

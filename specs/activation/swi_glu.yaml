@@ -5,7 +5,7 @@ releases: [8.5, 9.0, 9.1, 9.2]
 include: [_swi_glu.yaml]
 
 inputs:
-  x: {dtype: T, shape: [...], typical: {range: [-3, 3]}}
+  x: {dtype: T, shape: [...], typical: {spread: [0.5, 4]}}
 
 outputs:
   y: {dtype: T, shape: halved}

@@ -13,7 +13,7 @@ inputs:
       - {socs: [ascend950], is: [...halved]}
       - any: [[...halved], [...]]
     says: [of y_grad must be equal to Shape, "The shape dims of y_grad, x must be the same"]
-  x: {dtype: T, shape: [...], typical: {range: [-3, 3]}}
+  x: {dtype: T, shape: [...], typical: {spread: [0.5, 4]}}
 
 outputs:
   x_grad: {dtype: T, shape: x.shape}

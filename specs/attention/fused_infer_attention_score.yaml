@@ -42,6 +42,7 @@ include:
   - inference/_ascend950_quantised_query.yaml
 
 let:
+  score_size: max(abs(scale) * D ** 0.5, 0.01)
   route: >-
     'mla' if roped and D == 512 and input_layout in mla_layouts
     else ('packed' if packed else 'prefill') if on_ascend950

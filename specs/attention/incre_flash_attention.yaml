@@ -12,6 +12,7 @@ narrow: true
 rename: {actual_seq_lengths_kv: actual_seq_lengths}
 
 let:
+  score_size: max(abs(scale_value) * D ** 0.5, 0.01)
   route: "'decode'"
   reads: input_layout
   card_batch: 256

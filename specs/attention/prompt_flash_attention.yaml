@@ -12,6 +12,7 @@ narrow: true
 rename: {dequant_scale1: deq_scale1, dequant_scale2: deq_scale2}
 
 let:
+  score_size: max(abs(scale_value) * D ** 0.5, 0.01)
   route: "'packed' if packed else 'prefill'"
   reads: "'BNSD' if input_layout == 'BNSD_BSND' else input_layout"
   empty_key: known(key.numel) and key.numel == 0

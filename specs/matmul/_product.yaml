@@ -18,6 +18,7 @@ inputs:
       - {when: flip1, is: [..., K, M]}
       - is: [..., M, K]
     formats: [ND, NZ]
+    typical: [{when: flip1 and x1.rank > 1, along: -2}]
     says: [Matmul not support, Unsupported data types for Cube, Unsupported data type]
   x2:
     shape:
@@ -25,6 +26,7 @@ inputs:
       - {when: flip2, is: [..., N, K]}
       - is: [..., K, N]
     formats: [ND, NZ]
+    typical: {spread: 0.1}
     says:
       - The k-axis of the two inputs are different
       - The k-axis of a
@@ -32,6 +34,7 @@ inputs:
       - penultimate dim shoule be same
   bias:
     optional: true
+    typical: {spread: 1}
     says: ["illegal value: bias", dimensions bias_n, The dimension of n]
   offset_w: {dtype: [int8, int4], optional: true, doc: Reserved.}
 

@@ -37,7 +37,9 @@ attrs:
   cubeMathType: {}
 
 outputs:
-  y: {shape: result}
+  y:
+    shape: result
+    rounded_to: [{when: "T == float32 and (enable_hf32 or cubeMathType in (1, 2, 3))", is: float16}] # HF32 is as fine
 
 rules:
   matrices:

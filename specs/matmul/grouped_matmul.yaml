@@ -89,6 +89,7 @@ inputs:
       - {when: paired, is: [Ks, Ns]}
       - {when: transpose_weight, is: [Ns, K]}
       - is: [K, Ns]
+    typical: [{when: bits(TWeight) > 8, spread: 0.1}]
     says:
       - k dim value of x and weight is not matched
       - K dim value of [x] and [weight] is mismatched
@@ -106,6 +107,7 @@ inputs:
     shape:
       - {when: has_bias and stacked, is: [E, N]}
       - {when: has_bias and not cuts_k, is: [Ns]}
+    typical: {spread: 1}
     says: [Invalid bias, bias dtype does not match with required dtype, bias dtype should be, bias shape is invalid, bias batch size]
   scale:
     dtype:

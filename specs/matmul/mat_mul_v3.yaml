@@ -34,6 +34,10 @@ attrs:
   out_dtype: {}
   cubeMathType: {}
 
+outputs:
+  y:
+    rounded_to: [{when: "T == float32 and (opImplMode == 64 or cubeMathType in (1, 2, 3))", is: float16}] # HF32 is as fine
+
 rules:
   matrices:
     when: not vectors

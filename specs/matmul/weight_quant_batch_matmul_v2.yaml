@@ -116,6 +116,7 @@ outputs:
     shape: ["...broadcast(x.shape[:-2], weight.shape[:-2])", M, N]
     standard:
       - {when: requantises, is: quant}
+    rounded_to: T
 
 rules:
   matrices:

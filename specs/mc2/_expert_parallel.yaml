@@ -21,13 +21,14 @@ drift: {dtypes: "The def file also lists a bfloat16 bias, which InferDataType an
 
 inputs:
   x: {dtype: T, says: [Dim of input x and weight, support dtype is fp16 bf16, The last dim of x]}
-  weight: {dtype: T, says: [x and weight dtype not same, multi epSize should equal, first dim of x must equal]}
+  weight: {dtype: T, says: [x and weight dtype not same, multi epSize should equal, first dim of x must equal], typical: {spread: 0.1}}
   bias:
     dtype: TBias
     optional: true
     shape:
       - {when: not bias_fixed, any: [[_, _], [_, 1, _]]}
       - any: [[E_ep, bias_width], [E_ep, 1, bias_width]]
+    typical: {spread: 1}
     says: [bias support dtype is fp16 fp32, bias must be fp16, bias must be fp32, Dim of input bias, first dim of bias, last dim of bias]
 
 attrs:

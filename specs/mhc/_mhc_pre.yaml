@@ -18,9 +18,10 @@ inputs:
       - {when: present(x) and surely(x.rank < 3), any: [[_, n, D], [_, _, n, D]]}
       - is: [...tokens, n, D]
     doc: One or two token axes, then n residual streams of width D.
+    typical: {spread: [0.001, 8], along: [-2, -1]}
     says: [BFLOAT16 or FLOAT16, x tensor shape must be]
-  phi: {dtype: float32, shape: [F, n * D], typical: {range: [-0.05, 0.05]}, says: [second dim must be nD]}
-  gamma: {dtype: float32, shape: [n, D], optional: true, says: [gamma shape must be, gammaOptional]}
+  phi: {dtype: float32, shape: [F, n * D], says: [second dim must be nD], typical: {spread: "max(n * D, 1) ** -0.5"}}
+  gamma: {dtype: float32, shape: [n, D], optional: true, says: [gamma shape must be, gammaOptional], typical: {spread: 1}}
 
 attrs:
   hc_eps: {type: float, default: 1.0e-6}

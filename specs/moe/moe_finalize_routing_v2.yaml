@@ -54,6 +54,7 @@ inputs:
     dtype: T
     shape: [E, H]
     optional: true
+    typical: {spread: 1}
     says: [bias of input should be, of bias should be]
   scales:
     doc: Without it, each token has k experts, of weight 1.

@@ -24,6 +24,7 @@ inputs:
   x:
     dtype: T
     shape: [N, E]
+    typical: [{when: norm_type == 0, spread: [0.5, 4], shift: 100, distinct: true}, {spread: [0.5, 2], distinct: true}]
     says: [The dim number of x is, The dim of x should be, The x should be 2D, "only supports float32, half, bf16"]
   bias:
     doc: Added to the scores for the choice, but not for the weights.

@@ -15,7 +15,7 @@ dtypes:
   - {T: [bfloat16, float32], socs: [ascend910b, ascend910_93, ascend950]}
 
 inputs:
-  x: {dtype: T, shape: [...tokens, E]}
+  x: {dtype: T, shape: [...tokens, E], typical: {spread: [0.5, 4], shift: 100, distinct: true}}
   finished:
     doc: A finished token gets the expert E, which does not exist.
     dtype: bool

@@ -45,7 +45,7 @@ attrs:
   expert_tokens_before_capacity_flag: {type: bool, default: false}
 
 outputs:
-  expanded_x: {dtype: T}
+  expanded_x: {dtype: T, standard: exact}
   expanded_row_idx: {doc: "For each entry of expert_idx, its row in expanded_x, or -1 if it was over its expert's capacity."}
   expert_tokens_count_or_cumsum:
     dtype: int32

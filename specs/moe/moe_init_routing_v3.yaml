@@ -95,8 +95,8 @@ outputs:
       - {when: drop_pad_mode == 1, is: [expert_num, expert_capacity, H]}
       - {when: packed, is: [rows, H // 2]}
       - is: [rows, H]
-    standard:
-      - {when: quant_mode != -1 and not packed, is: quant}
+    standard: [{when: quant_mode == -1, is: exact}, {is: quant}]
+    holds: [{when: packed, is: int4 if quant_mode == 13 else float4_e2m1}]
   expanded_row_idx:
     doc: For each entry of expert_idx its row in expanded_x, or -1. With row_idx_type 1, for each row its entry, and then the entries that got no row.
   expert_tokens_count_or_cumsum:

@@ -33,7 +33,7 @@ attrs:
   padded_mode: {type: bool, default: false}
 
 outputs:
-  permute_tokens: {dtype: T, shape: [rows, H, ...more], aliases: [permuted_tokens]}
+  permute_tokens: {dtype: T, shape: [rows, H, ...more], aliases: [permuted_tokens], standard: exact}
   sorted_indices: {dtype: int32, shape: [slots], doc: "For each entry of indices, its row, even if that was cut off."}
 
 rules:

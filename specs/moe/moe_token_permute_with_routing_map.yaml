@@ -31,7 +31,7 @@ attrs:
   drop_and_pad: {}
 
 outputs:
-  permute_tokens: {dtype: X, shape: [M, H]}
+  permute_tokens: {dtype: X, shape: [M, H], standard: exact}
   permute_probs: {dtype: P, shape: [M], when: present(probs)}
   sorted_indices: {dtype: int32, shape: [M], doc: "Each slot's row, or -1; with drop_and_pad, each row's token."}
 

@@ -2,11 +2,12 @@
 include: [_rms_norm.yaml]
 
 inputs:
-  x1: {dtype: T, shape: [...leading, H]}
+  x1: {dtype: T, shape: [...leading, H], typical: {spread: [0.001, 8], along: "range(-len(normalised), 0)"}}
   x2:
     doc: The residual. It is not broadcast.
     dtype: T
     shape: [...leading, H]
+    typical: {spread: [0.001, 8], along: "range(-len(normalised), 0)"}
     says:
       - The shapes of x2 and x1 should be the same
       - The shape dims of x1 and x2 should be the same

@@ -17,6 +17,7 @@ inputs:
       - when: surely(gamma.rank > 1) and not surely(gamma.shape[0] == 1 and normalised[0] != 1)
         is: [...normalised]
       - is: [H]
+    typical: {spread: 1}
 
 rules:
   rank-limit:

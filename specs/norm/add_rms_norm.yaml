@@ -17,7 +17,7 @@ inputs: {x1: {}, x2: {}, gamma: {}}
 
 outputs:
   y: {dtype: T, shape: x1.shape}
-  rstd: {dtype: float32, shape: [...rows, ...ones], doc: "1 / sqrt(mean square + epsilon)."}
+  rstd: {dtype: float32, shape: [...rows, ...ones], doc: "1 / sqrt(mean square + epsilon).", rounded_to: T}
   x: {dtype: T, shape: x1.shape, doc: x1 + x2.}
 
 rules:

@@ -71,13 +71,14 @@ attrs:
   dst_type: {type: dtype, default: int8, says: [attr dst_type only support]}
 
 outputs:
-  y1: {dtype: dst_type, shape: x1.shape, standard: quant}
+  y1: {dtype: dst_type, shape: x1.shape, standard: quant, rounded_to: T}
   y2:
     doc: Without scales2, upstream leaves a placeholder here that it never writes.
     when: present(scales2)
     dtype: dst_type
     shape: x1.shape
     standard: quant
+    rounded_to: T
   x: {dtype: T, shape: x1.shape, doc: x1 + x2.}
 
 rules:

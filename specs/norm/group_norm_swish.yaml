@@ -13,6 +13,7 @@ inputs:
   x:
     dtype: T
     shape: [N, C, ...spatial]
+    typical: {spread: [0.001, 8], view: [N * num_groups, C // num_groups * prod(spatial)], relative_shift: 1}
     says: [inputDims can't be smaller than 2, xDtype should be FP16/BF16/FP32]
   gamma:
     dtype: TAffine

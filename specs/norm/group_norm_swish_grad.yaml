@@ -29,7 +29,10 @@ inputs:
     shape: [N, num_groups]
     typical: {from: GroupNormSwish.rstd}
     says: [Shape of mean and rstd not same, Dim of mean and rstd should be 2]
-  x: {dtype: T, shape: [N, C, ...spatial]}
+  x:
+    dtype: T
+    shape: [N, C, ...spatial]
+    typical: {spread: [0.001, 8], view: [N * num_groups, C // num_groups * prod(spatial)], relative_shift: 1}
   gamma: {dtype: T, shape: [C], says: ["Shape of gamma should be (C,)"]}
   beta: {dtype: T, shape: [C], says: ["Shape of beta should be (C,)"]}
 

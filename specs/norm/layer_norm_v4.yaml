@@ -18,7 +18,7 @@ let:
   all_float16: all(not present(t) or t.dtype == float16 for t in (x, gamma, beta))
 
 inputs:
-  x: {dtype: T, shape: [...]}
+  x: {dtype: T, shape: [...], typical: {spread: [0.001, 8], along: "range(-count, 0)", relative_shift: 1}}
   normalized_shape:
     doc: The sizes of x's last axes, which are normalised together.
     dtype: [int32, int64]
@@ -32,8 +32,9 @@ inputs:
     shape: &one-row
       - {when: surely(normalized_shape.values != normalised), is: [...]}
       - {when: 0 < count <= x.rank, is: [...normalised]}
+    typical: {spread: 1}
     says: [be equal to weight index]
-  beta: {optional: true, dtype: TAffine, shape: *one-row, says: [be equal to bias index]}
+  beta: {optional: true, dtype: TAffine, shape: *one-row, says: [be equal to bias index], typical: {spread: 1}}
 
 attrs:
   epsilon: {type: float, default: 1e-5, doc: Added to the variance.}

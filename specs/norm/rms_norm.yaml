@@ -12,7 +12,7 @@ dtypes:
   - {T: bfloat16, TGamma: [bfloat16, float32], socs: [ascend910b, ascend910_93, ascend950]}
 
 inputs:
-  x: {dtype: T, shape: [...leading, H]}
+  x: {dtype: T, shape: [...leading, H], typical: {spread: [0.001, 8], along: "range(-gamma.rank, 0)"}}
   gamma:
     dtype: TGamma
     says:

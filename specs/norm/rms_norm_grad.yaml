@@ -22,6 +22,7 @@ inputs:
   x:
     dtype: T
     shape: [...leading, H]
+    typical: {spread: [0.001, 8], along: "range(-gamma.rank, 0)"}
     says: [The dtypes of input x and input dy must be the same]
   rstd:
     doc: One value for each row. Trailing axes of size 1 may be added or left out.

@@ -39,6 +39,7 @@ outputs:
     shape:
       - {when: packs and x.rank > 0, is: ["...sizes[:-1]", "sizes[-1] // 2"]}
       - is: [...sizes]
+    standard: [{when: "T != float64 and dst_type not in (complex32, complex64, complex128)", is: exact}]
 
 rules:
   whole-bytes:

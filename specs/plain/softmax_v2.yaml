@@ -12,7 +12,7 @@ let:
   axis_count: max(x.rank, 1)
 
 inputs:
-  x: {dtype: T, shape: [...sizes], says: [self not implemented for], typical: {range: [-5, 5]}}
+  x: {dtype: T, shape: [...sizes], says: [self not implemented for], typical: {spread: [0.5, 4], along: axes, shift: 100}}
 
 attrs:
   axes: {type: list_int, default: [-1], doc: A negative axis counts from the end.}

@@ -10,8 +10,8 @@ outputs:
     shape:
       - {when: level != 'kernel' and packed, is: ["...x.shape[:-1]", row_length // 8]}
       - is: x.shape
-    standard:
-      - {when: not packed, is: quant}
+    standard: quant
+    holds: [{when: packed, is: int4}]
 
 rules:
   int4-in-pairs:

@@ -41,7 +41,7 @@ let:
   upright: "[size if index == along else 1 for index, size in enumerate(x.shape)]"
 
 inputs:
-  x: {dtype: T, shape: [...], formats: [ND]}
+  x: {dtype: T, shape: [...], formats: [ND], typical: {spread: [0.125, 2]}}
   scales:
     doc: >-
       Divides x. One value, or one for each position along axis. The graph operator also takes them in x's rank,

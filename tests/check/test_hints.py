@@ -13,7 +13,7 @@ from opcheck.bind.arguments import example_call, make_call
 from opcheck.check.judgement import judge
 from opcheck.formats.call_file import call_record
 from opcheck.report.as_json import report_data, to_json
-from opcheck.sample.moves import Moves
+from opcheck.sampling.moves import Moves
 from opcheck.spec.catalogue import Catalogue
 from tests.toy import check
 

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from opcheck.tensors.arrays import round_to, widen
+from opcheck.tensors.marks import Marks, attach
 from opcheck.tensors.write import write_tensors
 
 Y = round_to(np.random.default_rng(0).normal(size=(4, 40)), "bfloat16")
@@ -14,7 +15,7 @@ Q = np.arange(8, dtype=np.int8)
 @pytest.fixture(autouse=True)
 def kernel_output(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    write_tensors(Path("expected"), {"y": Y, "q": Q}, standards={"q": "quant"})
+    write_tensors(Path("expected"), {"y": Y, "q": attach(Q.copy(), Marks("quant"))})
     for folder in ("out", "none", "half"):
         Path(folder).mkdir()
     Y.tofile("out/y.bin")

@@ -15,7 +15,7 @@ from opcheck.check.judgement import judge
 from opcheck.explain.report import examine
 from opcheck.model.call import to_plain
 from opcheck.model.target import RELEASES, Target
-from opcheck.sample.rebuild import rebuild
+from opcheck.sampling.rebuild import rebuild
 from opcheck.spec import compiler, functions
 from opcheck.spec.document import Document
 from opcheck.spec.read_spec import build_spec

@@ -12,7 +12,7 @@ import numpy as np
 from opcheck.reference.activation.functions import swish, swish_slope
 from opcheck.reference.base import Array, BadContents, Outputs
 from opcheck.reference.blocks import slices
-from opcheck.reference.quantisation import groups_of_rows, quantise_rows, round_float4, saturated
+from opcheck.reference.quantisation import groups_of_rows, quantise_rows, round_float4, rows_left_over, saturated
 from opcheck.tensors.arrays import dtype_of, pack_nibbles, round_to, widen
 
 _BLOCK_ELEMENTS: Final = 2**17
@@ -108,7 +108,8 @@ def dequant_swiglu_quant(
         z = round_float4(z, round_mode)
     if packed:
         z = pack_nibbles(round_to(z, result_type).view(np.uint8))
-    return {"y": z, "scale": scale}
+    marks = {} if group_index is None else rows_left_over(int(_counts(group_index).sum()), scale.shape)
+    return {"y": z, "scale": scale, **marks, **({} if dynamic else {"scale.unwritten": True})}
 
 
 def numbered_counts(shape: tuple[int, ...], rows: tuple[int, ...], rng: np.random.Generator) -> Array:
@@ -145,12 +146,18 @@ def _gate_and_value(x: Array, axis: int, interleaved: bool, gate_first: bool) ->
     return (left, right) if gate_first else (right, left)
 
 
+def _counts(group_index: Array) -> Array:
+    if group_index.ndim < 2:
+        return group_index.ravel()
+    counts: Array = group_index[:, 1] * np.logical_and.accumulate(group_index[:, 1] > 0)  # it stops at an empty pair
+    return counts
+
+
 def _groups(group_index: Array, rows: tuple[int, ...]) -> Array:
     """The group of each row, from counts or from pairs of a group's number and its count."""
     if group_index.ndim < 2:
-        return groups_of_rows(group_index.ravel(), rows)
-    numbers, counts = group_index.T
-    counts = counts * np.logical_and.accumulate(counts > 0)  # the kernel stops at the first empty pair
+        return groups_of_rows(_counts(group_index), rows)
+    numbers, counts = group_index[:, 0], _counts(group_index)
     if (strays := np.flatnonzero((counts > 0) & ((numbers < 0) | (numbers >= len(numbers))))).size:
         raise BadContents(
             "group_index",

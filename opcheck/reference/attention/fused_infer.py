@@ -11,8 +11,8 @@ from opcheck.model.errors import InputError
 from opcheck.reference.attention import float8
 from opcheck.reference.attention.arguments import Arguments
 from opcheck.reference.attention.core import attend, with_sink
-from opcheck.reference.attention.infer_masks import corner_of, doubt_blind_rows, doubt_compressed_mask, visibility_of
-from opcheck.reference.attention.layouts import from_bnsd, input_and_output, is_packed, to_bnsd
+from opcheck.reference.attention.infer_masks import corner_of, doubt_compressed_mask, undefined_rows, visibility_of
+from opcheck.reference.attention.layouts import from_bnsd, input_and_output, is_packed, rows_in_layout, to_bnsd
 from opcheck.reference.attention.paging import Pages, pages_in_use
 from opcheck.reference.attention.quantisation import Antiquant, quantise_output, round_to_int8, scalar_scale
 from opcheck.reference.attention.sequences import Span, batched_spans, covering, left_padded, packed_spans
@@ -40,19 +40,25 @@ def fused_infer_attention_score(route: str, path: str = "legacy", **arguments: A
     shape = to_bnsd(call.query, call.layout, call.num_heads).shape[:3]
     out = np.zeros((*shape, _value_size(call)), _working_dtype(call))
     lse = np.full((*shape, 1), np.inf, out.dtype)
-    for sequence in steps(range(len(row_spans))):
-        rows = row_spans[sequence]
-        rows.of(out)[...], rows.of(lse)[...] = _attend_sequence(call, sequence, rows, key_spans[sequence])
+    undefined = np.zeros(lse.shape, bool)
+    for sequence, rows in steps(list(enumerate(row_spans))):
+        own = _attend_sequence(call, sequence, rows, key_spans[sequence])
+        rows.of(out)[...], rows.of(lse)[...], rows.of(undefined)[...] = own
 
     if call.quant_scale2 is not None:
         out = out.astype(np.int8)
+    layout, lse_layout = input_and_output(call.input_layout)[1], "TND" if is_packed(call.layout) else "BNSD"
     return {
-        "attention_out": from_bnsd(out, input_and_output(call.input_layout)[1]),
-        "softmax_lse": from_bnsd(lse, "TND" if is_packed(call.layout) else "BNSD") if call.softmax_lse_flag else None,
+        "attention_out": from_bnsd(out, layout),
+        "attention_out.unwritten": rows_in_layout(undefined, out.shape, layout),
+        "softmax_lse": from_bnsd(lse, lse_layout) if call.softmax_lse_flag else None,
+        # With no keys at all, decoding gives the lowest float32, and prefill +∞.
+        "softmax_lse.unwritten": from_bnsd(undefined | (np.isposinf(lse) & (call.route == "decode")), lse_layout),
+        "softmax_lse.scale": 1.0,  # a logarithm near 0 is no more exact than any other
     }
 
 
-def _attend_sequence(call: Arguments, sequence: int, rows: Span, own_keys: Span) -> tuple[Array, Array]:
+def _attend_sequence(call: Arguments, sequence: int, rows: Span, own_keys: Span) -> tuple[Array, Array, Array]:
     # Masks, pse and per-token scales count the shared prefix among a sequence's keys.
     keys = Span(sequence, own_keys.start, call.prefix_length + own_keys.length)
     key, value = _key_and_value(call, sequence, own_keys, keys)
@@ -62,7 +68,6 @@ def _attend_sequence(call: Arguments, sequence: int, rows: Span, own_keys: Span)
         bias = covering(call.pse_shift[sequence % len(call.pse_shift)], "pse_shift", *corner_of(call, rows, keys))
 
     out, lse = attend(_scaled_query(call, rows), key, value, visibility, bias, _weight_rounding(call))
-    doubt_blind_rows(call, visibility, lse)
     _doubt_half_scores(call, lse)
 
     if call.learnable_sink is not None:
@@ -70,7 +75,7 @@ def _attend_sequence(call: Arguments, sequence: int, rows: Span, own_keys: Span)
     # Prefill never visits a sequence without keys, so its zeros get no offset.
     if call.quant_scale2 is not None and (keys.length or call.route != "prefill"):
         out = quantise_output(out, call.quant_scale2, call.quant_offset2)
-    return out, lse
+    return out, lse, undefined_rows(call, visibility, lse)
 
 
 def _row_spans(call: Arguments) -> list[Span]:

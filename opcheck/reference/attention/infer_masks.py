@@ -107,12 +107,14 @@ def doubt_compressed_mask(call: Arguments) -> None:
         doubt_stencil(call.atten_mask, call.sparse_mode)
 
 
-def doubt_blind_rows(call: Arguments, visibility: Visibility, lse: Array) -> None:
+def undefined_rows(call: Arguments, visibility: Visibility, lse: Array) -> Array:
     """The chip hides with a large finite number, and only prefill with inner_precise 2 or 3 corrects for that."""
     corrected = call.route != "decode" and call.inner_precise & 2
-    if visibility.mask is not None and visibility.mask.size and not corrected and np.isposinf(lse).any():
+    undefined: Array = np.isposinf(lse) & bool(visibility.mask is not None and visibility.mask.size and not corrected)
+    if undefined.any():
         advice = "" if call.route == "decode" else "; inner_precise 2 or 3 makes it give 0"
         doubt(
             "atten_mask",
             f"atten_mask hides every key from a row: the reference gives 0, the chip about the mean of value{advice}",
         )
+    return undefined

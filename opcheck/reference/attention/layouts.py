@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from opcheck.reference.base import Array
 
 
@@ -37,3 +39,8 @@ def from_bnsd(x: Array, layout: str) -> Array:
 def _axes(layout: str) -> str:
     axes = layout.replace("H", "ND").replace("T", "S")
     return axes if "B" in axes else "B" + axes
+
+
+def rows_in_layout(rows: Array, shape: tuple[int, ...], layout: str) -> Array | None:
+    """Marks of rows, [B, N, S, 1], for a tensor that has `shape` in BNSD. None if no row is marked."""
+    return from_bnsd(np.broadcast_to(rows, shape), layout) if rows.any() else None

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
 
 from opcheck.reference.attention.core import Attended, gradients, weigh_values
-from opcheck.reference.attention.layouts import from_bnsd, is_packed
+from opcheck.reference.attention.layouts import from_bnsd, is_packed, rows_in_layout
 from opcheck.reference.attention.sequences import Span
 from opcheck.reference.attention.training_call import TrainingCall
 from opcheck.reference.base import Array, Outputs, doubt
@@ -15,6 +16,7 @@ from opcheck.reference.base import Array, Outputs, doubt
 COPIES = 8
 """Each statistic is stored this many times over, to fill one of the chip's blocks of 32 bytes."""
 _ZERO_FOR_BLIND_ROWS = 2
+_SAMPLE = 4096
 
 
 def flash_attention_score(
@@ -27,25 +29,31 @@ def flash_attention_score(
     out = np.zeros((batch, heads, length, call.key_heads(call.value).shape[-1]), call.dtype)
     shape = (length, heads, COPIES) if is_packed(call.input_layout) else (batch, heads, length, COPIES)
     largest, total = np.zeros(shape, call.dtype), np.zeros(shape, call.dtype)
+    undefined = np.zeros((*out.shape[:3], 1), bool)
 
     for rows, _, scores, value, kept in call.sequences():
         own = weigh_values(scores, value, kept)
-        sees_keys = own.total.all()
+        blind = own.total == 0
         if call.sink is not None:
             own = _with_sink(own, call.sink)
         rows.of(out)[...] = own.out if kept is None else own.out / call.keep_prob
         _statistic_of(rows, largest, arguments["softmax_out_layout"])[...] = own.largest
         _statistic_of(rows, total, arguments["softmax_out_layout"])[...] = own.total
-        if not sees_keys:
+        if blind.any():
             agrees = call.inner_precise == _ZERO_FOR_BLIND_ROWS or scores.visibility.mask is None
             chip = "other statistics" if agrees else "about the mean of value, unless inner_precise is 2"
             doubt("atten_mask", f"a row sees no key: the reference gives 0, and the chip {chip}")
+            rows.of(undefined)[...] = blind & (not agrees)
 
     return {
         "softmax_max": np.maximum(largest, np.finfo(np.float32).min),
         "softmax_sum": total,
         "softmax_out": np.zeros((0, 0, 0, 0)),
         "attention_out": from_bnsd(out, call.input_layout),
+        "attention_out.unwritten": rows_in_layout(undefined, out.shape, call.input_layout),
+        "softmax_max.unwritten": total == 0,
+        "softmax_sum.unwritten": total == 0,
+        "softmax_max.scale": 1.0,  # it goes into exp, so one near 0 need be no more exact than any other
     }
 
 
@@ -79,7 +87,23 @@ def flash_attention_score_grad(compressed_pse: bool, by_torch: bool, on_950: boo
     if call.query_rope is not None:
         results |= {"dq_rope": dq[..., head_size:], "dk_rope": dk[..., head_size:]}
     dpse = None if call.pse_shift is None else np.zeros(call.pse_shift.shape, np.float32)
-    return {name: from_bnsd(x, call.input_layout) for name, x in results.items()} | {"dpse": dpse, "dsink": dsink}
+    outputs = {name: from_bnsd(x, call.input_layout) for name, x in results.items()}
+    return outputs | {"dpse": dpse, "dpse.unwritten": True, "dsink": dsink} | _floors(call, arguments["dy"], value_size)
+
+
+def _floors(call: TrainingCall, dy: Array, value_size: int) -> Outputs:
+    """A row's gradient may be zero by algebra and noise in practice, as for a query that sees one key."""
+
+    def size(x: Array) -> float:
+        sample = x.flat[:: x.size // _SAMPLE | 1].astype(np.float64)
+        return float(np.sqrt(np.mean(np.square(sample[np.isfinite(sample)])))) if x.size else 0.0
+
+    of_dv = size(dy) / 256
+    of_scores = of_dv * size(call.value) * math.sqrt(value_size) * abs(call.scale_value)
+    floors = {"dq": of_scores * size(call.key), "dk": of_scores * size(call.query)}
+    return {f"{name}{part}.scale": floor for name, floor in floors.items() for part in ("", "_rope")} | {
+        "dv.scale": of_dv
+    }
 
 
 def _with_sink(own: Attended, sink: Array) -> Attended:

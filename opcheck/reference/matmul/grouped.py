@@ -113,7 +113,9 @@ def grouped_matmul(
     if unused := len(x[0]) - groups[-1][1].stop:
         doubt("group_list", f"no group takes the last {unused} rows of x; the chip leaves theirs unwritten, not zero")
         results.append(np.zeros((unused, results[0].shape[1]), results[0].dtype))
-    return {"y": [np.concatenate(results)] if one_result else results}
+    if not one_result:
+        return {"y": results}
+    return {"y": [np.concatenate(results)], "y.unwritten": [np.arange(len(x[0]))[:, None] >= groups[-1][1].stop]}
 
 
 def sparse_group_list(shape: tuple[int, ...], rng: np.random.Generator, dealt: int) -> Array:

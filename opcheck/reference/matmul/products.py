@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from typing import Final
 
 import numpy as np
 
 from opcheck.model.errors import InputError
-from opcheck.reference.base import Array, Outputs
+from opcheck.reference.base import FEW, Array, Outputs
 from opcheck.reference.blocks import slices
 from opcheck.reference.matmul.scales import as_float, mx_scaled, requantise
 
@@ -30,14 +31,16 @@ def matmul(
     """y = α · x1 @ x2 + β · bias. As in PyTorch, a β of 0 ignores even a NaN in the bias."""
     if x1.dtype == np.int8 and (offset_x or offset_w is not None):
         raise InputError("there is no reference for int8 with offset_x or offset_w, whose kernel is not public")
-    y = product(upright(x1, flip1), upright(x2, flip2))
+    x1, x2 = upright(x1, flip1), upright(x2, flip2)
+    y = product(x1, x2)
+    terms = None if sums_batches else _size_of_terms(x1, x2, y)
     if sums_batches:
         y = y.sum(0)
     if alpha != 1:
         y *= alpha
     if bias is not None and beta:
         y = y + beta * (bias.squeeze() if min(x1.ndim, x2.ndim) == 1 else bias)
-    return {"y": y}
+    return {"y": y, "y.scale": None if terms is None else abs(alpha) * terms}
 
 
 def quant_batch_matmul(
@@ -112,12 +115,14 @@ def weight_quant_batch_matmul(
     if offset is not None:
         offset = upright(offset, transpose_weight)
     weight = upright(weight, transpose_weight, packed_along_k)
-    y = product(upright(x, transpose_x), antiquantise(weight, scale, offset, antiquant_group_size))
+    x, weight = upright(x, transpose_x), antiquantise(weight, scale, offset, antiquant_group_size)
+    y = product(x, weight)
+    terms = _size_of_terms(x, weight, y)
     if (bias := given(bias)) is not None:
         y += bias
     if (quant_scale := given(quant_scale)) is not None:
-        y = requantise(y, quant_scale, given(quant_offset), "quant_offset")
-    return {"y": y}
+        return {"y": requantise(y, quant_scale, given(quant_offset), "quant_offset")}
+    return {"y": y, "y.scale": terms}
 
 
 def product(a: Array, b: Array) -> Array:
@@ -137,6 +142,11 @@ def product(a: Array, b: Array) -> Array:
     for k in rest:
         total += part(k)
     return total
+
+
+def _size_of_terms(a: Array, b: Array, y: Array) -> Array | None:
+    """The root of the sum of each sum's squared terms, where the rows of y = a @ b are too short to show it."""
+    return np.sqrt(product(a * a, b * b)) if y.dtype.kind == "f" and math.prod(y.shape[-1:]) < FEW else None
 
 
 def scaled_by_group(x: Array, weight: Array, scale: Array) -> Array:

@@ -1,6 +1,6 @@
 """The routers of mixture-of-experts layers: logits in, each token's best experts and their weights out.
 
-Of experts with equal scores, the lower number comes first.
+Of experts with equal scores, the lower number comes first here; the chip may take any.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ import numpy as np
 from opcheck.reference.base import Array, Outputs, sigmoid
 
 SOFTMAX, SIGMOID, SQRT_SOFTPLUS, PLAIN_SIGMOID = range(4)
+_NOISE = 2**-21
 
 
 def gating_top_k(
@@ -27,20 +28,29 @@ def gating_top_k(
     eps: float,
     input_ids: Array | None = None,
     tid2eid: Array | None = None,
+    out_flag: bool = True,
 ) -> Outputs:
     """Experts are chosen by a table, or by score + bias within the best groups, and weighted by their scores alone."""
     scores = _scores(x, norm_type)
+    marks: Outputs = {"out.unwritten": not out_flag}
     if input_ids is not None and tid2eid is not None:
         expert_idx = tid2eid[input_ids]
     else:
         merit = scores if bias is None else scores + bias
+        is_open = np.zeros((len(x), 1), bool)
         if k_group < group_count:
-            merit = _within_best_groups(merit, group_count, k_group, summed=group_select_mode + 1)
-        expert_idx = _top(merit, k)
+            merit, is_open = _within_best_groups(merit, group_count, k_group, summed=group_select_mode + 1)
+        ranked = _top(merit, min(k + (bias is not None), x.shape[-1]))
+        expert_idx = ranked[:, :k]
+        marks |= {"expert_idx.scores": merit, "expert_idx.unwritten": is_open, "y.unwritten": is_open}
+        if bias is not None:  # experts of one merit then differ in weight
+            differ = ~_ties(np.take_along_axis(scores, ranked, -1))
+            tied = _ties(np.take_along_axis(merit, ranked, -1))
+            marks["y.unwritten"] = is_open | (tied & differ).any(-1, keepdims=True)
     y = np.take_along_axis(scores, expert_idx, -1)
     if renorm or norm_type in (SIGMOID, SQRT_SOFTPLUS):
         y /= y.sum(-1, keepdims=True) + eps
-    return {"y": y * routed_scaling_factor, "expert_idx": expert_idx, "out": scores}
+    return {"y": y * routed_scaling_factor, "expert_idx": expert_idx, "out": scores} | marks
 
 
 def gating_top_k_softmax(x: Array, finished: Array | None, k: int) -> Outputs:
@@ -51,7 +61,7 @@ def gating_top_k_softmax(x: Array, finished: Array | None, k: int) -> Outputs:
     if finished is not None:
         expert_idx[finished] = x.shape[-1]
     row_idx = np.arange(y.size).reshape(k, math.prod(x.shape[:-1])).T.reshape(y.shape)
-    return {"y": y, "expert_idx": expert_idx, "row_idx": row_idx}
+    return {"y": y, "expert_idx": expert_idx, "row_idx": row_idx, "expert_idx.scores": scores}
 
 
 def _scores(x: Array, norm_type: int) -> Array:
@@ -66,13 +76,25 @@ def _scores(x: Array, norm_type: int) -> Array:
     return scores
 
 
-def _within_best_groups(merit: Array, group_count: int, k_group: int, summed: int) -> Array:
-    """−∞ outside each token's best groups. A group ranks by the sum of its `summed` best experts."""
+def _within_best_groups(merit: Array, group_count: int, k_group: int, summed: int) -> tuple[Array, Array]:
+    """−∞ outside each token's best groups, and whether the last of those ties with the next.
+
+    A group ranks by the sum of its `summed` best experts.
+    """
     groups = merit.reshape(len(merit), group_count, merit.shape[1] // group_count)
-    best = _top(np.sort(groups)[..., -summed:].sum(-1), k_group)
+    ranks = np.sort(groups)[..., -summed:].sum(-1)
+    best = _top(ranks, k_group + 1)
     kept = np.zeros(groups.shape[:2], bool)
-    np.put_along_axis(kept, best, True, -1)
-    return np.where(kept[..., None], groups, -np.inf).reshape(merit.shape)
+    np.put_along_axis(kept, best[:, :-1], True, -1)
+    return np.where(kept[..., None], groups, -np.inf).reshape(merit.shape), _ties(
+        np.take_along_axis(ranks, best[:, -2:], -1)
+    )
+
+
+def _ties(values: Array) -> Array:
+    """Which neighbours along the last axis lie so close that float32 may put them in either order."""
+    tied: Array = np.abs(np.diff(values)) <= _NOISE * np.abs(values[..., :-1])
+    return tied & np.isfinite(values[..., :-1])
 
 
 def _top(values: Array, k: int) -> Array:

@@ -83,7 +83,7 @@ def init_routing_v3(
     else:
         row_slot = np.pad(row_slot, (0, expert_idx.size - len(row_slot)), constant_values=NONE)
         kept = row_slot[:rows]
-    token = _tokens(kept, expert_idx)
+    token, left_over = _tokens(kept, expert_idx), (kept == NONE) & (not drop_pad_mode)
 
     if quant_mode == UNQUANTISED:
         expanded, row_scale = _take(x, token), np.zeros(len(kept)) if scale is None else _take(scale, token)
@@ -111,6 +111,15 @@ def init_routing_v3(
         else _slot_rows(row_slot, expert_idx.size),
         "expert_tokens_count_or_cumsum": _tally(counts, expert_tokens_num_type, first_expert, expert_num),
         "expanded_scale": row_scale,
+        "expanded_x.unwritten": None if drop_pad_mode else left_over[:, None],
+        "expanded_row_idx.unwritten": row_slot == NONE if row_idx_type and not drop_pad_mode else None,
+        # Pairs end with one of zeros.
+        "expert_tokens_count_or_cumsum.unwritten": np.arange(expert_num)[:, None] > np.count_nonzero(counts)
+        if expert_tokens_num_type == KEY_VALUE
+        else None,
+        "expanded_scale.unwritten": True
+        if row_scale is None or (quant_mode == UNQUANTISED and scale is None)
+        else left_over.reshape(-1, *(1,) * (row_scale.ndim - 1)),
     }
 
 

@@ -34,6 +34,8 @@ def permute(tokens: Array, routing_map: Array, probs: Array | None, num_out_toke
         "permute_tokens": _padded(tokens[token], rows),
         "permute_probs": None if probs is None else _padded(probs[token, expert], rows),
         "sorted_indices": sorted_indices,
+        "permute_tokens.unwritten": np.arange(rows)[:, None] >= len(token),
+        "permute_probs.unwritten": np.arange(rows) >= len(token),
     }
 
 
@@ -69,6 +71,8 @@ def unpermute(
         "out_index": out_index,
         "permute_token_id": token,
         "permute_probs": None if probs is None else weights,
+        "out_index.unwritten": not drop_and_pad,
+        "permute_token_id.unwritten": not drop_and_pad,
     }
 
 
@@ -89,7 +93,8 @@ def unpermute_grad(
         slots = _share("out_index", rows, len(unpermuted_tokens_grad), "tokens")
         token = np.arange(rows) // max(slots, 1)
     if probs is None or routing_map is None or permuted_tokens is None:
-        return {"permuted_tokens_grad": _spread(unpermuted_tokens_grad, token, out_index), "probs_grad": None}
+        grad = _spread(unpermuted_tokens_grad, token, out_index)
+        return {"permuted_tokens_grad": grad, "probs_grad": None} | _unnamed_rows(out_index)
 
     if drop_and_pad:
         expert = out_index // _share("out_index", rows, probs.shape[1], "experts")
@@ -106,7 +111,7 @@ def unpermute_grad(
     probs_grad[token, expert] = dots[row]
     row_weights[row] = probs[token, expert]
     grad *= row_weights[:, None]
-    return {"permuted_tokens_grad": grad, "probs_grad": probs_grad}
+    return {"permuted_tokens_grad": grad, "probs_grad": probs_grad} | _unnamed_rows(out_index)
 
 
 def typical_token_ids(out_index: Array, T: int, E: int, C: int, rng: np.random.Generator) -> Array:
@@ -114,6 +119,10 @@ def typical_token_ids(out_index: Array, T: int, E: int, C: int, rng: np.random.G
     row_token = rng.permuted(np.tile(np.arange(T), (E, 1)), axis=1)[:, :C]
     token_ids: Array = np.resize(row_token, len(out_index))[out_index]
     return token_ids
+
+
+def _unnamed_rows(out_index: Array) -> Outputs:
+    return {"permuted_tokens_grad.unwritten": ~np.isin(np.arange(len(out_index)), out_index)[:, None]}
 
 
 def _share(argument: str, rows: int, owners: int, noun: str) -> int:

@@ -10,7 +10,7 @@ import math
 import numpy as np
 
 from opcheck.reference.activation.functions import swish, swish_slope
-from opcheck.reference.base import Array, Outputs
+from opcheck.reference.base import FEW, Array, Outputs
 
 
 def group_norm_swish(
@@ -26,7 +26,7 @@ def group_norm_swish(
     z *= rstd[..., None, None] * _by_channel(gamma, num_groups)
     z += _by_channel(beta, num_groups)
     y = swish(z, swish_scale) if activate_swish else z
-    return {"y": y.reshape(x.shape), "mean": mean, "rstd": rstd}
+    return {"y": y.reshape(x.shape), "mean": mean, "rstd": rstd, "mean.scale": 1 / (rstd * math.sqrt(count))}
 
 
 def group_norm_swish_grad(
@@ -54,12 +54,16 @@ def group_norm_swish_grad(
         return total / math.prod(xhat.shape[2:])
 
     dx = dz * (rstd * gamma)
+    terms = np.abs(dx).reshape(x.shape) if math.prod(xhat.shape[2:]) < FEW else None
     dx -= rstd * average_with_gamma(dbeta)
     dx -= xhat * (rstd * average_with_gamma(dgamma))
     return {
         "dx": dx.reshape(x.shape),
         "dgamma": dgamma.sum(0).ravel() if dgamma_is_require else np.zeros(gamma.size, gamma.dtype),
         "dbeta": dbeta.sum(0).ravel() if dbeta_is_require else np.zeros(beta.size, beta.dtype),
+        "dx.scale": terms,
+        "dgamma.unwritten": not dgamma_is_require,
+        "dbeta.unwritten": not dbeta_is_require,
     }
 
 

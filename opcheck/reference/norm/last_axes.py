@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from opcheck.reference.base import Array, Outputs
+from opcheck.reference.base import FEW, Array, Outputs
 from opcheck.reference.blocks import slices
 from opcheck.reference.quantisation import saturated
 from opcheck.tensors.arrays import dtype_of, round_to, widen
@@ -39,16 +39,21 @@ def rms_norm_grad(dy: Array, x: Array, rstd: Array, gamma: Array) -> Outputs:
     # dgamma is float32 whatever x is, and may sum very many rows.
     dgamma = np.einsum("ij,ij->j", rows_dy, xhat, dtype=np.float64)
     dx = rows_dy * gamma.ravel().astype(x.dtype)
+    terms = np.abs(dx * rstd).reshape(x.shape) if gamma.size < FEW else None
     xhat *= _mean_product(dx, xhat, 1)
     dx -= xhat
     dx *= rstd.astype(x.dtype)
-    return {"dx": dx.reshape(x.shape), "dgamma": dgamma.reshape(gamma.shape)}
+    return {"dx": dx.reshape(x.shape), "dgamma": dgamma.reshape(gamma.shape), "dx.scale": terms}
 
 
 def add_rms_norm(x1: Array, x2: Array, gamma: Array, epsilon: float) -> Outputs:
     """RMS norm of x = x1 + x2, which is not rounded in between."""
     x = x1 + x2
-    return rms_norm(x, gamma, epsilon) | {"x": x}
+    normed = rms_norm(x, gamma, epsilon)
+    # The chip may round x. That moves rstd by half the mean of the squares' errors, which shrinks in a long row.
+    squares = np.square(x * normed["rstd"])
+    moved = np.sqrt(_mean_product(squares, squares, gamma.ndim) / max(gamma.size, 1)) / 2
+    return normed | {"x": x, "rstd.scale": normed["rstd"] * moved}
 
 
 def add_rms_norm_quant(
@@ -65,8 +70,8 @@ def add_rms_norm_quant(
     dst_type: str,
 ) -> Outputs:
     """yₖ = round((rms_norm(x1 + x2) + β) / scalesₖ + zero_pointsₖ). Without `div_mode`, the scales multiply."""
-    normed = add_rms_norm(x1, x2, gamma, epsilon)
-    y = normed["y"]
+    x = x1 + x2
+    y = rms_norm(x, gamma, epsilon)["y"]
 
     def like_gamma(vector: Array) -> Array:
         return vector.reshape(gamma.shape).astype(y.dtype)
@@ -82,7 +87,7 @@ def add_rms_norm_quant(
     return {
         "y1": quantised(scales1, zero_points1),
         "y2": None if scales2 is None else quantised(scales2, zero_points2),
-        "x": normed["x"],
+        "x": x,
     }
 
 
@@ -97,7 +102,7 @@ def layer_norm(x: Array, normalized_shape: Array, gamma: Array | None, beta: Arr
         y *= gamma
     if beta is not None:
         y += beta
-    return {"y": y, "mean": mean, "rstd": rstd}
+    return {"y": y, "mean": mean, "rstd": rstd, "mean.scale": 1 / (rstd * math.sqrt(math.prod(x.shape[-count:])))}
 
 
 def normalized_sizes(shape: tuple[int, ...], normalised: tuple[int, ...]) -> Array:

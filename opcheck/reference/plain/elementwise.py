@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import ml_dtypes
 import numpy as np
 
 from opcheck.model.dtype import is_float
-from opcheck.reference.base import Array, Outputs
-from opcheck.tensors.arrays import is_integer, pack_nibbles, round_to, widen
+from opcheck.reference.base import Array, Outputs, doubt
+from opcheck.tensors.arrays import is_integer, numpy_dtype, pack_nibbles, round_to, widen
 
 
 def add(x1: Array, x2: Array, alpha: float) -> Outputs:
@@ -67,4 +68,16 @@ def cast(x: Array, T: str, dst_type: str, packs: bool = False) -> Outputs:
         return {"y": pack_nibbles(quarters | np.signbit(wide).astype(np.uint8) << 3)}
     drops_fraction = is_integer(dst_type) and (is_float(T) or "complex" in T)
     y = np.trunc(widen(real)) if drops_fraction else real
-    return {"y": pack_nibbles(round_to(y, dst_type).view(np.uint8)) if packs else y}
+    beyond = _beyond_range(y, dst_type) if drops_fraction else None
+    if packs:
+        return {"y": pack_nibbles(round_to(y, dst_type).view(np.uint8))}
+    return {"y": y, "y.unwritten": beyond}
+
+
+def _beyond_range(whole: Array, dtype: str) -> Array:
+    """Chips differ on these: some saturate, and some wrap around."""
+    limits = ml_dtypes.iinfo(numpy_dtype(dtype))  # type: ignore[no-untyped-call]
+    beyond: Array = ~((whole >= float(limits.min)) & (whole < float(limits.max + 1)))
+    if beyond.any():
+        doubt("x", f"x holds {whole.flat[beyond.argmax()]:g}, which {dtype} can't; its result is not defined")
+    return beyond

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
-from opcheck.reference.base import Array, Outputs
+from opcheck.reference.base import FEW, Array, Outputs
 from opcheck.reference.plain.elementwise import cast
 from opcheck.tensors.arrays import round_to, widen
 
@@ -13,7 +15,11 @@ def reduce_sum(x: Array, summed: tuple[int, ...], keep_dims: bool, T: str, dtype
     terms = x if dtype in (None, T) else widen(round_to(cast(x, T, str(dtype))["y"], str(dtype)))
     # NumPy sums pairwise only along the last axis; elsewhere float32 would lose a long sum's last digits.
     exact = np.float64 if terms.dtype.kind == "f" else None
-    return {"y": terms.sum(summed if x.ndim else (), exact, keepdims=keep_dims)}
+    axes = summed if x.ndim else ()
+    y = terms.sum(axes, exact, keepdims=keep_dims)
+    if exact is None or math.prod(y.shape[-1:]) >= FEW:
+        return {"y": y}
+    return {"y": y, "y.scale": np.sqrt(np.square(terms).sum(axes, exact, keepdims=keep_dims))}
 
 
 def softmax(x: Array, axes: tuple[int, ...]) -> Outputs:

@@ -17,6 +17,7 @@ sizes:
 
 let:
   N: num_heads
+  score_size: D ** 0.5 # the spread of the scores of a standard normal query and key, for `gen`
   head_axis: query.shape[0 if reads in ['NSD', 'NTD'] else 2 if reads == 'BSND' else 1]
   # With num_key_value_heads 0, the other paths count the heads of a plain packed key themselves.
   counts_kv_heads: packed and not paged and not roped and not general
@@ -47,7 +48,9 @@ inputs:
       - {when: reads == 'NSD', is: [N, S, D]}
       - {when: reads == 'TND', is: [T, N, D]}
       - {when: reads == 'NTD', is: [N, T, D]}
-    typical: [{when: TQ == int8, range: [-32, 32]}]
+    typical:
+      - {when: TQ == int8, range: [-32, 32]}
+      - spread: [0.5 / score_size, 4 / score_size] # from nearly flat attention to a few keys that take all
     says: [must be 3!, must be 4!, in query shape must be equal to numHeads]
   key:
     doc: One tensor for the batch, a tensor for each sequence, or with block_table a paged cache.
@@ -73,6 +76,7 @@ inputs:
       - {when: reads == 'NSD', is: [Nkv, Skv, D]}
       - {when: reads == 'TND', is: [Tkv, Nkv, D]}
       - {when: reads == 'NTD', is: [Nkv, Tkv, D]}
+    typical: {spread: 1}
     says:
       - queryD keyD valueD must be equal
       - query batch must be equal to key/value batch
@@ -100,6 +104,7 @@ inputs:
       - {when: reads == 'NSD', is: [Nkv, Skv, Dv]}
       - {when: reads == 'TND', is: [Tkv, Nkv, Dv]}
       - {when: reads == 'NTD', is: [Nkv, Tkv, Dv]}
+    typical: {spread: 1}
     says: [k v shape shoud be same, S from Key and Value]
 
 attrs:

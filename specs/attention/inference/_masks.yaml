@@ -25,6 +25,7 @@ inputs:
       - {when: not takes_extras, is: [...]}
       - {when: biased and (general or route == 'prefill'), is: [1 | batch, N, at_least(S), at_least(key_columns)]}
       - {when: route == 'decode', is: [1 | batch, N, 1, at_least(key_columns)]}
+    typical: {spread: 1}
     says: [but pse shift type is not, pse shift shape must be, The shape of pse shift is]
   atten_mask:
     doc: >-

@@ -16,6 +16,7 @@ inputs:
     shape:
       - {when: reads == 'BSH', is: ["...query.shape[:-1]", N * 64]}
       - is: ["...query.shape[:-1]", 64]
+    typical: {spread: [0.5 / score_size, 4 / score_size]}
     says: [the rope's head dim should be 64]
   key_rope:
     doc: Laid out and paged like key, with a head size of 64.
@@ -27,6 +28,7 @@ inputs:
       - {when: paged and key.rank == 5, is: ["...key.shape[:2]", 4, "key.shape[3]", 16]}
       - {when: key.rank == 3 if paged else reads == 'BSH', is: ["...key.shape[:-1]", Nkv * 64]}
       - is: ["...key.shape[:-1]", 64]
+    typical: {spread: 1}
     says: [the rope's head dim should be 64]
   dequant_scale_query:
     doc: For a query of 8 bits. In MLA decoding, a scale for each token and head.

@@ -35,6 +35,7 @@ outputs:
       - {when: input_layout == 'TND_NTD', is: [N, T, Dv]}
     standard:
       - {when: present(quant_scale2), is: quant}
+    rounded_to: TQ # the softmax weights are
 
 rules:
   precision:

@@ -18,6 +18,7 @@ inputs:
       - {when: reads == 'BSH', is: [1, Sp, Nkv * D]}
       - {when: reads == 'BSND', is: [1, Sp, Nkv, D]}
       - {when: reads == 'BNSD', is: [1, Nkv, Sp, D]}
+    typical: {spread: 1}
     says: [prefix batch num, type of key_shared_prefix not equal]
   value_shared_prefix:
     optional: true
@@ -27,6 +28,7 @@ inputs:
       - {when: reads == 'BSH', is: [1, Sp, Nkv * Dv]}
       - {when: reads == 'BSND', is: [1, Sp, Nkv, Dv]}
       - {when: reads == 'BNSD', is: [1, Nkv, Sp, Dv]}
+    typical: {spread: 1}
   actual_shared_prefix_len:
     doc: How many tokens of the prefix are in use; all, if it is absent.
     optional: true

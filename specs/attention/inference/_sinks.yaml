@@ -6,6 +6,7 @@ inputs:
     optional: true
     dtype: [{socs: [ascend950], is: TQ}, {when: split_fuse, is: TQ}, {is: bfloat16}]
     shape: [N]
+    typical: {range: [2, 8]}
     says: [sinkN shape, Input dtype of Q and learnable sink must be consistent, sink dtype must be bf16, sink shape(]
 
 rules:

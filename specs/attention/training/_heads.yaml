@@ -22,6 +22,7 @@ sizes:
 
 let:
   N: head_num
+  score_size: max(abs(scale_value) * D ** 0.5, 0.01) # the spread of the scores of a standard normal query and key, for `gen`
   packed: input_layout == 'TND'
   on_950: [{socs: [ascend950], is: true}, {is: false}]
   by_varlen: "'VarLen' in api or 'Unpadding' in api"
@@ -56,6 +57,7 @@ inputs:
       - {when: input_layout == 'BSND', is: [B, S, N, D]}
       - {when: input_layout == 'BNSD', is: [B, N, S, D]}
       - {when: packed, is: [T, N, D]}
+    typical: {spread: [0.5 / score_size, 4 / score_size]}
     says: [but got query dim, but got n1, should be a multiple of headNum, not support input_layout, The data type of query,
            should be 3 or 4 dimensional]
   key:
@@ -67,6 +69,7 @@ inputs:
       - {when: input_layout == 'BSND', is: [B, Skv, Nkv, D]}
       - {when: input_layout == 'BNSD', is: [B, Nkv, Skv, D]}
       - {when: packed, is: [Tkv, Nkv, D]}
+    typical: {spread: 1}
     says: [qD and kD should be same, query or key shape is invalid]
   value:
     doc: Laid out like key, with a head size Dv of its own.
@@ -77,6 +80,7 @@ inputs:
       - {when: input_layout == 'BSND', is: [B, Skv, Nkv, Dv]}
       - {when: input_layout == 'BNSD', is: [B, Nkv, Skv, Dv]}
       - {when: packed, is: [Tkv, Nkv, Dv]}
+    typical: {spread: 1}
     says: [different shape keyShape and valueShape]
   actual_seq_qlen:
     doc: In TND, the running totals of the sequences' query tokens.
@@ -97,6 +101,7 @@ inputs:
       - {when: input_layout == 'SBH', socs: [ascend950], is: [S, B, N * Dr]}
       - {when: input_layout == 'BSND', socs: [ascend950], is: [B, S, N, Dr]}
       - {when: input_layout == 'BNSD', socs: [ascend950], is: [B, N, S, Dr]}
+    typical: {spread: [0.5 / score_size, 4 / score_size]}
   key_rope:
     optional: true
     dtype: TQ
@@ -106,11 +111,13 @@ inputs:
       - {when: input_layout == 'SBH', socs: [ascend950], is: [Skv, B, Nkv * Dr]}
       - {when: input_layout == 'BSND', socs: [ascend950], is: [B, Skv, Nkv, Dr]}
       - {when: input_layout == 'BNSD', socs: [ascend950], is: [B, Nkv, Skv, Dr]}
+    typical: {spread: 1}
   sink:
     doc: One more logit for each head's softmax, whose value is zero. It counts in softmax_max and softmax_sum.
     optional: true
     dtype: float32
     shape: [N]
+    typical: {range: [2, 8]}
     says: [invalid sink dtype, invalid sink shape, Input sink shapeSize is invalid, shape of input sink must be, shape of sinkIn must be]
 
 attrs:

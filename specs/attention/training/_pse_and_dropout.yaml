@@ -26,6 +26,7 @@ inputs:
       - {when: biased and packed, any: [[counted_scores], [N * counted_keys], [1 | batch, N, 1024, most_keys]]}
       - {when: biased and S > 1024, is: [1 | B, N, S | 1 | 1024, Skv]}
       - {when: biased, is: [1 | B, N, S | 1, Skv]}
+    typical: {spread: 1}
     says: [unsupported pse shape, pse dim should be 4, pse batchsize should be, The shape of pse, invalid pse, of pse is not, The shape of real_shift must be]
   drop_mask:
     doc: A bit for each weight, the lowest bit first; 1 keeps it. torch_npu draws it by itself, and so does ascend950.

@@ -7,7 +7,7 @@ from opcheck.bind.unbind import command_line
 from opcheck.checker import Checker
 from opcheck.execution.generate import generate
 from opcheck.execution.run import by_file_name
-from opcheck.sample.search import sample
+from opcheck.sampling.search import sample
 from opcheck.spec.catalogue import Catalogue
 from opcheck.spec.loader import load_spec
 from opcheck.tensors.arrays import dtype_of

@@ -13,7 +13,7 @@ from opcheck.execution.generate import generate
 from opcheck.model.errors import InputError
 from opcheck.model.report import InvalidCall
 from opcheck.model.tensor import members_of, with_each_tensor
-from opcheck.sample.moves import Moves
+from opcheck.sampling.moves import Moves
 from opcheck.spec.catalogue import Catalogue
 
 CHECKER = Checker(Catalogue())

@@ -22,15 +22,22 @@ SIZES: Final = (1, 1, 2, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 24, 31, 32, 33, 48, 63
 """Small, and on both sides of the multiples of 16 at which kernels tile."""
 
 
-def rebuild(base: Judgement, changes: Mapping[str, Any], rng: Random, added: Collection[str] = ()) -> Call:
-    """`changes` may name sizes, dtype variables and arguments. The inputs in `added` are made from their patterns."""
+def rebuild(
+    base: Judgement, changes: Mapping[str, Any], rng: Random, added: Collection[str] = (), kept: Collection[str] = ()
+) -> Call:
+    """`changes` may name sizes, dtype variables and arguments.
+
+    The inputs in `added` are made from their patterns, and those in `kept` stay as `changes` has them.
+    """
     spec, scope = base.scope.spec, base.scope.fork()
     scope.update({name: ABSENT if value is None else value for name, value in changes.items()})
     scope.update(dict.fromkeys(added, TensorType("bool", (1,))))  # so that present() already sees them
     arguments = {name: value for name, value in changes.items() if name in spec.attrs or value is None}
     fits = {(fit.name, fit.member): fit for fit in base.fits}
     for name, declared in spec.inputs.items():
-        if members := members_of(scope[name]):
+        if name in kept:
+            arguments[name] = changes[name]
+        elif members := members_of(scope[name]):
             tensors = [
                 _rebuild_tensor(
                     scope, declared, member, None if name in added else tensor, fits.get((name, member)), rng

@@ -13,8 +13,8 @@ from opcheck.check.scope import describe
 from opcheck.explain.candidates import edge
 from opcheck.model.call import Call
 from opcheck.model.tensor import TensorList, TensorType, members_of, with_each_tensor
-from opcheck.sample.goals import applies, is_limit, numbers_read
-from opcheck.sample.rebuild import SIZES, random_shape, rebuild
+from opcheck.sampling.goals import applies, is_limit, numbers_read
+from opcheck.sampling.rebuild import SIZES, random_shape, rebuild
 from opcheck.spec.contract import Spec
 from opcheck.spec.patterns import Kind
 
