@@ -9,6 +9,7 @@ from typing import Any
 from opcheck.bind.arguments import make_call
 from opcheck.bind.places import find_place
 from opcheck.bind.settings import made_elsewhere
+from opcheck.bind.values import read_value
 from opcheck.model.attribute import parse_attribute
 from opcheck.model.call import Call
 from opcheck.model.errors import InputError, NotCovered
@@ -61,7 +62,7 @@ def as_declared(declared: Input | Attribute, value: Any, api: Api | None = None)
         return value  # the binder knows PyTorch's numbers
     try:
         if isinstance(declared, Attribute):
-            return parse_attribute(declared.type, value, declared.words)
+            return read_value(declared, value)
         values = parse_attribute("list_int", value)
     except InputError:
         return UNKNOWN

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any, Final
 
 from opcheck.check.scope import describe
-from opcheck.model.attribute import MAX_ITEMS, parse_attribute
+from opcheck.model.attribute import MAX_ITEMS, Respelled, as_written, parse_attribute
 from opcheck.model.dtype import BITS, parse_dtype
 from opcheck.model.errors import InputError, RanksDiffer
 from opcheck.model.spelling import parse_shape, parse_tensor
@@ -65,11 +65,13 @@ def read_value(declared: Input | Attribute, raw: Any) -> Any:
         return _read_input(declared, raw)
     if declared.type == TENSOR:
         return _read_input(_ANY_TENSORS if _is_tensor_list(raw) else _ANY_TENSOR, raw)
-    return (
-        UNKNOWN
-        if isinstance(raw, str) and raw == _NOT_RECORDED
-        else parse_attribute(declared.type, raw, declared.words)
-    )
+    if isinstance(raw, str) and raw == _NOT_RECORDED:
+        return UNKNOWN
+    value = parse_attribute(declared.type, raw, declared.words)
+    if declared.words and declared.type == "string" and isinstance(value, str) and value != as_written(raw):
+        value = Respelled(value)
+        value.written = str(as_written(raw))
+    return value
 
 
 def number_as_tensor(raw: Any) -> TensorType | None:
@@ -161,9 +163,11 @@ def literal_dtype(declared: Input) -> str:
 
 def _unpacked(tensor: TensorType) -> TensorType:
     if isinstance(tensor.shape, Unknown) or not tensor.shape:
-        return TensorType("int4", tensor.shape, tensor.format)
+        return TensorType("int4", tensor.shape, tensor.format, packed=True)
     *leading, last = tensor.shape
-    return TensorType("int4", (*leading, f"8*({last})" if isinstance(last, str) else last * 8), tensor.format)
+    return TensorType(
+        "int4", (*leading, f"8*({last})" if isinstance(last, str) else last * 8), tensor.format, packed=True
+    )
 
 
 def _same_on_every_rank(name: str, types: list[Any]) -> Any:

@@ -20,9 +20,10 @@ class Fault(NamedTuple):
     subject: str
     """The argument, for the engine's rules, which can fail once for each; otherwise empty."""
     detail: Any = None
-    """For `shape`, a `WrongRank` or `WrongSize`. For `dtype`, a `WrongCombination`, or the allowed dtypes. For one of
-    the spec's rules, the values of its loop's variables. For `unchecked`, the message. For a fault in how the API
-    was called, a `Misuse`, or the binder's `Diagnostic`. For an argument or API that the target lacks, its guard."""
+    """For `shape`, a `WrongRank`, `WrongSize` or `TooLarge`. For `dtype`, a `WrongCombination`, or the allowed dtypes.
+    For one of the spec's rules, the values of its loop's variables. For `unchecked`, the message. For a fault in how
+    the API was called, a `Misuse`, or the binder's `Diagnostic`. For an argument or API that the target lacks, its
+    guard."""
     severity: Severity = "error"
     waived: bool = False
     """Whether it would be an error, had the spec not said that it can't be trusted here."""
@@ -87,6 +88,11 @@ class WrongSize(NamedTuple):
     expected: tuple[Any, ...]
     """The values that would do. If no whole number solves the term for `unsolved`, the nearest that would."""
     unsolved: str = ""
+
+
+class TooLarge(NamedTuple):
+    tensor: str
+    """The input or output that has more elements than CANN can count."""
 
 
 class WrongCombination(NamedTuple):

@@ -8,10 +8,13 @@ from typing import Any, Final
 
 from opcheck.check.dtypes import bind_dtype_table, check_own_dtypes
 from opcheck.check.faults import Fault, Fit, WrongCombination, WrongRank, WrongSize, rule_for
+from opcheck.check.inference import infer_outputs
+from opcheck.check.overflow import too_large
 from opcheck.check.rules import apply_rules
 from opcheck.check.scope import Scope
 from opcheck.check.shapes import Matcher
 from opcheck.model.call import Call
+from opcheck.model.report import InferredOutput
 from opcheck.model.target import Target, nearest_known
 from opcheck.model.tensor import TensorType, members_of, with_each_tensor
 from opcheck.model.unknown import BLAMED, UNKNOWN, Unknown
@@ -34,6 +37,13 @@ class Judgement:
     """The inputs, in the order in which they got to bind the sizes."""
     has_a_say: bool = True
     """Whether this chip counts when no chip is named. It does not if the spec leaves the call unchecked on it."""
+    _outputs: dict[str, InferredOutput] | None = None
+
+    @property
+    def outputs(self) -> dict[str, InferredOutput]:
+        if self._outputs is None:
+            self._outputs = infer_outputs(self.scope)
+        return self._outputs
 
     @property
     def errors(self) -> list[Fault]:
@@ -56,6 +66,10 @@ def judge(spec: Spec, call: Call, soc: str, ignore: Collection[str] = (), like: 
     _note_what_is_unchecked(best)
     if call.api or call.remarks:  # last, since no gap in the spec makes up for these
         _hold_to_signature(best, ignore)
+    # What one chip can count, all can.
+    is_in_doubt = "shape" not in ignore and not (best.faults and best.errors) and (like is None or like.errors)
+    if is_in_doubt and (overflow := too_large(call, best.outputs)):
+        best.faults.insert(0, overflow)
     return best
 
 

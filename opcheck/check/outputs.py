@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from opcheck.check.scope import Scope
 from opcheck.model.report import InferredOutput, InferredType
 from opcheck.model.tensor import TensorType, members_of
+from opcheck.spec.expression import Expression
 
 
 class Difference(NamedTuple):
@@ -28,6 +29,9 @@ def differences(name: str, value: Any, inferred: InferredOutput, scope: Scope) -
     for tensor, expected in zip(given, members, strict=True):
         if expected is None:
             continue
+        if expected.dtype is None and (listed := _listed_dtypes(name, scope)):
+            fitting = (each for each in listed if _holds(tensor, each, scope))
+            expected = InferredType(next(fitting, listed[0]), expected.shape)
         fits = {"shape": _same_shape(tensor, expected), "dtype": _dtype_fits(name, tensor, expected, scope)}
         if not all(fits.values()):
             yield from (Difference(kind, tensor, expected) for kind, is_fit in fits.items() if not is_fit)
@@ -48,13 +52,24 @@ def _same_shape(tensor: TensorType, expected: InferredType) -> bool:
     )
 
 
+def _listed_dtypes(name: str, scope: Scope) -> tuple[str, ...]:
+    """Those from which the spec lets the caller choose an output's dtype."""
+    case = scope.select(scope.spec.outputs[name].dtype) if name in scope.spec.outputs else None
+    dtypes = scope.value(case) if isinstance(case, Expression) else None
+    return dtypes if isinstance(dtypes, tuple) and all(isinstance(each, str) for each in dtypes) else ()
+
+
+def _holds(tensor: TensorType, dtype: str, scope: Scope) -> bool:
+    if not isinstance(tensor.dtype, str) or tensor.dtype == dtype:
+        return True
+    if (dtype, tensor.dtype) == ("hifloat8", "uint8"):
+        return scope.api is not None and scope.api.level == "torch"  # PyTorch has no such dtype
+    return (dtype, tensor.dtype) == ("int4", "int32")  # packed
+
+
 def _dtype_fits(name: str, tensor: TensorType, expected: InferredType, scope: Scope) -> bool:
-    if expected.dtype is None or not isinstance(tensor.dtype, str) or tensor.dtype == expected.dtype:
+    if expected.dtype is None or _holds(tensor, expected.dtype, scope):
         return True
-    if (expected.dtype, tensor.dtype) == ("int4", "int32"):  # packed
-        return True
-    if (expected.dtype, tensor.dtype) == ("hifloat8", "uint8") and scope.api and scope.api.level == "torch":
-        return True  # PyTorch has no such dtype
     # Where the table leaves an output's dtype to the caller, the inferred one is only the first of several.
     spec = scope.spec
     variable = getattr(scope.select(spec.outputs[name].dtype), "source", None) if name in spec.outputs else None

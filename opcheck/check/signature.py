@@ -10,9 +10,10 @@ from opcheck.check.inference import infer_outputs
 from opcheck.check.outputs import Difference, differences
 from opcheck.check.scope import Scope
 from opcheck.model.call import Call, to_plain
+from opcheck.model.dtype import is_float
 from opcheck.model.tensor import members_of
 from opcheck.model.unknown import Unknown
-from opcheck.spec.contract import SIGNATURE_RULE
+from opcheck.spec.contract import SIGNATURE_RULE, Spec
 
 if TYPE_CHECKING:
     from opcheck.spec.api import Api
@@ -50,11 +51,11 @@ def unfit_destinations(api: Api, call: Call, scope: Scope) -> Iterator[Fault]:
     outputs = infer_outputs(scope) if destinations else {}
     for name, value in destinations.items():
         found = differences(api.writes[name], value, outputs.get(api.writes[name]), scope)
-        faults = [fault for difference in found if (fault := _weighed(api, name, difference))]
+        faults = [fault for difference in found if (fault := _weighed(scope.spec, api, name, difference))]
         yield from sorted(faults, key=lambda fault: fault.severity)[:1]
 
 
-def _weighed(api: Api, name: str, difference: Difference) -> Fault | None:
+def _weighed(spec: Spec, api: Api, name: str, difference: Difference) -> Fault | None:
     subject, misuse = api.passes.get(name, name), Misuse("destination", name, difference)
     if difference.kind == "shape" and api.resizes_out and name not in api.passes:
         # PyTorch warns as it resizes, unless the tensor was empty.
@@ -63,6 +64,18 @@ def _weighed(api: Api, name: str, difference: Difference) -> Fault | None:
         return Fault(SIGNATURE_RULE, subject, misuse)
     if name in api.passes:  # which results may be written over an input is for the spec's rules to say
         return None
-    # Many aclnn functions end with a cast.
+    if 0 in (difference.inferred.shape or ()):  # an output that holds nothing is given any stand-in
+        return None
+    if not _may_cast(spec, difference.inferred.dtype, difference.given.dtype):
+        return Fault(SIGNATURE_RULE, subject, misuse)
     message = f"whether {api.function} casts its {difference.inferred.dtype} result to the dtype of {name}"
     return Fault("unchecked", subject, message, "warning")
+
+
+def _may_cast(spec: Spec, result: str, destination: str) -> bool:
+    """Only the aclnn functions behind PyTorch's own end with a cast, and like those, not to a lower kind of number."""
+
+    def kind(dtype: str) -> int:
+        return 0 if dtype == "bool" else 3 if "complex" in dtype else 2 if is_float(dtype) else 1
+
+    return any(api.is_pytorchs_own for api in spec.apis.values()) and kind(result) <= kind(destination)

@@ -31,7 +31,7 @@ from opcheck.model.words import listed
 from opcheck.reference.base import Array
 from opcheck.spec.contract import Spec
 from opcheck.spec.parts import Contents
-from opcheck.tensors.arrays import numpy_dtype, round_to
+from opcheck.tensors.arrays import numpy_dtype, pack_int4, round_to
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class _Generator:
 
     def run(self) -> Generated:
         given = self._call.arguments
-        inputs = {name: self.input(name) for name in self._spec.inputs if name in given}
+        inputs = {name: _as_given(self.input(name), given[name]) for name in self._spec.inputs if name in given}
         spellings = self._scope.api.spellings if self._scope.api else {}
         arrays = {spellings.get(name, name): _labelled(value, given[name].format) for name, value in inputs.items()}
         call = self._call
@@ -192,6 +192,13 @@ def _completed(checker: Checker, call: Call) -> Call:
         wanted = (f"{name}={'VALUE' if value is None else value}" for name, value in left_out.items())
         raise _Undetermined(f"the call does not determine {listed(left_out)}; add {' '.join(wanted)}")
     return call
+
+
+def _as_given(value: Any, tensor: TensorType) -> Any:
+    """int4 that the call has in int32 goes back into it, since a spec may tell the two apart."""
+    if not tensor.packed or isinstance(value, np.ndarray):
+        return pack_int4(value) if tensor.packed else value
+    return type(value)(_as_given(member, tensor) for member in value)
 
 
 def _labelled(value: Any, format: str) -> Any:

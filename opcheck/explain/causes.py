@@ -36,6 +36,9 @@ def by_cause(explained: list[Explained], apart: list[Explained], judgement: Judg
 def _with_slip(diagnostic: Diagnostic, slip: Slip) -> Diagnostic:
     message = f"{slip.cause}, and read that way, {diagnostic.message}" if slip.cause else diagnostic.message
     args = (*slip.fix, *diagnostic.args) if slip.cause else (*diagnostic.args, *slip.fix)
+    if slip.is_one_of_two and diagnostic.fixes:
+        hint = f"{slip.hint}; otherwise, {diagnostic.hint}"
+        return replace(diagnostic, args=args, hint=hint, fixes=(slip.fix, *diagnostic.fixes))
     return replace(diagnostic, message=message, args=args, hint=slip.hint, fixes=(slip.fix,))
 
 

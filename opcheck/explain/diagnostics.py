@@ -8,7 +8,7 @@ from typing import Final
 
 from opcheck.check.completion import implied_values
 from opcheck.check.dtypes import carried_dtypes, nearest_in
-from opcheck.check.faults import Fault, Misuse, WrongCombination, WrongRank, WrongSize
+from opcheck.check.faults import Fault, Misuse, TooLarge, WrongCombination, WrongRank, WrongSize
 from opcheck.check.judgement import Judgement
 from opcheck.check.scope import Scope, describe, has_value
 from opcheck.explain.causes import Explained, by_cause
@@ -62,6 +62,9 @@ class Explainer:
             return fault.detail
         if isinstance(fault.detail, Only):
             return self._lacking(fault, fault.detail)
+        if isinstance(fault.detail, TooLarge):
+            message = f"{self._spelled(fault.detail.tensor)} has more than 2^63 - 1 elements"
+            return _diagnostic(fault, [fault.subject], message, None, "use smaller tensors")
         if isinstance(fault.detail, Misuse) and self._scope.api:
             from opcheck.explain.signature import explain_misuse
 

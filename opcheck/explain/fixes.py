@@ -310,7 +310,7 @@ class NoFixes(Fixer):
 def _spell_tensor(tensor: TensorType, *, dtype_only: bool) -> str:
     if dtype_only:
         return str(tensor.dtype)
-    return describe(tensor.values) if isinstance(tensor.values, tuple) else str(tensor)
+    return describe(tensor.values) if isinstance(tensor.values, tuple) else str(tensor.as_given)
 
 
 def _is_cut_to_one(before: TensorType, after: TensorType) -> bool:

@@ -10,7 +10,7 @@ from opcheck.check.inference import infer_outputs, infer_returns, plain_size, wi
 from opcheck.check.judgement import Judgement
 from opcheck.check.releases import dissenting, other_groups, runs
 from opcheck.explain.assumptions import in_words
-from opcheck.explain.oddities import suspect_names, too_large
+from opcheck.explain.oddities import suspect_names
 from opcheck.explain.targets import dissent_note, doubts, missing_target
 from opcheck.model.call import Call
 from opcheck.model.report import Coverage, Diagnostic, Report
@@ -54,11 +54,9 @@ def examine(spec: Spec, call: Call, ignore: Collection[str] = ()) -> tuple[Repor
         for name in spec.sizes
         if (size := scope.get(name, BLAMED)) is not BLAMED and size is not UNKNOWN
     }
-    outputs = infer_outputs(with_left_out_inputs(scope, expected) if expected else scope)
+    outputs = infer_outputs(with_left_out_inputs(scope, expected)) if expected else chosen.outputs
     if not scope.exact and NAME_RULE not in ignore:
         diagnostics += suspect_names(call)
-    if "shape" not in ignore and (overflow := too_large(call, outputs)) and not chosen.errors:
-        diagnostics, releases = [overflow, *diagnostics], ()
     return Report(
         spec.name,
         call.soc,

@@ -28,6 +28,8 @@ class Slip(NamedTuple):
     """What to say before the fault's own message, where that points elsewhere."""
     must_clear_all: bool = False
     """Whether it could clear some errors by chance."""
+    is_one_of_two: bool = False
+    """Whether the fault's own fix is plausible too."""
 
 
 def likeliest_slip(judgement: Judgement, fixer: Fixer) -> tuple[Slip, list[Fault]] | None:
@@ -36,7 +38,8 @@ def likeliest_slip(judgement: Judgement, fixer: Fixer) -> tuple[Slip, list[Fault
         return None
     slips, partial = _Slips(judgement, fixer), None
     kinds = (slips.flags, slips.transposes, slips.whole_counts, slips.layouts, slips.counts_left_out)
-    for slip in chain.from_iterable(kind() for kind in (*kinds, slips.whole_tensors, slips.axes_out_of_order)):
+    of_tensors = (slips.whole_tensors, slips.axes_out_of_order, slips.whole_witnesses)
+    for slip in chain.from_iterable(kind() for kind in (*kinds, *of_tensors)):
         cleared = fixer.cleared_by(slip.fix)
         if len(cleared) == len(errors):
             return slip, cleared
@@ -163,8 +166,26 @@ class _Slips:
                 sliced = (*shape[: wrong.at.axes.start], whole // ranks, *shape[wrong.at.axes.stop :])
                 fix[wrong.fit.name] = self._fixer.with_shape(value, wrong.fit.member, sliced)
             fix = self._with_twins(fix)
-            advice = f"{whole} is {ranks} x {whole // ranks}, so if {ranks} ranks share it, take this rank's slice"
-            yield Slip(fix, f"{self._fixer.spell(fix)}: {advice}")
+            yield self._sliced(fix, whole, ranks)
+
+    def whole_witnesses(self) -> Iterator[Slip]:
+        """The reverse: the blamed tensor holds one rank's channels, and those that it is held to have all."""
+        accused = {wrong.fit.name for wrong in self._wrong_sizes}
+        others = [fit.name for fit in self._fits if fit.name not in accused]
+        for wrong in self._wrong_sizes[:1]:
+            ranks = next((n for n in _RANK_COUNTS if _is_multiple(wrong.expected, wrong.at.size, n)), 0)
+            if not ranks or wrong.at.size < _SMALLEST_SLICE:
+                continue
+            read = self._spec.reads(name for option in wrong.at.term.options for name in option.names)
+            for name in (name for name in read if name in self._spec.sizes):
+                if type(whole := self._scope.get(name)) is int and whole % ranks == 0:
+                    fix = self._fixer.reshaped(self._scope.fork({name: whole // ranks}), others)
+                    if 0 < len(fix) <= len(accused) + 1:  # against more, the blamed one is the likelier slip
+                        yield self._sliced(fix, whole, ranks)._replace(must_clear_all=True, is_one_of_two=True)
+
+    def _sliced(self, fix: Fix, whole: int, ranks: int) -> Slip:
+        advice = f"{whole} is {ranks} x {whole // ranks}, so if {ranks} ranks share it, take this rank's slice"
+        return Slip(fix, f"{self._fixer.spell(fix)}: {advice}")
 
     def _is_a_size(self, size: int) -> bool:
         bound = (self._scope.get(name) for name in self._spec.sizes)

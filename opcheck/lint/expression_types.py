@@ -23,7 +23,15 @@ _LIST: Final = "list of "
 SHAPE, TENSORS, ITEMS = _LIST + NUMBER, _LIST + TENSOR, _LIST + ANY
 
 _ATTRIBUTES: Final = {"int": NUMBER, "float": NUMBER, "bool": TRUTH, "string": TEXT, "dtype": DTYPE}
-_FIELDS: Final = {"shape": SHAPE, "rank": NUMBER, "numel": NUMBER, "dtype": DTYPE, "format": TEXT, "values": SHAPE}
+_FIELDS: Final = {
+    "shape": SHAPE,
+    "rank": NUMBER,
+    "numel": NUMBER,
+    "dtype": DTYPE,
+    "format": TEXT,
+    "values": SHAPE,
+    "packed": TRUTH,
+}
 _ROLES: Final = {
     "condition": (TRUTH,),
     "size": (NUMBER,),
@@ -40,7 +48,7 @@ _SIGNATURES: Final = {
     **dict.fromkeys(("all", "any", "distinct"), (ITEMS, TRUTH)),
     **dict.fromkeys(("zip", "enumerate"), (ITEMS, _LIST + ITEMS)),
     **dict.fromkeys(("sorted", "reversed"), (ITEMS, ITEMS)), **dict.fromkeys(("diff", "broadcast"), (SHAPE, SHAPE)),
-    "surely": (ANY, TRUTH), "promote": (DTYPE, DTYPE),
+    "surely": (ANY, TRUTH), "promote": (DTYPE, DTYPE), "as_written": (TEXT, TEXT),
     "present": (ANY, TRUTH), "known": (ANY, TRUTH), "len": (ANY, NUMBER), "int": (ANY, NUMBER),
     "range": (NUMBER, SHAPE), "broadcastable": (SHAPE, TRUTH), "is_float": (DTYPE, TRUTH), "utf8_len": (TEXT, NUMBER),
 }

@@ -18,6 +18,16 @@ _NO_DTYPE_CODES: Final = (-1, 28)
 _TRUTH: Final = {"true": True, "false": False, "1": True, "0": False}
 
 
+class Respelled(str):
+    """A string that the caller wrote as another word."""
+
+    written: str
+
+
+def as_written(value: Any) -> Any:
+    return value.written if isinstance(value, Respelled) else value
+
+
 def parse_attribute(kind: str, value: Any, words: Mapping[str, Any] | None = None) -> Any:
     """`value` as an int, float, bool, string, dtype name, or tuple of those; None if it stands for no value."""
     if value is None or isinstance(value, Unknown):

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from opcheck.model.attribute import as_written
 from opcheck.model.report import Diagnostic
 from opcheck.model.target import Target
 from opcheck.model.tensor import TensorType
@@ -44,11 +45,11 @@ def to_plain(value: Any) -> Any:
     if isinstance(value, TensorType):
         values, shape = value.values, value.shape
         if isinstance(values, Unknown) or isinstance(shape, Unknown) or len(shape) > 2 or (shape[1:] and not values):
-            return str(value)
+            return str(value.as_given)
         if len(shape) == 2:
             width = int(str(shape[1]))
             return [list(values[at : at + width]) for at in range(0, len(values), width)]
         return list(values) if shape else values[0]
     if isinstance(value, tuple):
         return [to_plain(item) for item in value]
-    return "?" if isinstance(value, Unknown) else value
+    return "?" if isinstance(value, Unknown) else as_written(value)

@@ -18,6 +18,7 @@ Shape: TypeAlias = tuple[Size, ...] | Unknown
 """`DYNAMIC` is an unknown rank, and `UNKNOWN` a shape that was not recorded."""
 
 MAX_SIZE: Final = 2**63 - 1
+INT4_IN_A_WORD: Final = 8
 ND: Final = "ND"
 NZ: Final = "NZ"
 _ONLY_INT: Final = frozenset([int])
@@ -30,6 +31,8 @@ class TensorType:
     format: str = ND
     values: tuple[Any, ...] | Unknown = UNKNOWN
     """The elements in C order, for the small inputs whose values decide the verdict."""
+    packed: bool = False
+    """Whether it was given as int32, of which each element holds eight of these int4 values."""
     is_concrete: bool = field(init=False, repr=False)
     """Whether the dtype is known and every size is a number."""
     is_vast: bool = field(init=False, repr=False)
@@ -39,6 +42,26 @@ class TensorType:
         is_numeric = type(self.shape) is tuple and _ONLY_INT.issuperset(map(type, self.shape))
         object.__setattr__(self, "is_concrete", is_numeric and type(self.dtype) is str)
         object.__setattr__(self, "is_vast", is_numeric and self.numel > MAX_SIZE)
+        if self.packed and not self._fills_words():  # it has been changed since it was unpacked
+            object.__setattr__(self, "packed", False)
+
+    def _fills_words(self) -> bool:
+        last = self.shape[-1] if isinstance(self.shape, tuple) and self.shape else None
+        return str(self.dtype) == "int4" and (not isinstance(last, int) or last % INT4_IN_A_WORD == 0)
+
+    @property
+    def as_given(self) -> TensorType:
+        """The tensor as its caller holds it."""
+        if not self.packed:
+            return self
+        if isinstance(self.shape, Unknown) or not self.shape:
+            return TensorType("int32", self.shape, self.format)
+        *leading, last = self.shape
+        if isinstance(last, str):
+            last = last[3:-1] if last.startswith("8*(") and last.endswith(")") else f"({last})//8"
+        else:
+            last //= INT4_IN_A_WORD
+        return TensorType("int32", (*leading, last), self.format)
 
     @property
     def rank(self) -> int | Unknown:
@@ -65,8 +88,8 @@ class TensorType:
     def __hash__(self) -> int:
         return hash(self._key())
 
-    def _key(self) -> tuple[str, str]:
-        return str(self), repr(self.values)
+    def _key(self) -> tuple[str, str, bool]:
+        return str(self), repr(self.values), self.packed
 
 
 class TensorList(tuple[TensorType, ...]):
@@ -79,6 +102,7 @@ class TensorList(tuple[TensorType, ...]):
     rank = property(lambda self: self[0].rank)
     numel = property(lambda self: self[0].numel)
     format = property(lambda self: self[0].format)
+    packed = property(lambda self: self[0].packed)
 
 
 class PerRank(tuple[T, ...], Generic[T]):

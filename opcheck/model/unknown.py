@@ -40,7 +40,7 @@ class Unknown:
     __bool__ = __index__ = __iter__ = __len__ = __contains__ = _refuse
     __hash__ = object.__hash__
 
-    shape = dtype = rank = numel = format = values = property(absorb)
+    shape = dtype = rank = numel = format = values = packed = property(absorb)
 
 
 DYNAMIC: Final = Unknown("DYNAMIC", 0)

@@ -63,9 +63,13 @@ class Api:
         return level_of(self.name)
 
     @property
+    def is_pytorchs_own(self) -> bool:
+        return parse_name(self.name).namespace == "torch"
+
+    @property
     def resizes_out(self) -> bool:
         """PyTorch's own functions resize an `out` tensor to fit. torch_npu's hand it to the operator as it is."""
-        return parse_name(self.name).namespace == "torch"
+        return self.is_pytorchs_own
 
     @property
     def names(self) -> tuple[str, ...]:

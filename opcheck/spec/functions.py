@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise, zip_longest
 from typing import Any, Final
 
+from opcheck.model.attribute import as_written
 from opcheck.model.dtype import BITS, is_float, promote
 from opcheck.model.unknown import DYNAMIC, Unknown
 from opcheck.spec.logic import ABSENT, equal, every, negation, some, truth
@@ -157,5 +158,6 @@ FUNCTIONS: Final[dict[str, Callable[..., Any]]] = {
     "bytes": lambda dtype: _ceil_div(BITS[_decided(dtype)], 8),
     "promote": lambda *dtypes: promote(*map(_decided, dtypes)),
     "is_float": lambda dtype: is_float(_decided(dtype)),
+    "as_written": as_written,
     "utf8_len": lambda text: len(_decided(text).encode(errors="surrogateescape")),
 }

@@ -40,7 +40,7 @@ class _Absent:
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __neg__ = __abs__ = __index__ = _skip
     __floordiv__ = __rfloordiv__ = __truediv__ = __rtruediv__ = __mod__ = __rmod__ = _skip
     __lt__ = __le__ = __gt__ = __ge__ = __getitem__ = __iter__ = __len__ = __contains__ = _skip
-    shape = dtype = rank = numel = format = values = property(_skip)
+    shape = dtype = rank = numel = format = values = packed = property(_skip)
 
 
 ABSENT: Final = _Absent()

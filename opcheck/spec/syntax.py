@@ -11,7 +11,7 @@ from opcheck.spec.functions import FUNCTIONS, MAX_BITS
 
 MAX_LENGTH: Final = 2000
 MAX_DEPTH: Final = 40
-FIELDS: Final = ("shape", "rank", "numel", "dtype", "format", "values")
+FIELDS: Final = ("shape", "rank", "numel", "dtype", "format", "values", "packed")
 
 _ALLOWED: Final = (
     *(ast.Constant, ast.Name, ast.Tuple, ast.List, ast.Starred, ast.Load, ast.Store),

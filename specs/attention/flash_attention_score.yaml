@@ -170,6 +170,17 @@ rules:
         hint: leave softmax_layout out
         says: [softmax_layout=TND only supported when]
         fails: {softmax_layout: TND}
+      torch-layout-in-capitals:
+        doc: These functions look for TND before they put the layout in capitals.
+        when: >-
+          packed and not by_out_overload
+          and (sparse_mode in [7, 8] or softmax_layout == 'TND' and api != 'npu_fusion_attention_v2')
+        require: as_written(input_layout) == 'TND'
+        message: >-
+          with {'sparse_mode 7 or 8' if sparse_mode in [7, 8] else 'the softmax_layout TND'}, {api} takes
+          input_layout only as TND, not {as_written(input_layout)}
+        suggest: {input_layout: "'TND'"}
+        fails: {api: npu_fusion_attention, example: packed, with: {input_layout: tnd, softmax_layout: TND}}
       torch-draws-the-mask:
         until: 8.5
         when: not by_v3

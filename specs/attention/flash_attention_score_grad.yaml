@@ -297,6 +297,17 @@ rules:
     says: [must be empty string]
     fails: {softmax_in_layout: same_as_input}
 
+  torch-layout-in-capitals:
+    doc: torch_npu's functions look for TND before they put the layout in capitals.
+    when: by_torch and packed and not by_out_overload and sparse_mode in [7, 8]
+    require: as_written(input_layout) == 'TND'
+    message: "with sparse_mode {sparse_mode}, {api} takes input_layout only as TND, not {as_written(input_layout)}"
+    suggest: {input_layout: "'TND'"}
+    fails:
+      api: npu_fusion_attention_grad
+      example: packed
+      with: {input_layout: tnd, sparse_mode: 8, atten_mask: "bool[2048,2048]"}
+
   torch-functions:
     doc: What torch_npu's functions ask on A2 and A3, where they draw the forward call's dropout mask again.
     socs: [ascend910b, ascend910_93]

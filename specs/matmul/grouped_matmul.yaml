@@ -17,7 +17,7 @@ let:
   paired: not stacked and not cuts_k and (cut_axis == -1 or len(x) > 1)
   one_result: stacked or split_item >= 2
   # An API takes a transposed view for a transposed tensor. Shapes do not show that, except where int4 is packed.
-  packed_along_k: level != 'kernel' and TWeight == int4 and not transpose_weight and surely(weight.shape[-2] * 8 == x.shape[-1])
+  packed_along_k: level != 'kernel' and not transpose_weight and surely(weight.packed and weight.shape[-2] * 8 == x.shape[-1])
   # A profile does not record the attributes, but K shows which way a weight lies unless it is square.
   flipped: >-
     transpose_weight if surely(transpose_weight or not transpose_weight)

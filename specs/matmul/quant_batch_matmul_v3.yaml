@@ -17,7 +17,7 @@ let:
   from_torch: level == 'torch'
   takes_groups: level != 'kernel' and api not in ('aclnnQuantMatmulV3', 'aclnnQuantMatmulV4')
   # An API takes a transposed view for a transposed tensor. Shapes do not show that, except where int4 is packed.
-  packed_along_k: level != 'kernel' and TX2 == int4 and not transpose_x2 and surely(x2.shape[-2] * 8 == x1.shape[-1])
+  packed_along_k: level != 'kernel' and not transpose_x2 and surely(x2.packed and x2.shape[-2] * 8 == x1.shape[-1])
   inner1: min(M, K) if level != 'kernel' else x1.shape[-1]
   inner2: min(K, N) if level != 'kernel' else x2.shape[-1]
   long_axes_allowed: >-

@@ -16,7 +16,7 @@ let:
   mx: T == float8_e4m3fn and TX2 == float4_e2m1 and present(x1_scale)
   by_channel: present(x2_scale) and x2_scale.rank == 1
   # aclnn takes a transposed view for a transposed tensor. Shapes do not show that, except where int4 is packed.
-  packed_along_k: level == 'aclnn' and a8w4 and not transpose_x2 and surely(x2.shape[-2] * 8 == x1.shape[-1])
+  packed_along_k: level == 'aclnn' and a8w4 and not transpose_x2 and surely(x2.packed and x2.shape[-2] * 8 == x1.shape[-1])
   most_depth: [{until: 8.5, is: 18432}, {is: 29576}]
   mx_depth_step: [{until: 9.0, is: 64}, {is: 8}]
   mx_nz_step: [{until: 9.0, is: 64}, {is: 8}]

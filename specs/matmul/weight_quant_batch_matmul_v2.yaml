@@ -12,7 +12,7 @@ sizes: {M: tokens, N: channels}
 let:
   # An API takes a transposed view for a transposed tensor. Shapes do not show that, except where int4 is packed.
   packed_along_k: >-
-    level != 'kernel' and TWeight == int4 and not transpose_weight and not transpose_x
+    level != 'kernel' and weight.packed and not transpose_weight and not transpose_x
     and weight.shape[-2] * 8 == x.shape[-1]
   has_offset: present(antiquant_offset) and antiquant_offset.numel > 0
   has_bias: present(bias) and bias.numel > 0
