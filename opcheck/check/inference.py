@@ -63,7 +63,7 @@ def _infer_output(scope: Scope, output: Output) -> InferredOutput:
     dtype, shape = scope.select(output.dtype), scope.select(output.shape)
     dtype = scope.value(dtype) if type(dtype) is Expression else None
     if type(dtype) is not str or dtype not in BITS:
-        dtype = dtype[0] if type(dtype) is tuple and len(dtype) == 1 and type(dtype[0]) is str else None
+        dtype = _chosen_dtype(scope, output.name, dtype)
     if type(shape) is Expression:
         shape = scope.value(shape)
     elif type(shape) is Pattern:
@@ -71,6 +71,16 @@ def _infer_output(scope: Scope, output: Output) -> InferredOutput:
     if output.is_list and isinstance(shape, tuple):
         return [InferredType(dtype, plain_shape(member)) for member in shape]
     return InferredType(dtype, plain_shape(shape))
+
+
+def _chosen_dtype(scope: Scope, output: str, dtypes: Any) -> str | None:
+    """Of a list, that of the tensor to which the call's API writes the output; or else the first."""
+    if type(dtypes) is not tuple or not dtypes or any(type(each) is not str for each in dtypes):
+        return None
+    writes = scope.api.writes if scope.api else {}
+    given = (str(each.dtype) for name in writes if writes[name] == output for each in members_of(scope.get(name)))
+    usual = None if scope.spec.signature_only and len(dtypes) > 1 else dtypes[0]
+    return next((dtype for dtype in given if dtype in dtypes), usual)
 
 
 def _evaluate_pattern(scope: Scope, pattern: Pattern) -> Any:

@@ -29,9 +29,6 @@ def differences(name: str, value: Any, inferred: InferredOutput, scope: Scope) -
     for tensor, expected in zip(given, members, strict=True):
         if expected is None:
             continue
-        if expected.dtype is None and (listed := _listed_dtypes(name, scope)):
-            fitting = (each for each in listed if _holds(tensor, each, scope))
-            expected = InferredType(next(fitting, listed[0]), expected.shape)
         fits = {"shape": _same_shape(tensor, expected), "dtype": _dtype_fits(name, tensor, expected, scope)}
         if not all(fits.values()):
             yield from (Difference(kind, tensor, expected) for kind, is_fit in fits.items() if not is_fit)
@@ -68,7 +65,7 @@ def _holds(tensor: TensorType, dtype: str, scope: Scope) -> bool:
 
 
 def _dtype_fits(name: str, tensor: TensorType, expected: InferredType, scope: Scope) -> bool:
-    if expected.dtype is None or _holds(tensor, expected.dtype, scope):
+    if expected.dtype is None or _holds(tensor, expected.dtype, scope) or str(tensor.dtype) in _listed_dtypes(name, scope):
         return True
     # Where the table leaves an output's dtype to the caller, the inferred one is only the first of several.
     spec = scope.spec

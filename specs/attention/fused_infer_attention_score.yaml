@@ -128,11 +128,8 @@ attrs:
 outputs:
   attention_out:
     dtype:
-      # The tensor that is handed in decides, and PyTorch holds hifloat8 as uint8.
-      - {when: takes_given_output and query_scheme != '' and not int8_output and gives_only_bfloat16, is: bfloat16}
-      - {when: takes_given_output and query_scheme != '' and not int8_output, is: bfloat16 if given_bfloat16 else float16}
-      - when: by_out_overload and soc == 'ascend950' and quantises and (not present(out_dtype) or out_dtype == hifloat8)
-        is: "[float16, bfloat16, int8, uint8, float8_e5m2, float8_e4m3fn, hifloat8]"
+      - {when: takes_given_output and query_scheme != '' and not int8_output, is: given_out_dtypes}
+      - {when: takes_given_output and on_ascend950 and int8_output, is: rounded_out_dtypes}
       - {when: present(out_dtype) and quantises, is: out_dtype}
       - is: usual_out_dtype
   softmax_lse:
@@ -258,7 +255,9 @@ apis:
 unchecked:
   - when: present(q_start_idx) or present(kv_start_idx) or pse_type != 0
     message: no aclnn entry for these chips passes q_start_idx, kv_start_idx or pse_type
-  - when: present(out_dtype) and (quantises or level != 'torch') and out_dtype != usual_out_dtype and query_scheme == ''
+  - when: >-
+      present(out_dtype) and (quantises or level != 'torch') and out_dtype != usual_out_dtype and query_scheme == ''
+      and not (on_ascend950 and int8_output and bits(out_dtype) == 8)
     message: the rules for an out_dtype other than the usual one are not recorded
   - socs: [ascend910b, ascend910_93]
     when: quantised_cache and route == 'prefill' and D in [160, 384, 416, 448, 512] and S > 16

@@ -23,15 +23,14 @@ COARSE = 32
 """From here on, float16 numbers are 1/32 apart."""
 
 
-def fused_infer_attention_score(route: str, path: str = "legacy", **arguments: Any) -> Outputs:
+def fused_infer_attention_score(
+    route: str, path: str = "legacy", given_out_dtype: str | None = None, **arguments: Any
+) -> Outputs:
     """softmax(scale · Q·Kᵀ + pse, over the keys that each row sees) · V, for each sequence."""
     call = Arguments.among({"route": route, "path": path, **arguments})
-    if call.quant_scale2 is not None and arguments.get("out_dtype") not in (
-        None,
-        0,
-        "int8",
-    ):  # the def file's 0 is none
-        raise InputError(f"the reference quantises the output only to int8, not to {arguments['out_dtype']}")
+    asked = given_out_dtype or arguments.get("out_dtype")  # the def file's 0 is none
+    if call.quant_scale2 is not None and asked not in (None, 0, "int8"):
+        raise InputError(f"the reference quantises the output only to int8, not to {asked}")
     doubt_compressed_mask(call)
     _doubt_unsettled(call)
     row_spans = _row_spans(call)

@@ -1,10 +1,9 @@
 # ascend950. From 9.1 all its calls go to the general path's checkers, which treat this chip apart as below.
-# In 9.0 its float calls have nearly the same rules.
+# In 9.0 it has nearly the same rules.
 
 let:
   on_ascend950: [{socs: [ascend950], is: true}, {is: false}]
   unquantised: TKV == TQ and bits(TQ) != 8
-  any_quantised: bits(query.dtype) == 8 or bits(key.dtype) in [4, 8]
   is_ascend950s_first: [{until: 9.0, is: true}, {is: false}]
   own_value_size: Dv != D and not (D == 192 and Dv == 128)
 
@@ -24,7 +23,7 @@ rules:
       and value may have a head size of its own.
     socs: [ascend950]
     since: 9.0
-    when: general and not (is_ascend950s_first and any_quantised)
+    when: general
     rules:
       ascend950-layout:
         require: reads != 'NSD'
@@ -68,6 +67,13 @@ rules:
         hint: reshape it to [1, query tokens, keys], or for one query token to [sequences, 1, keys]
         says: [Please use 3D or 4D mask]
         fails: {atten_mask: "bool[8,24]"}
+      ascend950-mask-not-empty:
+        when: present(atten_mask) and not empty_key and query.numel > 0
+        after: [sparse-mode-needs-mask]
+        require: masked
+        message: "atten_mask is {atten_mask.shape}, which is empty"
+        hint: leave it out
+        fails: {atten_mask: "bool[1,8,0]"}
       ascend950-has-no-tree:
         require: sparse_mode != 9
         message: this chip does not take sparse_mode 9, a tree mask
@@ -81,6 +87,13 @@ rules:
         suggest: {input_layout: reads}
         says: [must be empty in Decode MLA scenario]
         fails: {example: mla-packed, with: {quant_scale2: "f32[1]"}}
+      ascend950-rounded-output:
+        when: int8_output and unquantised and present(out_dtype) and bits(out_dtype) == 8
+        require: out_dtype in rounded_out_dtypes
+        message: "out_dtype is {out_dtype}, but in this call quant_scale2 rounds to one of {rounded_out_dtypes}"
+        suggest: {out_dtype: int8}
+        says: [is not currently supported, only support int8]
+        fails: {quant_scale2: "f32[1]", out_dtype: float8_e5m2}
       ascend950-mla-odd-heads:
         since: 9.2
         when: route == 'mla' and N not in [1, 2, 4, 8, 16, 32, 64, 128]
@@ -139,6 +152,7 @@ rules:
             suggest: {inner_precise: 1}
             fails: {inner_precise: 4}
           ascend950-has-no-joint-mode:
+            after: [ascend950-split-scales]
             require: antiquant_mode == 0
             message: "antiquant_mode is {antiquant_mode}, but must be 0"
             suggest: {antiquant_mode: 0}
@@ -150,6 +164,13 @@ rules:
             message: lists of keys and values can't be combined with left padding
             says: ["When tensorlist is used, left padding is not supported"]
             fails: {example: lists, with: {query_padding_size: "i64[1]", actual_seq_lengths: [6, 5]}}
+          ascend950-some-sequence-has-keys:
+            doc: Tiling divides by the longest sequence's blocks.
+            when: paged and has_key_lengths and TKV == TQ and not empty_key and query.numel > 0
+            require: any(length != 0 for length in key_lengths)
+            message: in this release, tiling divides by zero if no sequence of a paged cache has a key
+            hint: skip the call, whose output would be zeros, or use CANN 9.1
+            fails: {example: paged-decode, with: {actual_seq_lengths_kv: [0, 0]}}
           ascend950-first-mla:
             when: route == 'mla'
             example: mla
@@ -167,6 +188,14 @@ rules:
                 hint: leave it out, or use TND
                 says: [Actual_seq_lengths cannot be configured in MLA]
                 fails: {actual_seq_lengths: [1, 1]}
+              ascend950-mla-lse-layout:
+                doc: In this layout, tiling takes the heads for the tokens.
+                when: softmax_lse_flag and input_layout == 'BNSD_NBSD'
+                require: S == N
+                message: in this release, BNSD_NBSD gives no softmax_lse
+                suggest: {input_layout: reads}
+                says: [does not match BNS1]
+                fails: {query: "bf16[2,4,1,512]", query_rope: "bf16[2,4,1,64]", input_layout: BNSD_NBSD, softmax_lse_flag: true}
 
 examples:
   ascend950-narrow-value:
@@ -179,25 +208,8 @@ unchecked:
   - socs: [ascend950]
     until: 8.5
     message: before CANN 9.0 this chip has other rules, which are not recorded
-    waives: &shared
+    waives:
       [choice, dtype, shape, contents, layouts, heads, head-sizes, lists, lengths, packed-layouts, left-padding, masks,
        pse, paged-cache, shared-prefix, rope, mla-decoding, query-scales, sinks, quantised-cache, int4-cache, nz-cache,
        int8-query, int8-output, precision, general-path, nz-cache-needs-table, key-rope-scale-is-reserved, ascend950,
        ascend950-quantised-cache, ascend950-int8-mla]
-  - socs: [ascend950]
-    since: 9.0
-    until: 9.0
-    when: any_quantised or has_antiquant_inputs or has_matmul_scales or present(dequant_scale_query)
-    message: in CANN 9.0 this chip has other rules for a quantised query or key and their scales, which are not recorded
-    waives: *shared
-  - socs: [ascend950]
-    since: 9.0
-    until: 9.0
-    when: empty_key or surely(max(key_lengths) == 0) or surely(max(query_lengths) == 0)
-    message: in CANN 9.0, this chip's tiling skips its checks, or divides by zero, where no sequence has tokens or keys
-    waives: *shared
-  - socs: [ascend950]
-    since: 9.0
-    until: 9.0
-    when: input_layout == 'BNSD_NBSD' and softmax_lse_flag
-    message: in CANN 9.0, InferShape and this chip's tiling disagree on the shape of softmax_lse in BNSD_NBSD

@@ -1,18 +1,30 @@
-# Quantised calls on ascend950, from 9.1. The scales mean what they do on the other chips, but their rules differ.
+# Quantised calls on ascend950. The scales mean what they do on the other chips, but their rules differ.
 
 let:
   # The shapes of a scale for the whole tensor, or for each channel.
-  channel_shapes: "[[1], [Nkv * D], [1, Nkv * D], [Nkv, D], [1, Nkv, D], [Nkv, 1, D], [1, Nkv, 1, D], [1, 1, Nkv, D]]"
+  channel_shapes:
+    - until: 9.0
+      is: >-
+        [[1], [1, Nkv * D], [1, Nkv, D], [1, Nkv, 1, D],
+        *([[1, 1, Nkv, D]] if longest_query == 1 else [[Nkv * D], [Nkv, D], [Nkv, 1, D]])]
+    - is: "[[1], [Nkv * D], [1, Nkv * D], [Nkv, D], [1, Nkv, D], [Nkv, 1, D], [1, Nkv, 1, D], [1, 1, Nkv, D]]"
   scales_in_use: "[['key', key_antiquant_scale, key_antiquant_mode], ['value', value_antiquant_scale, value_antiquant_mode]]"
+  mx_scaled_tokens:
+    - {until: 9.0, is: key_slots}
+    - is: max(key_antiquant_scale.shape[3], scaled_tokens)
   modes_of_dtype: >-
     [0, 1, 2, 3, 4, 5] if TKV == int8 else [0, 1, 3] if TKV == int4 else [0] if TKV == hifloat8
-    else [6] if TKV == float4_e2m1 else [0, 1, 4]
+    else [6] if TKV == float4_e2m1 else [0, 1] if is_ascend950s_first else [0, 1, 4]
+  # What quant_scale2 may round the output to. PyTorch has no hifloat8, so there it takes out_dtype to ask for it.
+  rounded_out_dtypes: >-
+    [TKV] if TKV != TQ else [int8] if prefixed
+    else [int8, float8_e4m3fn] if takes_given_output and level == 'torch' else [int8, float8_e4m3fn, hifloat8]
 
 rules:
   ascend950-quantised-cache:
     doc: A key and value of 8 or 4 bits under a query of 16, on ascend950. Mode 6, for float4_e2m1, has a scale for each 32 channels.
     socs: [ascend950]
-    since: 9.1
+    since: 9.0
     when: TKV != TQ
     example: split-decode
     rules:
@@ -52,7 +64,7 @@ rules:
               scales.shape in channel_shapes and (TKV == int8 or channel_and_token or scales.numel != 1) if mode == 0
               else scales.shape == [Nkv] if mode == 2
               else paged and scales.shape == ([blocks, page] if mode == 4 else [blocks, Nkv, page]) if mode in [4, 5]
-              else scales.rank == 5 and scales.shape == [1, batch, Nkv, max(scales.shape[3], scaled_tokens), D // 32] if mode == 6
+              else scales.rank == 5 and scales.shape == [1, batch, Nkv, mx_scaled_tokens, D // 32] if mode == 6
               else scales.shape[:-1] in ([[batch], [1, batch]] if mode == 1 else [[batch, Nkv]])
               and scales.shape[-1] >= scaled_tokens
             message: >-
@@ -97,8 +109,7 @@ rules:
         fails: {example: ascend950-float4-cache, with: {query: "f16[2,4,1,72]", key: "float4_e2m1[2,2,24,72]", value: "float4_e2m1[2,2,24,72]"}}
       ascend950-quantised-output:
         when: int8_output
-        require: >-
-          (out_dtype if present(out_dtype) else int8) == TKV and (not is_float(TKV) or key_antiquant_mode == 0)
+        require: bits(TKV) == 8 and given_out_dtype == TKV and (not is_float(TKV) or key_antiquant_mode == 0)
         message: "with quant_scale2, the output must have the key's dtype, {TKV}; a float key also needs scales by channel"
         fails: {example: int4, with: {quant_scale2: "f32[1]"}}
       ascend950-quantised-decoding:
@@ -136,11 +147,43 @@ rules:
               else 'on this chip, the last axis of an NZ cache under a float query is 16'}
             hint: use a cache of [blocks, block_size, Nkv·D]
             fails: {key: "float8_e4m3fn[8,2,32,32]", value: "float8_e4m3fn[8,2,32,32]"}
+      ascend950-first-cache-limits:
+        doc: Limits that 9.1 lifted.
+        until: 9.0
+        after: [kv-heads-are-the-keys, heads-share-equally, cache-axis-order]
+        rules:
+          ascend950-first-group-limit:
+            require: N <= 64 * stated_kv_heads
+            message: "{N} query heads share {stated_kv_heads} key/value heads, but with a key of {TKV} at most 64 share one"
+            hint: split the query's heads between calls
+            says: [cannot be greater than 64]
+            fails: {query: "f16[2,130,1,64]", num_heads: 130}
+          ascend950-first-kv-head-limit:
+            require: stated_kv_heads <= 256
+            message: "there are {stated_kv_heads} key/value heads, but a key of {TKV} allows 256"
+            hint: split the heads between calls
+            says: [cannot be greater than 256]
+            fails: {query: "f16[2,257,1,64]", key: "i8[2,257,24,64]", value: "i8[2,257,24,64]", key_antiquant_scale: "f16[1]", value_antiquant_scale: "f16[1]", num_heads: 257, num_key_value_heads: 0}
+          ascend950-first-4-bit-head-size:
+            when: bits(TKV) == 4
+            after: [ascend950-float4-head-size]
+            require: D % 64 == 0
+            message: "the head size is {D}, but a key of {TKV} needs a multiple of 64"
+            hint: pad query, key and value with zeros to a head size of {align(D, 64)}
+            says: [headDims must be a multiple of]
+            fails: {query: "f16[2,4,1,32]", key: "int4[2,2,24,32]", value: "int4[2,2,24,32]", key_antiquant_scale: "f16[1,2,32]", value_antiquant_scale: "f16[1,2,32]"}
+          ascend950-first-enough-blocks:
+            when: paged and has_key_lengths
+            after: [block-size-is-the-caches, block-size-range, table-reaches-every-key]
+            require: blocks_needed <= blocks
+            message: "the sequences need {blocks_needed} blocks, but the cache has {blocks}, and with a key of {TKV} they may share none"
+            hint: give the cache at least {blocks_needed} blocks
+            fails: {example: ascend950-float8-cache, with: {key: "float8_e4m3fn[1,32,64]", value: "float8_e4m3fn[1,32,64]"}}
 
   ascend950-int8-mla:
     doc: What MLA with a query of 8 bits needs on ascend950, beyond the rules of the other chips.
     socs: [ascend950]
-    since: 9.1
+    since: 9.0
     when: quantised_mla
     example: mla-int8
     rules:
@@ -158,6 +201,15 @@ rules:
           else 'antiquant_offset' if present(antiquant_offset) else 'actual_seq_lengths outside a packed layout'}
         says: [must be empty in IFA MLA and non-TND/NTD scenarios]
         fails: {actual_seq_lengths: [1, 1]}
+      ascend950-first-mla-decodes-unmasked:
+        until: 9.0
+        when: longest_query == 1
+        after: [ascend950-first-query-scheme, ascend950-int8-mla-mask, mla-sparse-mode, int8-mla-has-no-window, ascend950-has-no-tree]
+        require: sparse_mode == 0
+        message: "in this release, MLA with one query token of {TQ} needs sparse_mode 0, not {sparse_mode}"
+        hint: set sparse_mode to 0, and leave out atten_mask
+        says: [Only support sparse 0 without mask when ifa mla fullquant]
+        fails: {example: ascend950-float8-mla, with: {sparse_mode: 3, atten_mask: "bool[2048,2048]"}}
 
 examples:
   ascend950-float8-cache:

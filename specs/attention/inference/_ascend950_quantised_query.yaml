@@ -1,9 +1,10 @@
-# A query, key and value of 8 bits on ascend950, from 9.1. MLA's own rules are with those of int8 on the other chips.
+# A query, key and value of 8 bits on ascend950. MLA's own rules are with those of int8 on the other chips.
 
 let:
   quant_modes: "[query_quant_mode, key_antiquant_mode, value_antiquant_mode]"
   # How the three are scaled, or '' where this part does not apply.
   query_scheme:
+    - {socs: [ascend950], since: 9.0, until: 9.0, is: "'mla' if bits(query.dtype) == 8 and route == 'mla' else ''"}
     - socs: [ascend950]
       since: 9.1
       is: >-
@@ -19,9 +20,11 @@ let:
   takes_given_output: (level == 'aclnn' or by_out_overload) and not present(out_dtype)
   gives_only_bfloat16: query.dtype == int8 or roped
   given_out_dtypes: "[bfloat16] if gives_only_bfloat16 else [float16, bfloat16]"
-  given_bfloat16: >-
-    present(attentionOut) and attentionOut.dtype == bfloat16 if level == 'aclnn'
-    else present(attention_out) and attention_out.dtype == bfloat16
+  given_out_dtype: >-
+    asked_out_dtype if not takes_given_output
+    else attentionOut.dtype if level == 'aclnn' and present(attentionOut)
+    else attention_out.dtype if level == 'torch' and present(attention_out)
+    else asked_out_dtype
   asked_out_dtype: out_dtype if present(out_dtype) else usual_out_dtype
 
   # Each scale of a float8 query with the shapes that it may have. The last axis of an MX scale pairs two groups of 32.
@@ -45,11 +48,12 @@ rules:
       A query of 8 bits. Outside MLA, int8 has one scale for each tensor; float8_e4m3fn has MX scales, with the query's,
       key's and value's modes 6, 6 and 8, or from 9.2 scales by head, with 3, 3 and 2.
     socs: [ascend950]
-    since: 9.1
+    since: 9.0
     when: query_scheme != ''
     example: ascend950-mx
     rules:
       ascend950-float8-scheme:
+        since: 9.1
         when: query_scheme not in ['mla', 'tensor']
         require: TQ == float8_e4m3fn and query_scheme != 'none'
         message: >-
@@ -59,6 +63,7 @@ rules:
         hint: quantise query, key and value to float8_e4m3fn with MX scales, in TND
         fails: {value_antiquant_mode: 6}
       ascend950-int8-query-gives-bfloat16:
+        since: 9.1
         doc: Under aclnn, the tensor that is handed in decides the output's dtype.
         when: query_scheme == 'tensor'
         require: not int8_output and (takes_given_output or asked_out_dtype == bfloat16)
@@ -87,6 +92,7 @@ rules:
             hint: allocate it as bfloat16
             fails: {api: npu_fused_infer_attention_score_v2.out, with: {attention_out: "i8[12,4,64]", softmax_lse: "f32[1]"}}
       ascend950-quantised-query-heads:
+        since: 9.1
         when: query_scheme != 'mla'
         after: [kv-heads-are-the-keys, heads-share-equally, cache-axis-order]
         rules:
@@ -101,6 +107,7 @@ rules:
             hint: split the query's heads between calls
             fails: {example: ascend950-int8, with: {query: "i8[2,65,8,32]", key: "i8[2,1,24,32]", value: "i8[2,1,24,32]", num_heads: 65, num_key_value_heads: 1}}
       ascend950-quantised-query-has-no-sink:
+        since: 9.1
         when: query_scheme != 'mla'
         require: not present(learnable_sink)
         message: "a query of {TQ} can't be combined with learnable_sink"
@@ -115,6 +122,7 @@ rules:
         fails: {example: ascend950-float8-mla, with: {key: "float8_e4m3fn[2,1,128,512]", value: "float8_e4m3fn[2,1,128,512]", key_rope: "bf16[2,1,128,64]"}}
 
       ascend950-int8-query:
+        since: 9.1
         when: query_scheme == 'tensor'
         example: ascend950-int8
         rules:
@@ -146,6 +154,7 @@ rules:
             fails: {value: "i8[2,2,24,16]"}
 
       ascend950-float8-query:
+        since: 9.1
         when: query_scheme in ['mx', 'head']
         after: [ascend950-float8-scheme]
         rules:
@@ -225,6 +234,35 @@ rules:
                 message: "{name} is {scales.shape}, but with modes of {quant_modes} must be {shapes[0]}"
                 hint: give it that shape
                 fails: {value_antiquant_scale: "float8_e8m0[1,2,64,2]"}
+
+  ascend950-first-quantised-query:
+    doc: In CANN 9.0, the only query of 8 bits is float8_e4m3fn, in MLA decoding.
+    socs: [ascend950]
+    since: 9.0
+    until: 9.0
+    when: bits(TQ) == 8
+    example: ascend950-float8-mla
+    rules:
+      ascend950-first-query-scheme:
+        require: TQ == float8_e4m3fn and route == 'mla'
+        message: "this release takes a query of 8 bits only as float8_e4m3fn in MLA decoding, not as {TQ} {on_route}"
+        hint: keep query, key and value in float16 or bfloat16, or use CANN 9.1
+        says: [Per-tensor quant scenario is not supported, Per-block quant scenario is not supported]
+        fails: {example: ascend950-int8, with: {}}
+      ascend950-first-mla-heads:
+        after: [ascend950-first-query-scheme, mla-heads]
+        require: N in [32, 64, 128]
+        message: "in this release, MLA with a query of {TQ} takes 32, 64 or 128 heads, not {N}"
+        hint: pad query, query_rope and dequant_scale_query with more heads, or use CANN 9.1
+        says: [when enable ifa mla fullquant]
+        fails: {example: ascend950-float8-mla, with: {}}
+      ascend950-first-mla-layout:
+        after: [ascend950-first-query-scheme]
+        require: input_layout == reads
+        message: "in this release, MLA with a query of {TQ} takes BSH, BSND, BNSD or TND, not {input_layout}"
+        suggest: {input_layout: reads}
+        says: [must be BSH/BSND/BNSD/TND]
+        fails: {input_layout: BSND_NBSD}
 
 examples:
   ascend950-int8:

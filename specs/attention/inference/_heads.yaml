@@ -35,6 +35,7 @@ let:
   # The most keys that a sequence could have, a shared prefix apart.
   key_slots: paged_slots if paged else max(member_lengths) if listed else max(key_lengths) if packed else Skv
   aligns_for_int8: TKV == int8 or (int8_output and (not by_checkers or input_layout == 'BNSD_BSND'))
+  takes_empty_query: [{socs: [ascend950], since: 9.0, is: true}, {is: false}]
   empty_key: all(known(member.numel) and member.numel == 0 for member in key)
 
 inputs:
@@ -324,7 +325,7 @@ rules:
         fails: {query: "f16[257,4,8,32]"}
 
 unchecked:
-  - when: known(query.numel) and query.numel == 0
+  - when: known(query.numel) and query.numel == 0 and not takes_empty_query
     message: the query is empty, which the documentation allows and decoding refuses
   - when: (route == 'packed' and not general or route == 'decode' and not is_float(TKV)) and empty_key
     message: an empty key is known to work only in prefill and decoding, with float dtypes

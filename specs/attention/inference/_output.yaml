@@ -53,7 +53,7 @@ unchecked:
   - when: inner_precise > 4 and legacy and route in ['prefill', 'packed']
     message: with inner_precise above 4, tiling logs an error and goes on with its low two bits
   - when: >-
-      inner_precise == 2 and paged and quantised_cache and TKV == int8 and has_query_lengths
+      inner_precise == 2 and legacy and paged and quantised_cache and TKV == int8 and has_query_lengths
       and present(antiquant_offset) and antiquant_offset.dtype == float32
     message: inner_precise 2 with a paged cache, float32 joint scales and actual_seq_lengths takes a private path
     waives: all

@@ -398,11 +398,11 @@ rules:
         fails: {actual_seq_lengths: [1, 1]}
 
 unchecked:
-  - when: paged and quantised_cache and TKV == int8 and route == 'prefill'
+  - when: paged and quantised_cache and TKV == int8 and route == 'prefill' and legacy
     message: tiling takes some prefill from a paged int8 cache, but upstream's documents disagree on whether it works
-  - when: prefixed and split_scales and quantised_cache and route == 'prefill'
+  - when: prefixed and split_scales and quantised_cache and route == 'prefill' and legacy
     message: the sources don't settle split scales with a shared prefix in prefill
-  - when: TKV == int4 and not split_scales and route == 'prefill'
+  - when: TKV == int4 and not split_scales and route == 'prefill' and legacy
     message: the sources don't settle an int4 key without split scales in prefill
     waives: [int4-route]
   - when: (split_scales or present(antiquant_scale)) and TQ == int8 and route == 'prefill' and legacy

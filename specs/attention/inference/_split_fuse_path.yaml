@@ -18,9 +18,6 @@ let:
   # Whether query and key may have tokens past their last totals.
   takes_spare_tokens: [{until: 9.1, is: false}, {is: split_fuse}]
 
-caveats:
-  no-kernel: Tiling accepts this, but no kernel is declared for it, so the launch should fail.
-
 rules:
   split-fuse-path:
     doc: >-
@@ -44,11 +41,11 @@ rules:
         suggest: {num_key_value_heads: Nkv}
         fails: {query: "f16[12,2,80]", num_heads: 2, num_key_value_heads: 0}
       split-fuse-fast-mode:
+        doc: Tiling accepts this, but no kernel is declared for it, so the launch fails.
         since: 9.0
         when: inner_precise == 1
         after: [sink-needs-precision]
         require: not (masked or paged or biased)
-        caveat: no-kernel
         message: >-
           in TND, float16 heads that are not grouped take inner_precise 1 only without
           {'a mask' if masked else 'a paged cache' if paged else 'pse_shift'}
@@ -72,7 +69,7 @@ rules:
             hint: repeat pse_shift for each sequence
             fails: {pse_shift: "f16[1,4,7,11]"}
           packed-pse-has-no-sink:
+            doc: Tiling accepts this, but no kernel is declared for it, so the launch fails.
             require: not present(learnable_sink)
-            caveat: no-kernel
             message: in TND, pse_shift can't be combined with learnable_sink
             fails: {learnable_sink: "f16[4]"}
