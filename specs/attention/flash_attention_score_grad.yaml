@@ -213,13 +213,23 @@ rules:
         after: [packed-layout, band, packed-band-width]
         require: >-
           any(rows * keys != 0 and (
-          -pre_tockens < rows and (-next_tockens < keys or not on_950) if sparse_mode == 6
-          else -next_tockens < rows and -pre_tockens < keys if sparse_mode == 0
+          -pre_tockens < rows if sparse_mode == 6 and not on_950
+          else -next_tockens < rows and -pre_tockens < keys and (sparse_mode == 0 or pre_tockens + next_tockens >= 0)
+          if sparse_mode in [0, 6]
           else -next_tockens < keys and -pre_tockens < rows or (sparse_mode != 4 and i != band_sequence))
           for i, rows, keys in sequences)
         message: "the band of pre_tockens {pre_tockens} and next_tockens {next_tockens} misses every sequence"
         says: [divisor blockFactor is 0]
         fails: {example: packed, with: {sparse_mode: 6, pre_tockens: -7, atten_mask: "bool[3072,2048]", prefix: [4, 4]}}
+      split-band-needs-mask:
+        doc: Tiling finds the sequence that has the band only if there is a mask, and may crash without one.
+        socs: [ascend950]
+        when: packed and sparse_mode in [7, 8]
+        require: masked
+        message: "on this chip, sparse_mode {sparse_mode} needs atten_mask"
+        hint: pass triu(ones(2048, 2048), 1) as bool, or set sparse_mode to 0
+        fails: {example: packed, with: {sparse_mode: 8, atten_mask: null}}
+      sparse-mode-needs-mask: {after: [split-band-needs-mask]}
       packed-band-width:
         when: masked and packed and sparse_mode in [0, 4, 7, 8]
         after: [band-not-empty, band-within-reach]

@@ -4,7 +4,7 @@ summary: One matmul for each expert or group, in a single call; plain, quantised
 doc: >
   With group_type 0, group_list deals x's rows out to the weights, which are usually stacked as [E, K, N].
   With 2 it cuts K instead, which gives the weights' gradients. With -1, each x meets the weight in the same place
-  of its list. An empty optional input counts as absent.
+  of its list. An optional input of shape [0] counts as absent.
 upstream: ops-transformer gmm/grouped_matmul, at v8.5.0, v9.0.0, 9.1.0 and 577814407
 releases: [8.5, 9.0, 9.1, 9.2]
 include: [_caveats.yaml, _grouped_layouts.yaml, _grouped_quantisation.yaml, _grouped_mx.yaml]
@@ -26,11 +26,12 @@ let:
   a8w8: T == int8 and TWeight == int8
   a8w4: T == int8 and TWeight == int4
   weight_only: is_float(T) and not is_float(TWeight)
-  has_bias: present(bias) and bias.numel > 0
-  has_scale: present(scale) and scale.numel > 0
-  has_offset: present(offset) and offset.numel > 0
-  has_antiquant_scale: present(antiquant_scale) and antiquant_scale.numel > 0
-  has_antiquant_offset: present(antiquant_offset) and antiquant_offset.numel > 0
+  # Only a list of one tensor, of shape [0], stands for none.
+  has_bias: present(bias) and (len(bias) > 1 or bias.numel > 0 or bias.rank > 1)
+  has_scale: present(scale) and (len(scale) > 1 or scale.numel > 0 or scale.rank > 1)
+  has_offset: present(offset) and (len(offset) > 1 or offset.numel > 0 or offset.rank > 1)
+  has_antiquant_scale: present(antiquant_scale) and (len(antiquant_scale) > 1 or antiquant_scale.numel > 0 or antiquant_scale.rank > 1)
+  has_antiquant_offset: present(antiquant_offset) and (len(antiquant_offset) > 1 or antiquant_offset.numel > 0 or antiquant_offset.rank > 1)
   has_token_scale: present(per_token_scale) and per_token_scale.numel > 0
   scale_gives: >-
     float16 if not a8w8 else int32 if not has_scale else bfloat16 if scale.dtype == bfloat16

@@ -5,6 +5,7 @@ doc: >
   y = (x1 @ x2 + bias) * scale * pertoken_scale + offset, for an int32 bias; a floating-point bias is added last.
   An int32 result is not scaled. A 64-bit scale holds a float32 scale and an offset, as TransQuantParam packs them.
   On ascend950, float8 and float4 may have MX scales: a power of two for each 32 elements of K, stored in pairs.
+  Floats of 8 bits may have float32 scales by block: 128 by 128 for x2, and 1 or 128 rows by 128 for x1.
 upstream: ops-nn matmul/quant_batch_matmul_v3, at v8.5.0, v9.0.0, v9.1.0 and e5c3fa932
 releases: [8.5, 9.0, 9.1, 9.2]
 include: [_transposes.yaml, _quant_functions.yaml]
@@ -35,6 +36,18 @@ let:
   mx_either_order: [{until: 9.0, is: "False"}, {is: "surely(1 in (N, mx_pairs))"}]
   # aclnn works out a block size of 0 from the scales' shapes, and from 9.2 so does tiling.
   infers_blocks: [{until: 9.1, is: level != 'kernel'}, {is: "True"}]
+  blockwise: floats and not mx and surely(present(pertoken_scale) and pertoken_scale.rank > 1)
+  scaled_rows: pertoken_scale.shape[-1 if flip1 else -2]
+  # Tiling works out a block size of 0 too, but takes a batch axis for the matrix's.
+  infers_from1: level != 'kernel' or x1.rank == 2
+  infers_from2: level != 'kernel' or x2.rank == 2
+  block_rows: block_sizes[0] or (M // scaled_rows if infers_from1 and scaled_rows > 0 and M % scaled_rows == 0 else 0)
+  # Which floats of 8 bits may have their weight in NZ, without MX scales.
+  float8_takes_nz:
+    - {until: 9.0, is: "False"}
+    - {until: 9.1, is: not present(pertoken_scale)}
+    - is: not present(pertoken_scale) or not flip1 and (blockwise or pertoken_scale.shape[0] == M)
+  takes_int4_nz: [{socs: [ascend950], is: "False"}, {until: 8.5, is: "False"}, {is: "True"}]
   mx_nz_dtypes: [{until: 9.0, is: "(float8_e4m3fn,)"}, {is: "(float8_e4m3fn, float4_e2m1)"}]
 
 dtypes:
@@ -61,7 +74,8 @@ dtypes:
   - {socs: *newer, when: not present(pertoken_scale), T: int4, TX2: int4, TScale: [uint64, int64], TBias: int32, dtype: float16}
   - {socs: *newer, when: present(pertoken_scale), T: int4, TX2: int4, TScale: float32, TBias: [int32, float16, float32], dtype: float16}
   - {socs: *newer, when: present(pertoken_scale), T: int4, TX2: int4, TScale: [bfloat16, float32], TBias: [int32, bfloat16, float32], dtype: bfloat16}
-  - {socs: [ascend950], T: int8, TX2: int8, TScale: [uint64, int64], TBias: int32, dtype: [bfloat16, int32]}
+  - {socs: [ascend950], when: not present(pertoken_scale), T: int8, TX2: int8, TScale: [uint64, int64], TBias: int32, dtype: bfloat16}
+  - {socs: [ascend950], when: not present(pertoken_scale), T: int8, TX2: int8, TScale: uint64, TBias: int32, dtype: int32}
   - socs: [ascend950]
     T: [float8_e4m3fn, float8_e5m2]
     TX2: [float8_e4m3fn, float8_e5m2]
@@ -98,6 +112,8 @@ inputs:
       - {when: mx and mx_either_order, any: [[...mx_batch2, N, mx_pairs, 2], [...mx_batch2, mx_pairs, N, 2]]}
       - {when: mx and flip2, is: [...mx_batch2, N, mx_pairs, 2]}
       - {when: mx, is: [...mx_batch2, mx_pairs, N, 2]}
+      - {when: blockwise, is: ["...x2.shape[:-2]", "ceil_div(x2.shape[-2], 128)", "ceil_div(x2.shape[-1], 128)"]}
+      - {when: floats, is: [N | 1]}
       - any: [[N | 1], [N | 1, 1]]
     doc: For each channel, or one for all. The kernel would read only the first element of a [1, N] scale.
     typical:
@@ -128,6 +144,8 @@ inputs:
     shape:
       - {when: mx and flip1, is: [...mx_batch1, mx_pairs, M, 2]}
       - {when: mx, is: [...mx_batch1, M, mx_pairs, 2]}
+      - {when: blockwise and flip1, is: ["...x1.shape[:-2]", "ceil_div(K, 128)", "ceil_div(M, 128) | M"]}
+      - {when: blockwise, is: ["...x1.shape[:-2]", "ceil_div(M, 128) | M", "ceil_div(K, 128)"]}
       - {when: is_float(T), is: [M | 1]}
       - is: [M]
     optional: true
@@ -240,6 +258,25 @@ rules:
     hint: flatten it
     fails: {x2: "i8[2,64,32]", scale: "f32[32,1]"}
 
+  ascend950-without-mx:
+    doc: What ascend950 asks of every call without MX scales.
+    socs: [ascend950]
+    when: not mx
+    rules:
+      activations-in-nd:
+        require: x1.format != 'NZ'
+        message: "on {soc}, x1 may not be in NZ"
+        hint: cast x1 to ND
+        fails: {x1: "i8[4,64]@NZ"}
+      no-group-size:
+        when: level != 'kernel' and not blockwise
+        after: [three-group-sizes]
+        require: group_size == 0
+        message: "the block sizes are {block_sizes}, but scales by channel, token or tensor take none"
+        suggest: {group_size: 0}
+        says: [groupSize must be 0]
+        fails: {example: aclnn, with: {group_size: 128}}
+
   int4-on-ascend950:
     socs: [ascend950]
     until: 9.0
@@ -300,7 +337,7 @@ rules:
   int4-inputs:
     doc: Both inputs are int4, perhaps carried eight to an int32.
     when: T == int4
-    socs: [ascend910b, ascend910_93]
+    socs: [ascend910b, ascend910_93, ascend950]
     example: int4
     rules:
       int4-layout:
@@ -310,11 +347,11 @@ rules:
         says: [should be false in, should be 2-d in, Bias should be 1-d in]
         fails: {x2: "i4[2,32,64]"}
       int4-nz:
-        until: 8.5
+        when: not takes_int4_nz
         require: x2.format != 'NZ'
         message: there is no kernel for an int4 weight in NZ
         hint: keep this weight in ND
-        fails: {x2: "i32[32,8]@NZ"}
+        fails: {cann: 8.5, with: {x2: "i32[32,8]@NZ"}}
       int4-whole-bytes:
         require: K % 2 == 0 and (transpose_x2 or level != 'kernel' or N % 2 == 0)
         message: "x1 is {x1.shape} and x2 is {x2.shape}, but int4 needs even last axes"
@@ -382,22 +419,79 @@ rules:
             hint: pad K to a multiple of 64
             fails: {x1: "float4_e2m1[4,96]", x2: "float4_e2m1[32,96]"}
 
+  float8-inputs:
+    doc: Floats of 8 bits without MX scales. They have a packed 64-bit scale alone, or two of float32.
+    when: floats and not mx
+    socs: [ascend950]
+    example: float8-blocks
+    rules:
+      float8-scale-dtype:
+        require: is_float(TScale) == present(pertoken_scale) or level == 'torch' and not present(pertoken_scale)
+        message: >-
+          scale is {TScale}, but {T} inputs take float32 beside pertoken_scale, and a packed 64-bit scale without it
+        suggest: {scale: float32 if present(pertoken_scale) else uint64}
+        says: [the dtypes of pertokenScale and scale must be the same, the dtype of scale must be UINT64/INT64]
+        fails: {scale: "f32[256]", pertoken_scale: null, group_size: 0}
+      float8-takes-no-offset:
+        after: [offset-needs-int8]
+        require: not present(offset) or level == 'torch' and not present(pertoken_scale)
+        message: "{T} inputs take no offset"
+        says: [offset must be null]
+        fails: {example: torch-float8-blocks, with: {offset: "f32[256]"}}
+      float8-nz:
+        when: x2.format == 'NZ'
+        require: T == TX2 and T != float8_e5m2 and float8_takes_nz
+        message: "x2 can't be in NZ in this call of {T} and {TX2}"
+        hint: >-
+          keep it in ND. NZ needs both inputs in float8_e4m3fn or hifloat8, and CANN 9.1; with pertoken_scale, CANN 9.2,
+          an x1 that is not transposed, and scales for each of its rows or blocks
+        says: [when the format of x2 is FRACTAL_NZ, When format of x2 is FRACTAL_NZ]
+        fails: {x2: "float8_e5m2[384,256]@NZ"}
+      float8-single-scale-takes-no-bias:
+        until: 9.1
+        when: present(bias) and not blockwise
+        require: not (pertoken_scale.shape[0] == 1 and M != 1 and scale.shape[0] != 1)
+        message: with one scale for all of x1 and one for each channel of x2, there may be no bias
+        hint: repeat pertoken_scale for each row, or use CANN 9.2
+        says: [Input bias is unsupported, "m and n are not 1, bias must be null"]
+        fails: {scale: "f32[256]", pertoken_scale: "f32[1]", bias: "f32[256]", group_size: 0}
+      block-sizes:
+        doc: A size of 0 is worked out from the shapes, if it divides its axis.
+        when: blockwise
+        after: [three-group-sizes]
+        require: >-
+          block_rows in (1, 128) and ceil_div(M, block_rows) == scaled_rows
+          and (block_sizes[1] == 128 or block_sizes[1] == 0 and infers_from2 and N % 128 == 0)
+          and (block_sizes[2] == 128 or block_sizes[2] == 0 and infers_from1 and K % 128 == 0)
+        message: "the block sizes are {block_sizes}, but these scales need [{1 if scaled_rows == M else 128}, 128, 128]"
+        suggest: {group_size: (1 if scaled_rows == M else 128) * 65536**2 + 128 * 65536 + 128}
+        says: [groupSizeM must be 128 or 1, groupSizeK must be 128, groupSizeN must be 128]
+        fails: {group_size: 64}
+      blocks-take-no-bias:
+        when: blockwise
+        require: not present(bias)
+        message: scales by block take no bias
+        hint: leave it out, and add it to the result
+        says: ["G-B or B-B, bias must be null"]
+        fails: {bias: "f32[256]"}
+
 unchecked:
-  - when: takes_groups and not mx and surely(scale.rank > 1 and pertoken_scale.rank > 1 and scale.shape[0] > 1)
-    message: scales by group or block are not modelled, except MX scales
+  - when: takes_groups and not floats and not mx and surely(scale.rank > 1 and pertoken_scale.rank > 1 and scale.shape[0] > 1)
+    message: scales by group or block are not modelled for integer inputs
     waives: all
-  - when: level != 'kernel' and not mx and surely(group_size != 0)
+  - when: level != 'kernel' and soc != 'ascend950' and not mx and surely(group_size != 0)
     message: which group sizes go with which scales is not modelled
   - when: not floats and surely(scale.rank > 1)
     socs: [ascend950]
     message: scales by group or block are not modelled
     waives: all
-  - {when: not floats, socs: [ascend950], message: this chip's limits on sizes and formats are not recorded}
+  - {when: not floats, socs: [ascend950], until: 8.5, message: this chip's limits on sizes and formats are not recorded}
   # Only ascend950 takes these dtypes, so it keeps its say when no chip is named: hence no `socs`.
-  - when: soc == 'ascend950' and floats and not mx and surely(scale.rank > 1 or x1.dtype == uint8)
-    message: scales by group or block, and dtypes carried in uint8, are not modelled
+  - when: soc == 'ascend950' and surely(x1.dtype == uint8)
+    message: dtypes carried in uint8 are not modelled
     waives: all
   - when: soc == 'ascend950' and floats and not mx
+    until: 8.5
     message: the limits on sizes and formats for floating-point inputs are not recorded
 
 apis:
@@ -447,6 +541,16 @@ examples:
     soc: ascend950
     call: {x1: "float4_e2m1[4,128]", x2: "float4_e2m1[32,128]", scale: "float8_e8m0[32,2,2]", bias: "f32[32]", transpose_x2: true}
     gives: {y: "bf16[4,32]"}
+  float8-blocks:
+    soc: ascend950
+    doc: The block sizes are 1, 128 and 128, as DeepSeek-V3's weights have them.
+    call: {x1: "float8_e4m3fn[4,384]", x2: "float8_e4m3fn[384,256]", scale: "f32[3,2]", pertoken_scale: "f32[4,3]", dtype: bfloat16, group_size: 4303356032}
+    gives: {y: "bf16[4,256]"}
+  torch-float8-blocks:
+    api: npu_quant_matmul
+    soc: ascend950
+    call: {x1: "float8_e4m3fn[4,384]", x2: "float8_e4m3fn[384,256]", scale: "f32[3,2]", pertoken_scale: "f32[4,3]", output_dtype: torch.bfloat16, group_sizes: [1, 128, 128]}
+    gives: {y: "bf16[4,256]"}
   torch:
     api: npu_quant_matmul
     call: {x1: "i8[2,4,64]", x2: "i8[64,32]", scale: "bf16[32]", output_dtype: torch.bfloat16}

@@ -100,6 +100,13 @@ rules:
         message: "a head has {D} features, but this chip takes 32, 64, 96 or 128"
         says: [current soc only support d =]
         fails: {x: "f16[2,8,4,48]", cos: "f16[1,8,1,48]", sin: "f16[1,8,1,48]"}
+      some-heads:
+        doc: With none, the kernel's step from one position to the next comes out negative.
+        when: mode == 0 and empty
+        require: heads_at_a_position > 0
+        message: "x is {rotated}, so a position has no heads"
+        hint: skip the call when there is nothing to rotate
+        fails: {x: "f16[2,8,0,32]"}
       rows-close:
         doc: The kernel steps from one position to the next by a 16-bit count of 32-byte blocks.
         when: mode == 0 and not empty

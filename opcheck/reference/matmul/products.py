@@ -9,7 +9,7 @@ import numpy as np
 from opcheck.model.errors import InputError
 from opcheck.reference.base import Array, Outputs
 from opcheck.reference.blocks import slices
-from opcheck.reference.matmul.scales import as_float, mx_scaled, requantise
+from opcheck.reference.matmul.scales import as_float, block_scaled, mx_scaled, requantise
 
 _EXACT_TERMS: Final = 2**24 // 128**2
 """So many products of int8 values add up exactly in float32."""
@@ -52,11 +52,15 @@ def quant_batch_matmul(
     transpose_x2: bool = False,
     packed_along_k: bool = False,
     mx: bool = False,
+    blockwise: bool = False,
 ) -> Outputs:
     """y = (x1 @ x2 + an integer bias) · scale · pertoken_scale + a floating-point bias."""
     if mx and pertoken_scale is not None:
         y = mx_product(x1, pertoken_scale, transpose_x1, x2, scale, transpose_x2)
         return {"y": y if bias is None else y + bias}
+    if blockwise and pertoken_scale is not None:
+        a, b = block_scaled(x1, pertoken_scale), block_scaled(x2, scale)
+        return {"y": product(upright(a, transpose_x1), upright(b, transpose_x2))}
     if scale.size != len(scale) or (pertoken_scale is not None and pertoken_scale.ndim > 1):
         raise InputError("there is no reference for scales by group or block")
     y = product(upright(x1, transpose_x1), upright(x2, transpose_x2, packed_along_k))

@@ -11,6 +11,7 @@ from opcheck.reference.base import Array, doubt
 _SCALE_BITS: Final = 0xFFFFE000  # the chip reads 10 bits of the mantissa
 _OFFSET_SHIFT: Final = 37
 _SIGNED_RESULT: Final = 1 << 46
+_BLOCK: Final = 128
 MX_BLOCK: Final = 32
 """So many neighbours along K share an MX scale."""
 
@@ -41,6 +42,14 @@ def mx_scaled(rows: Array, scales: Array) -> Array:
     by_block = scales.reshape(*scales.shape[:-2], 2 * scales.shape[-2])
     result: Array = rows * by_block[..., np.arange(rows.shape[-1]) // MX_BLOCK]
     return result
+
+
+def block_scaled(matrix: Array, scales: Array) -> Array:
+    """Values times their blocks' scales. Along each of the last two axes, a scale serves one element or 128."""
+    for axis in (-2, -1):
+        size = matrix.shape[axis]
+        scales = scales.take(np.arange(size) // (1 if scales.shape[axis] == size else _BLOCK), axis)
+    return np.asarray(matrix * scales.astype(np.float32))
 
 
 def packed_scale(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
