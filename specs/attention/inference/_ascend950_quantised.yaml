@@ -9,9 +9,6 @@ let:
         *([[1, 1, Nkv, D]] if longest_query == 1 else [[Nkv * D], [Nkv, D], [Nkv, 1, D]])]
     - is: "[[1], [Nkv * D], [1, Nkv * D], [Nkv, D], [1, Nkv, D], [Nkv, 1, D], [1, Nkv, 1, D], [1, 1, Nkv, D]]"
   scales_in_use: "[['key', key_antiquant_scale, key_antiquant_mode], ['value', value_antiquant_scale, value_antiquant_mode]]"
-  mx_scaled_tokens:
-    - {until: 9.0, is: key_slots}
-    - is: max(key_antiquant_scale.shape[3], scaled_tokens)
   modes_of_dtype: >-
     [0, 1, 2, 3, 4, 5] if TKV == int8 else [0, 1, 3] if TKV == int4 else [0] if TKV == hifloat8
     else [6] if TKV == float4_e2m1 else [0, 1] if is_ascend950s_first else [0, 1, 4]
@@ -64,7 +61,8 @@ rules:
               scales.shape in channel_shapes and (TKV == int8 or channel_and_token or scales.numel != 1) if mode == 0
               else scales.shape == [Nkv] if mode == 2
               else paged and scales.shape == ([blocks, page] if mode == 4 else [blocks, Nkv, page]) if mode in [4, 5]
-              else scales.rank == 5 and scales.shape == [1, batch, Nkv, mx_scaled_tokens, D // 32] if mode == 6
+              else scales.rank == 5 and scales.shape
+              == [1, batch, Nkv, key_slots if is_ascend950s_first else max(scales.shape[3], scaled_tokens), D // 32] if mode == 6
               else scales.shape[:-1] in ([[batch], [1, batch]] if mode == 1 else [[batch, Nkv]])
               and scales.shape[-1] >= scaled_tokens
             message: >-
