@@ -6,8 +6,10 @@ let:
   cut_axis: >-
     group_type if present(group_type)
     else 0 if needs_group_type and (weight.rank == 3 or split_item >= 2 or len(x) != len(weight)) else -1
+  most_tensors: [{socs: [ascend950], is: 1024 if plain_floats else 128}, {is: 128}]
   takes_pairs:  # whether group_list may name its groups
     - {until: 9.0, is: "a8w8 and soc in ('ascend910b', 'ascend910_93')"}
+    - {socs: [ascend950], is: not plain_floats}
     - {is: soc != 'ascend310p'}
 
 rules:
@@ -47,8 +49,8 @@ rules:
         says: [When x and weight are separated]
         fails: {x: ["f16[2,3,8]"]}
       list-limit:
-        require: len(weight) <= 128
-        message: "weight has {len(weight)} tensors, but a list may have at most 128"
+        require: len(weight) <= most_tensors
+        message: "weight has {len(weight)} tensors, but a list may have at most {most_tensors}"
         hint: stack the weights as [E, K, N], which allows 1024
         says: [Length of tensorList should not exceed]
         fails:
@@ -113,7 +115,7 @@ rules:
 
   companions:
     for: name, tensors in (('bias', bias), ('scale', scale), ('antiquant_scale', antiquant_scale), ('antiquant_offset', antiquant_offset))
-    require: not present(tensors) or tensors.numel == 0 or len(tensors) == len(weight)
+    require: not present(tensors) or len(tensors) == 1 and tensors.shape == [0] or len(tensors) == len(weight)
     message: "{name} has {len(tensors)} tensors, but weight has {len(weight)}"
     hint: give one for each weight
     says: [must be equal with weight size]
@@ -188,7 +190,7 @@ rules:
     when: group_list_type == 2
     require: cut_axis == 0 and takes_pairs
     message: >-
-      {'group_list_type 2 needs group_type 0' if cut_axis != 0 else 'this chip has no group_list_type 2'
+      {'group_list_type 2 needs group_type 0' if cut_axis != 0 else 'this chip has no group_list_type 2 for these dtypes'
       if soc not in ('ascend910b', 'ascend910_93') else 'group_list_type 2 needs int8 for both x and weight'}
     hint: give a size for every group, with group_list_type 1
     says: [support groupListType is, When groupListType is 2 only support, sparse groupListType requires groupType]
@@ -241,9 +243,9 @@ rules:
     rules:
       first-api-modes:
         when: api == 'aclnnGroupedMatmul'
-        socs: [ascend910b, ascend910_93]
-        require: not stacked and T != float32
-        message: "{api} takes neither float32 nor a weight of shape [E, K, N]"
+        socs: [ascend910b, ascend910_93, ascend950]
+        require: not stacked and (T != float32 or on_950)
+        message: "{api} takes {'no' if on_950 else 'neither float32 nor a'} weight of shape [E, K, N]"
         hint: call aclnnGroupedMatmulV5, or in torch_npu pass group_list as a tensor
         says: [does not support x or weight dtype float32, Only accept separated weight]
         fails: {x: ["f32[6,8]", "f32[5,4]"], weight: ["f32[8,6]", "f32[4,2]"], bias: null}
@@ -267,8 +269,8 @@ rules:
     fails: {example: w4a16, with: {weight: ["i4[3,32,15]"], antiquant_scale: ["f16[3,15]"], antiquant_offset: ["f16[3,15]"]}}
 
   nz-aligned:
-    when: weight.format == 'NZ'
-    socs: [ascend910b, ascend910_93]
+    when: weight.format == 'NZ' and (plain_floats or not on_950)
+    socs: [ascend910b, ascend910_93, ascend950]
     for: t in weight
     require: >-
       t.shape[-2] % 16 == 0 and t.shape[-1] % nz_block == 0
@@ -279,8 +281,8 @@ rules:
     fails: {weight: ["f16[3,32,24]@NZ"]}
 
   nz-dtypes:
-    when: weight.format == 'NZ' and x.numel > 0
-    socs: [ascend910b, ascend910_93]
+    when: weight.format == 'NZ' and x.numel > 0 and (plain_floats or not on_950)
+    socs: [ascend910b, ascend910_93, ascend950]
     after: [nz-function-modes, result-dtype, float-result, float-out]
     require: not weight_only and Y not in (int8, float32)
     message: "no kernel gives {Y} from an x of {T} and an NZ weight of {TWeight}"

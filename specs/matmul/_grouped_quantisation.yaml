@@ -1,7 +1,7 @@
 # GroupedMatmul's rules about which scales go with which dtypes.
 rules:
   scales-need-quantised-x:
-    when: is_float(T) and not mx
+    when: is_float(T) and not (mx or scaled_float8)
     require: not (has_scale or has_offset or has_token_scale)
     message: "scale, offset and per_token_scale belong to a quantised x, but x is {T}"
     hint: leave them out; a quantised weight alone takes antiquant_scale
@@ -26,7 +26,7 @@ rules:
 
   float-result:
     doc: The kernel ignores dtype here, but torch_npu makes the result tensor from it.
-    when: is_float(T) and not mx and api == 'npu_grouped_matmul' and present(dtype)
+    when: is_float(T) and not (mx or scaled_float8) and api == 'npu_grouped_matmul' and present(dtype)
     require: (int8, float16, bfloat16, int32, float32)[dtype + 1] == T
     message: "output_dtype must be x's dtype, {T}"
     hint: leave output_dtype out, and cast the result
@@ -45,7 +45,7 @@ rules:
         says: [must not be nullptr in quant, scale must not be null]
         fails: {scale: null}
       result-dtype:
-        when: not a8w8 or has_scale and Y != int32
+        when: not a8w8 or has_scale and Y != int32 and not on_950
         require: Y == scale_gives if a8w8 else Y in (float16, bfloat16)
         message: "a scale of {scale.dtype} can't give {Y} from {T} and {TWeight}"
         hint: >-

@@ -7,7 +7,7 @@ doc: >
   of its list. An optional input of shape [0] counts as absent.
 upstream: ops-transformer gmm/grouped_matmul, at v8.5.0, v9.0.0, 9.1.0 and 577814407
 releases: [8.5, 9.0, 9.1, 9.2]
-include: [_caveats.yaml, _grouped_layouts.yaml, _grouped_quantisation.yaml, _grouped_mx.yaml]
+include: [_caveats.yaml, _grouped_layouts.yaml, _grouped_quantisation.yaml, _grouped_mx.yaml, _grouped_ascend950.yaml]
 
 sizes: {E: groups, M: rows, N: columns}
 
@@ -36,7 +36,7 @@ let:
   scale_gives: >-
     float16 if not a8w8 else int32 if not has_scale else bfloat16 if scale.dtype == bfloat16
     else float16 if scale.dtype == float32 else int8
-  Y: T if is_float(T) and not mx else (int8, float16, bfloat16, int32, float32)[dtype + 1] if present(dtype) else scale_gives
+  Y: T if is_float(T) and not (mx or scaled_float8) else (int8, float16, bfloat16, int32, float32)[dtype + 1] if present(dtype) else scale_gives
   counts: diff(group_list.values) if group_list_type == 0 else group_list.values[group_list_type - 1::group_list_type]
   dealt: K if cuts_k else sum(t.shape[0] for t in x)
   narrow_floats: surely(weight.dtype in (float8_e4m3fn, float8_e5m2, hifloat8, float4_e2m1, float4_e1m2, uint8))
@@ -98,6 +98,9 @@ inputs:
       - weight[...] dim num should be
   bias:
     dtype:
+      - {when: has_bias and plain_floats, socs: [ascend950], is: "[T, float32]"}
+      - {when: has_bias and a8w8 and is_float(Y) and has_scale and is_float(scale.dtype), socs: [ascend950], is: "[int32, Y, float32]"}
+      - {when: has_bias and a8w8, socs: [ascend950], is: int32}
       - {when: has_bias and a8w8 and Y == bfloat16, is: [int32, bfloat16]}
       - {when: has_bias and a8w8, is: int32}
       - {when: has_bias, is: float16 if T == float16 else float32}
@@ -111,6 +114,7 @@ inputs:
   scale:
     dtype:
       - {when: has_scale and mx, is: float8_e8m0}
+      - {when: has_scale and scaled_float8, is: [float32, uint64, int64]}
       - {when: has_scale and a8w8, is: [bfloat16, float32, uint64, int64]}
       - {when: has_scale and not is_float(T), is: [uint64, int64]}
     list: true
@@ -120,6 +124,8 @@ inputs:
       - {when: has_scale and mx and cuts_k, is: [mx_pairs, N, 2]}
       - {when: has_scale and mx and stacked and flipped, is: [E, N, mx_pairs, 2]}
       - {when: has_scale and mx and stacked, is: [E, mx_pairs, N, 2]}
+      - {when: by_tile and stacked and flipped, is: [E, "ceil_div(N, 128)", "ceil_div(K, 128)"]}
+      - {when: by_tile and stacked, is: [E, "ceil_div(K, 128)", "ceil_div(N, 128)"]}
       - {when: has_scale and stacked and a8w4 and has_offset, is: [E, 1, N]}
       - {when: has_scale and stacked and a8w4, is: [E, _, N]}
       - {when: has_scale and stacked and TWeight == int4, any: [[E, N], [E, _, N]]}
@@ -188,6 +194,7 @@ inputs:
     shape:
       - {when: has_token_scale and mx and cuts_k and transpose_x, is: [mx_pairs, M, 2]}
       - {when: has_token_scale and mx, is: [M, mx_pairs, 2]}
+      - {when: has_token_scale and by_tile and stacked, is: [M, "ceil_div(K, 128)"]}
       - {when: has_token_scale and a8w4 and has_offset, is: [M, 1]}
       - {when: has_token_scale and a8w4, any: [[M, 1], [M]]}
       - {when: has_token_scale, is: [M]}
@@ -242,6 +249,12 @@ outputs:
       - {when: Y == int8, is: quant}
 
 rules:
+  # These limits of the parts do not hold on ascend950.
+  x-inner-axis: &not-950 {socs: [ascend910b, ascend910_93, ascend310p]}
+  weight-inner-axis: *not-950
+  long-weight-needs-view: *not-950
+  activation-of-integers: *not-950
+
   group-type-given:
     when: needs_group_type
     require: present(group_type)
@@ -300,20 +313,21 @@ rules:
     fails: {example: aclnn-nz, with: {x: ["f32[12,32]"], weight: ["f32[3,32,16]@NZ"]}}
 
   float-out:
-    when: is_float(T) and not mx and level == 'aclnn' and present(dtype)
+    when: is_float(T) and not (mx or scaled_float8) and level == 'aclnn' and present(dtype)
     require: (int8, float16, bfloat16, int32, float32)[dtype + 1] == T
     message: "the result must have x's dtype, {T}"
     hint: "give result tensors of {T}, and cast them afterwards"
     fails: {example: aclnn, with: {out: ["f16[12,6]"]}}
 
 unchecked:
-  - when: not narrow_floats and (present(group_type) or not needs_group_type)  # that refusal is the same on every chip
+  - when: >-  # the refusal for want of group_type is the same on every chip
+      not narrow_floats and not described_on_950 and (present(group_type) or not needs_group_type)
     socs: [ascend950]
-    message: this chip's dtypes and limits are not recorded
+    message: this chip's rules for a quantised weight alone, for int4, and for one scale for a whole group are not recorded
     waives: all
   # Only ascend950 takes these dtypes, so it keeps its say when no chip is named: hence no `socs`.
-  - when: soc == 'ascend950' and narrow_floats and not surely(mx)
-    message: 8- and 4-bit floats are modelled only where both x and the weight have MX scales
+  - when: soc == 'ascend950' and narrow_floats and not surely(mx) and not described_on_950
+    message: 8- and 4-bit floats are modelled only with MX scales, and float8 with scales by channel or tile and group_type 0
     waives: all
   - when: surely(mx and weight.rank == 2 and weight.format == 'NZ')
     since: 9.2
@@ -470,6 +484,19 @@ examples:
       transpose_x: true
       dtype: float32
     gives: {y: ["f32[2,8,16]"]}
+  float8-tiles:
+    doc: Scales by tile, as DeepSeek-V3's experts have them.
+    soc: ascend950
+    call:
+      x: ["float8_e4m3fn[12,256]"]
+      weight: ["float8_e4m3fn[3,256,384]"]
+      scale: ["f32[3,2,3]"]
+      per_token_scale: f32[12,2]
+      group_list: [5, 5, 12]
+      split_item: 3
+      group_type: 0
+      dtype: bfloat16
+    gives: {y: ["bf16[12,384]"]}
   mx-aclnn:
     api: aclnnGroupedMatmulV5
     like: mxfp8
@@ -478,8 +505,8 @@ examples:
     call: {x: ["f16[12,32]"], weight: ["f16[12,16]"], group_list: [5, 12], split_item: 3, group_type: 2, transpose_x: true}
     gives: {y: ["f16[2,32,16]"]}
   pairs:
-    call: {x: ["f16[2,3,8]", "f16[5,4]"], weight: ["f16[8,6]", "f16[4,2]"], bias: ["f16[6]", "f16[2]"]}
-    gives: {y: ["f16[2,3,6]", "f16[5,2]"]}
+    call: {x: ["f16[2,3,8]", "f16[1,5,4]"], weight: ["f16[8,6]", "f16[4,2]"], bias: ["f16[6]", "f16[2]"]}
+    gives: {y: ["f16[2,3,6]", "f16[1,5,2]"]}
   weight-list:
     call: {x: ["f32[12,8]"], weight: ["f32[8,6]", "f32[8,6]"], group_list: [5, 12], split_item: 2, group_type: 0}
     gives: {y: ["f32[12,6]"]}

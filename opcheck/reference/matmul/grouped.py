@@ -13,7 +13,7 @@ from opcheck.reference.activation.functions import fast_gelu, gelu_tanh, relu, s
 from opcheck.reference.base import Array, BadContents, Outputs, doubt
 from opcheck.reference.blocks import steps
 from opcheck.reference.matmul.products import antiquantise, dequantise, mx_product, product, scaled_by_group, upright
-from opcheck.reference.matmul.scales import requantise
+from opcheck.reference.matmul.scales import block_scaled, requantise
 
 _ACTIVATIONS: Final[dict[int, Callable[[Array], Array]]] = {1: relu, 2: gelu_tanh, 4: fast_gelu, 5: swish}
 
@@ -76,6 +76,7 @@ def grouped_matmul(
     has_token_scale: bool,
     Y: str,
     mx: bool = False,
+    by_tile: bool = False,
 ) -> Outputs:
     """yᵢ = act(xᵢ @ weightᵢ + biasᵢ), with each group's scales applied as in the matmuls that have no groups."""
     if cuts_k and len(weight) > 1:
@@ -100,6 +101,9 @@ def grouped_matmul(
             y = mx_product(rows, token_scale, False, weight[0][index], scale[0][index], transpose_weight)
             return y if (shift := of(bias)) is None else y + shift
         matrix = upright(weight[0][index] if stacked else weight[index], transpose_weight, packed_along_k)
+        if by_tile and scale and token_scale is not None:
+            tiles = upright(scale[0][index], transpose_weight)
+            return product(block_scaled(rows, token_scale), block_scaled(matrix, tiles))
         expert = _Expert(matrix, of(bias), of(scale), of(offset), of(antiquant_scale), of(antiquant_offset))
         y = expert.apply(rows, token_scale, Y, a8w4)
         return _ACTIVATIONS[act_type](y.astype(np.float32, copy=False)) if act_type else y
