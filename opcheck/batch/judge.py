@@ -43,6 +43,8 @@ class Judge:
             report = report.with_diagnostics(_wrong_outputs(reading, report, judgement.scope))
         if report.diagnostics or reading.notes:
             report = self._weighed(reading, report)
+        if reading.asides:
+            report = report.with_diagnostics(each for each in reading.asides if each not in report.diagnostics)
         return Verdict(report, call)
 
     def _weighed(self, recorded: Recorded, report: Report) -> Report:

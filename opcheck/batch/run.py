@@ -73,7 +73,7 @@ class Batch:
     ) -> None:
         self._files, self._jobs, self._shard, self._progress = files, jobs, shard or Shard(), progress
         checker.require_known_rules()
-        self._judge = Judge(checker)
+        self._judge, self._catalogue = Judge(checker), checker.catalogue
         self._options: _Options = (checker.catalogue.roots, *checker[1:])
         self._known: dict[Hashable, Verdict] = {}
         self.refusals: list[str] = []
@@ -94,7 +94,7 @@ class Batch:
         for file, size in zip(self._files, sizes, strict=True):
             try:
                 with open_source(file) as source:
-                    for count, entry in enumerate(read_entries(source)):
+                    for count, entry in enumerate(read_entries(source, self._catalogue)):
                         if self._progress and size and count % _PROGRESS_EVERY == 0:
                             self._progress(done + source.bytes_read, total)
                         yield source.name, entry

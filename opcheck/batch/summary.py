@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Final, Literal, TypeAlias
 
 from opcheck.batch.run import Outcome
-from opcheck.formats.entry import BAD_CALL, NO_SHAPES, UNKNOWN_OP
+from opcheck.formats.entry import BAD_CALL, NO_SHAPES, SLICED, UNKNOWN_OP
 from opcheck.model.report import Diagnostic, Report
 from opcheck.model.words import counted
 from opcheck.spec.contract import RELEASE_RULE, SETUP_RULE
@@ -21,7 +21,7 @@ MAX_WORDINGS: Final = 20
 _MAX_OPERATORS: Final = 2000
 _OTHERS: Final = "(others)"
 _SEVERITIES: Final = ("error", "warning", "note")
-_ALWAYS_SHOWN: Final = (SETUP_RULE, RELEASE_RULE)
+_ALWAYS_SHOWN: Final = (SETUP_RULE, RELEASE_RULE, SLICED)
 _COUNTED_ONLY: Final = (UNKNOWN_OP, NO_SHAPES)
 
 

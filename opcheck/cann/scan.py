@@ -63,7 +63,7 @@ def _sources(folder: Path) -> Iterator[Path]:
     for parent, folders, files in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(files):
-            wanted = name.endswith(_SUFFIXES) and not name.startswith(("CMakeLists", "."))
+            wanted = name.lower().endswith(_SUFFIXES) and not name.startswith(("CMakeLists", "."))
             if wanted and os.path.isfile(file := os.path.join(parent, name)):
                 yield Path(file)
 
@@ -86,7 +86,7 @@ def _read_file(path: Path, file: str, *, named: bool) -> list[Registration]:
             found = read_msopgen(source)
         else:
             code = preprocess(source)
-            found = [*read_opdefs(code, is_header=path.suffix in _HEADERS), *read_prototypes(code)]
+            found = [*read_opdefs(code, is_header=path.suffix.lower() in _HEADERS), *read_prototypes(code)]
     except (NotUnderstood, RecursionError, OverflowError) as error:
         reason = str(error) if isinstance(error, NotUnderstood) else "the file is too deeply nested to read"
         found = [nameless("msopgen" if is_json else "def", 1, reason)]

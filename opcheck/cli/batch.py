@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from opcheck.cli.options import Cann, Force, Full, Ignore, Soc, Specs, Strict
+from opcheck.cli.options import Cann, Force, Full, Ignore, Soc, Specs, Strict, given_path
 
 
 class BatchFormat(str, Enum):
@@ -30,7 +30,9 @@ def batch(
     format: Annotated[
         BatchFormat, typer.Option("--format", help="A summary, one JSON report a line, or JUnit XML.")
     ] = BatchFormat.text,
-    html: Annotated[Path | None, typer.Option("--html", metavar="FILE", help="Write the summary as a page.")] = None,
+    html: Annotated[
+        Path | None, typer.Option("--html", metavar="FILE", parser=given_path, help="Write the summary as a page.")
+    ] = None,
     force: Force = False,
     jobs: Annotated[
         int, typer.Option("--jobs", "-j", min=0, metavar="N", help="Judge in N processes; 0 is one for each core.")

@@ -6,18 +6,25 @@ from typing import Annotated
 
 import typer
 
-from opcheck.cli.options import Format
+from opcheck.cli.options import Format, given_path
 from opcheck.model.errors import InputError
 
 
 def import_specs(
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="PATH...", help="OpDef or REG_OP sources, msOpGen's JSON, or folders to search."),
+        typer.Argument(
+            metavar="PATH...", parser=given_path, help="OpDef or REG_OP sources, msOpGen's JSON, or folders to search."
+        ),
     ],
     out: Annotated[
         Path | None,
-        typer.Option("--out", metavar="DIR", help="Write a spec for each operator here. Without it, they are printed."),
+        typer.Option(
+            "--out",
+            metavar="DIR",
+            parser=given_path,
+            help="Write a spec for each operator here. Without it, they are printed.",
+        ),
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Overwrite specs that exist.")] = False,
     format: Annotated[

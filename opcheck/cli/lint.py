@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from opcheck.cli.options import Ignore, Strict
+from opcheck.cli.options import Ignore, Strict, given_path
 
 
 class LintFormat(str, Enum):
@@ -28,11 +28,18 @@ def _print_schema(asked: bool) -> None:
 def lint(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="PATH", help="Spec files or folders. The built-in catalogue, if none."),
+        typer.Argument(
+            metavar="PATH", parser=given_path, help="Spec files or folders. The built-in catalogue, if none."
+        ),
     ] = None,
     against: Annotated[
         list[Path] | None,
-        typer.Option("--against", metavar="DIR", help="Also compare with the upstream sources here. Repeatable."),
+        typer.Option(
+            "--against",
+            metavar="DIR",
+            parser=given_path,
+            help="Also compare with the upstream sources here. Repeatable.",
+        ),
     ] = None,
     execute: Annotated[
         bool, typer.Option("--exec", help="Also run each reference on generated inputs. This runs the specs' Python.")
@@ -46,7 +53,8 @@ def lint(
         bool, typer.Option("--only-specs", help="Pass over named files that are no specs, as in a folder.")
     ] = False,
     specs: Annotated[
-        list[Path] | None, typer.Option("--specs", metavar="PATH", help="The same as a PATH argument.")
+        list[Path] | None,
+        typer.Option("--specs", metavar="PATH", parser=given_path, help="The same as a PATH argument."),
     ] = None,
     format: Annotated[LintFormat, typer.Option("--format", help="Print for people or for CI.")] = LintFormat.text,
     schema: Annotated[

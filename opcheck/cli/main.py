@@ -28,7 +28,7 @@ COMMANDS = {
 """Each command's module in this package, which holds a function of the same name."""
 
 _COMMON_OPTIONS = ("--format", "--soc", "--cann", "--specs", "--ignore", "--strict")
-_PATH_OPTIONS = ("--out", "--inputs", "--against", "--specs", "--compare")
+_PATH_OPTIONS = ("--out", "--inputs", "--compare")
 _CANNOT_JUDGE = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141

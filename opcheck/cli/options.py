@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 from enum import Enum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -15,6 +16,13 @@ class FileFormat(str, Enum):
     npy = "npy"
     bin = "bin"
     safetensors = "safetensors"
+
+
+def given_path(text: str) -> Path:
+    """The `parser` of every path. An empty one, as from an unset shell variable, would be the current folder."""
+    if not text:
+        raise typer.BadParameter("the path is empty; write . for the current folder")
+    return Path(text)
 
 
 def _complete_operator(context: typer.Context, incomplete: str) -> list[str]:
@@ -33,7 +41,8 @@ def complete_argument(context: typer.Context, incomplete: str) -> list[str]:
     if (spec := open_catalogue(context.params.get("specs")).get(name)) is None:
         return []
     api = spec.find_api(name)
-    return [f"{each}=" for each in (api.parameters if api else spec.arguments) if each.startswith(incomplete)]
+    names = api.parameters if api else spec.arguments
+    return [f"{incomplete}{each[len(incomplete) :]}=" for each in names if each.lower().startswith(incomplete.lower())]
 
 
 def _complete_soc(incomplete: str) -> list[str]:

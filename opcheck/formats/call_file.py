@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -14,9 +13,10 @@ import orjson
 
 from opcheck.bind.arguments import make_call
 from opcheck.checker import Checker
+from opcheck.explain.targets import notes_on_chip
 from opcheck.formats.entry import UNKNOWN_OP, Entry, Reading, Recorded, Verdict, bad_call, broken, key_of
 from opcheck.formats.stray_keys import other_keys, remarks_on
-from opcheck.formats.text.json_items import entries_of, json_items
+from opcheck.formats.text.json_items import DECODER, entries_of, repeated_key
 from opcheck.formats.text.source import FENCE
 from opcheck.model.call import Call, to_plain
 from opcheck.model.errors import InputError, NotCovered
@@ -36,43 +36,25 @@ def read_json_lines(lines: Iterable[str], file: str) -> Iterator[Entry]:
     for number, line in enumerate(lines, 1):
         text = line.strip()
         try:
-            call = _decode(text)
+            call = _decode_quickly(text)
+            twice = None if call else repeated_key(number, call := DECODER.decode(text.removesuffix(",")))
         except (ValueError, RecursionError) as error:
             if text and not text.startswith(("#", "//", FENCE)):
                 reason = f"{error.msg}: column {error.pos + 1}" if isinstance(error, json.JSONDecodeError) else error
                 yield broken(number, f"the line is not JSON ({reason})")
         else:
-            yield _entry(file, number, call)
+            yield twice or _entry(file, number, call)
 
 
-def _decode(text: str) -> Any:
-    """The standard library is slower. But it can tell a key that is given twice, and takes NaN and any integer."""
+def _decode_quickly(text: str) -> Any:
+    """None where it takes the standard library, which can tell a key given twice, and takes NaN and any integer."""
     try:
         call = orjson.loads(text)
         keys = len(call) + len(call.get("inputs") or ()) + len(call.get("attrs") or ())
     except (orjson.JSONDecodeError, TypeError, AttributeError):
         keys = -1
     has_no_gap = '" ' not in text and "\t" not in text  # so that each key ends in `":`
-    if keys == text.count('":') and has_no_gap and type(call.get("id")) is not float:
-        return call
-    return _DECODER.decode(text.removesuffix(","))
-
-
-class _Repeating(dict[str, Any]):
-    """An object that gives a key twice."""
-
-    key: str
-
-
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    if len(found := dict(pairs)) == len(pairs):
-        return found
-    repeating = _Repeating(found)
-    repeating.key = Counter(key for key, _ in pairs).most_common(1)[0][0]
-    return repeating
-
-
-_DECODER: Final = json.JSONDecoder(object_pairs_hook=_object)
+    return call if keys == text.count('":') and has_no_gap and type(call.get("id")) is not float else None
 
 
 def is_call(item: Any, text: str) -> bool:
@@ -80,7 +62,7 @@ def is_call(item: Any, text: str) -> bool:
 
 
 def read_json(items: Iterable[tuple[int, Any]], text: str, file: str) -> Iterator[Entry]:
-    return entries_of(json_items(text, _DECODER), lambda line, call: [_entry(file, line, call)])
+    return entries_of(items, lambda line, call: [_entry(file, line, call)])
 
 
 def read_yaml(text: str, file: str) -> Iterator[Entry]:
@@ -101,9 +83,6 @@ def read_yaml(text: str, file: str) -> Iterator[Entry]:
 def _entry(file: str, line: int, call: Any) -> Entry:
     if not isinstance(call, dict):
         return broken(line, _FORM)
-    for part in (call, call.get("inputs"), call.get("attrs")):
-        if type(part) is _Repeating:
-            return broken(line, f"{quoted(part.key)} is given twice", str(call.get("op") or ""))
     if "version" in call and (version := call["version"]) != VERSION:
         raise InputError(
             f"{file}:{line}: the call file has version {quoted(version)}, and this opcheck reads version {VERSION}; "
@@ -116,7 +95,11 @@ def _entry(file: str, line: int, call: Any) -> Entry:
 
 def interpret(data: tuple[Any, ...], checker: Checker) -> Reading:
     reading = _read(data[:-1], checker)
-    if not data[-1] or isinstance(reading, Verdict):
+    if isinstance(reading, Verdict):
+        return reading
+    if notes := notes_on_chip(data[1]):
+        reading = reading._replace(asides=notes)
+    if not data[-1]:
         return reading
     remarks = remarks_on(data[-1], reading.spec)
     return reading._replace(call=replace(reading.call, remarks=(*reading.call.remarks, *remarks)))

@@ -12,6 +12,7 @@ from typing import Final
 from opcheck.checker import Checker
 from opcheck.formats import atk, call_file, msopst, msprobe, profile, ttk
 from opcheck.formats.entry import MALFORMED, Entry, Reading, Verdict, bad_call, broken, not_checked
+from opcheck.formats.logs.excerpt import is_excerpt, read_excerpt
 from opcheck.formats.logs.marks import FAILURE_MARK
 from opcheck.formats.logs.records import is_log_record, parse_record
 from opcheck.formats.logs.scan import read_log
@@ -20,6 +21,7 @@ from opcheck.formats.text.source import FENCE, Source, open_source
 from opcheck.formats.text.table import Columns, Table, find_csv_table, find_xlsx_tables
 from opcheck.model.call import Call
 from opcheck.model.errors import InputError, NotCovered
+from opcheck.spec.catalogue import Catalogue
 from opcheck.spec.problems import SpecError
 
 _REMARK: Final = re.compile(rf"^(?:{FENCE}|//|#).*", re.MULTILINE)
@@ -36,21 +38,25 @@ _YAML_CALL: Final = re.compile(r"""(?:^[ \t-]*|[{,]\s*)["']?op["']?\s*:\s""", re
 def read_calls(path: str | os.PathLike[str], checker: Checker) -> Iterator[tuple[str, Call]]:
     """Each call with its id. Raises `InputError` at the first that is broken or unknown."""
     with open_source(path) as source:
-        for entry in read_entries(source):
+        for entry in read_entries(source, checker.catalogue):
             reading = interpret(entry, checker)
             if isinstance(reading, Verdict):
                 raise InputError(f"{source.name}:{entry.line}: {reading.report.diagnostics[0].message}")
             yield str(entry.id), reading.call
 
 
-def read_entries(source: Source) -> Iterator[Entry]:
+def read_entries(source: Source, catalogue: Catalogue) -> Iterator[Entry]:
     """Raises `InputError` if the file holds no calls."""
     head = _REMARK.sub("", source.head)
-    entries = next(found for read in _FORMATS if (found := read(head, source)) is not None)
+    entries = next((found for read in _FORMATS if (found := read(head, source)) is not None), None)
+    if entries is None:
+        is_short = source.is_all_head and is_excerpt(source.head)
+        entries = read_excerpt(source.text, catalogue) if is_short else read_log(source.text)
     if (first := next(entries, None)) is None:
         raise InputError(
             f"{source.name}: no calls found. opcheck reads its own call files (JSON Lines, JSON, YAML), profiles, "
-            "msprobe dumps, msOpST, ATK and TTK cases, and logs with a CANN error"
+            "msprobe dumps, msOpST, ATK and TTK cases, and logs with a CANN error. Of a log, keep the "
+            "line with `call aclnn... failed`, or the message's code, such as `EZ1001:`"
         )
     return itertools.chain([first], entries)
 
@@ -138,10 +144,14 @@ def _rows(table: Table | None, file: str) -> Iterator[Entry] | None:
 
 
 _FORMATS: Final[tuple[Callable[[str, Source], Iterator[Entry] | None], ...]] = (
-    *(_workbook, _log_with_objects, _json_lines, _json, _csv, _yaml),
-    lambda head, source: read_log(source.text),
+    _workbook,
+    _log_with_objects,
+    _json_lines,
+    _json,
+    _csv,
+    _yaml,
 )
-"""Each looks at the start of a file, and gives its entries, or None if it is not of that kind. The first wins."""
+"""Each looks at the start of a file, and gives its entries, or None. The first wins; with none, it is a log."""
 
 _JSON_FORMATS: Final = (
     (msprobe.is_dump, msprobe.read_dump),

@@ -23,6 +23,7 @@ UNKNOWN_OP: Final = "unknown-op"
 BAD_CALL: Final = "bad-call"
 NO_SHAPES: Final = "no-shapes"
 UNCHECKED: Final = "unchecked"
+SLICED: Final = "sliced"
 EVERY_RULE: Final = "*"
 
 MALFORMED: Final = (ValueError, TypeError, LookupError, AttributeError, RecursionError, OverflowError)
@@ -46,6 +47,8 @@ class Recorded(NamedTuple):
     """A note for the reader of any error."""
     shape_hint: str = ""
     """How this kind of file may come to hold shapes that the call did not have."""
+    asides: tuple[Diagnostic, ...] = ()
+    """Notes on how the file was read, which take nothing from the coverage."""
 
 
 class Verdict(NamedTuple):
@@ -93,17 +96,23 @@ def not_in_catalogue(op: str, soc: str | None) -> Verdict:
     return not_checked(op, soc, f"{op} is not in the catalogue", UNKNOWN_OP, "--specs PATH adds specs of your own")
 
 
-def find_spec(checker: Checker, name: str) -> Spec | None:
-    """For a name that CANN's tools record. A kernel is not PyTorch's function of that name: Concat is not ConcatD."""
+def find_kernel(checker: Checker, name: str) -> Spec | None:
+    """A graph operator is not PyTorch's function of that name: Concat is not ConcatD, nor LayerNorm LayerNormV4."""
     spec = checker.catalogue.get(name)
-    if spec is None or "." in name or re.sub(r"v\d+$", "", fold(spec.name)) == fold(name):
+    if spec is None or "." in name or fold(spec.name) == fold(name):
         return spec
     return None if any(api.name.startswith("torch.") for api in spec.overloads(name)) else spec
 
 
-def read_with_spec(checker: Checker, name: str, read: Callable[[Spec], Reading]) -> Reading:
+def find_spec(checker: Checker, name: str) -> Spec | None:
+    """For a name that may also be a framework's or a log's word for an operator, and so lack its version."""
+    spec = checker.catalogue.get(name)
+    return spec if spec and re.sub(r"v\d+$", "", fold(spec.name)) == fold(name) else find_kernel(checker, name)
+
+
+def read_with_spec(checker: Checker, name: str, read: Callable[[Spec], Reading], *, is_kernel: bool = False) -> Reading:
     """What `read` makes of a call, with the spec of the operator that `name` leads to."""
-    if (spec := find_spec(checker, name)) is None:
+    if (spec := (find_kernel if is_kernel else find_spec)(checker, name)) is None:
         return not_in_catalogue(name, checker.target.soc)
     try:
         return checker.follow(name, read)

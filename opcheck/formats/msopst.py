@@ -15,6 +15,7 @@ from opcheck.checker import Checker
 from opcheck.formats.entry import Entry, Reading, Recorded, broken, key_of, read_with_spec
 from opcheck.formats.kernel import kernel_reading
 from opcheck.formats.stored import logical_tensor, shape_from, stored_tensor
+from opcheck.formats.stray_keys import misspelt_dtypes, near_misses
 from opcheck.formats.text.json_items import entries_of
 from opcheck.model.call import Call
 from opcheck.model.report import Diagnostic
@@ -27,6 +28,7 @@ from opcheck.spec.parts import Attribute
 MAX_CALLS: Final = 100_000
 """The most that one case may stand for."""
 
+_KEYS: Final = ("attr", "input_desc", "output_desc")
 _FUZZ: Final = "fuzz"
 _ABSENT: Final = ("UNDEFINED", "RESERVED")
 _FOLLOWERS: Final = {"ori_format": "format", "ori_shape": "shape", "typical_shape": "shape"}
@@ -56,9 +58,10 @@ def _read_case(line: int, case: dict[str, Any]) -> Iterator[Entry]:
         return
     attrs = [(attr["name"], attr.get("value")) for attr in case.get("attr") or []]
     name = case.get("case_name") or line
+    keys = [key for key in case if key not in _KEYS], [key for key in _KEYS if key not in case]
     for number, picks in enumerate(itertools.product(*map(range, lengths.values())), 1):
         chosen = [_choose(tensor, dict(zip(lengths, picks, strict=True)), is_template) for tensor in tensors]
-        data = (op, chosen[: len(inputs)], chosen[len(inputs) :], attrs)
+        data = (op, chosen[: len(inputs)], chosen[len(inputs) :], attrs, keys)
         yield Entry(line, name if total == 1 else f"{name}.{number}", interpret, data, key_of(data))
 
 
@@ -76,14 +79,24 @@ def _choose(tensor: Mapping[str, Any], picks: Mapping[str, int], is_template: bo
     return chosen | {"shape": None} if is_template else chosen
 
 
-def interpret(data: tuple[str, list[Any], list[Any], list[tuple[str, Any]]], checker: Checker) -> Reading:
-    op, inputs, outputs, attrs = data
+def interpret(data: tuple[str, list[Any], list[Any], list[tuple[str, Any]], Any], checker: Checker) -> Reading:
+    op, inputs, outputs, attrs, (other_keys, lacking_keys) = data
 
     def read(spec: Spec) -> Recorded:
-        call, notes = _bind(spec, list(map(_slot, inputs)), dict(_attributes(spec, attrs)), checker.target)
-        return kernel_reading(spec, call, notes, name_outputs(spec, list(map(_slot, outputs))))
+        given = dict(_attributes(spec, attrs))
+        call, notes = _bind(spec, list(map(_slot, inputs)), given, checker.target)
+        strays = (str(name) for name, _ in attrs if not spec.find_argument(str(name)))
+        remarks = (
+            *call.remarks,
+            *misspelt_dtypes(tensor["type"] for tensor in (*inputs, *outputs)),
+            *near_misses("key", other_keys, lacking_keys),
+            *near_misses("attribute", strays, [name for name in spec.attrs if name not in given]),
+        )
+        return kernel_reading(
+            spec, replace(call, remarks=remarks), notes, name_outputs(spec, list(map(_slot, outputs)))
+        )
 
-    return read_with_spec(checker, op, read)
+    return read_with_spec(checker, op, read, is_kernel=True)
 
 
 def _bind(spec: Spec, slots: list[Slot], attrs: dict[str, Any], target: Target) -> tuple[Call, tuple[Diagnostic, ...]]:

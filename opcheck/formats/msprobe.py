@@ -13,7 +13,6 @@ from typing import Any, Final, NamedTuple
 from opcheck.bind.arguments import make_call
 from opcheck.bind.places import choose_api
 from opcheck.bind.recorded import as_declared, declaration, name_returns, order_not_known, parameters, recorded_call
-from opcheck.check.outputs import differences
 from opcheck.checker import Checker
 from opcheck.formats.entry import (
     EVERY_RULE,
@@ -29,7 +28,9 @@ from opcheck.formats.entry import (
     not_in_catalogue,
 )
 from opcheck.formats.framework import NUMPY_KEYWORDS, Callee, autocast, function_of, number_beside, without_dtype
+from opcheck.formats.sliced import SLICED_HINT, mismatches, unless_sliced
 from opcheck.formats.stored import logical_tensor, shape_from
+from opcheck.formats.text.json_items import entries_of
 from opcheck.model.dtype import find_dtype, is_float
 from opcheck.model.errors import NotCovered
 from opcheck.model.report import Diagnostic
@@ -44,7 +45,6 @@ _CALL: Final = re.compile(r"(?!Module\.|Cell\.)(\w+)\.(.+)\.\d+\.forward")
 _MINDSPORE_KINDS: Final = ("Primitive.", "Mint.", "MintFunctional.", "Cell.")
 _PLAIN_KINDS: Final = ("Torch", "Tensor", "Functional", "Aten", "VF", "Mint", "MintFunctional")
 """MindSpore's `mint` and its tensors follow PyTorch's signatures."""
-_SLICED: Final = "if the dump was made with msprobe's option `slice`, it holds the sliced shapes: dump again without it"
 _MAY_BE_CAST: Final = {"dtype": "the call ran, so the API may have cast it"}
 _MAY_BE_MENDED: Final = {EVERY_RULE: "the call ran, so the framework may have mended it"}
 
@@ -55,10 +55,21 @@ def is_dump(item: Any, text: str) -> bool:
 
 def read_dump(items: Iterable[tuple[int, Any]], text: str, file: str) -> Iterator[Entry]:
     """`text` is the dump as the file spells it, which gives each call its line."""
-    _, dump = next(iter(items))
+    offset, offset_line = 0, 1
+
+    def read(line: int, dump: Any) -> Iterator[Entry]:
+        nonlocal offset, offset_line
+        for _ in range(line - offset_line):
+            offset = text.index("\n", offset) + 1
+        offset_line = line
+        return _read_records(dump, text, line, offset)
+
+    return entries_of(items, read)  # there are several where the dumps of some steps or ranks were joined
+
+
+def _read_records(dump: Any, text: str, line: int, position: int) -> Iterator[Entry]:
     records = dump["data"]
     is_mindspore = dump.get("framework") == "mindspore" or any(key.startswith(_MINDSPORE_KINDS) for key in records)
-    line, position = 1, 0
     for key, record in records.items():
         if not (found := _CALL.fullmatch(key)):
             continue
@@ -112,7 +123,7 @@ def interpret(data: tuple[str, str, bool, Any, Any, Any], checker: Checker) -> R
         return _no_inputs(spec, checker)
     values, keywords = list(map(_value, args or ())), {key: _value(value) for key, value in (kwargs or {}).items()}
     record = _Record(name, values[::-1] if is_reflected else values, keywords, results, is_mindspore, not is_npu)
-    return checker.follow(name, partial(_function, record, checker))
+    return unless_sliced(checker.follow(name, partial(_function, record, checker)), checker)
 
 
 def _no_inputs(spec: Spec, checker: Checker) -> Verdict:
@@ -136,14 +147,17 @@ def _function(record: _Record, checker: Checker, spec: Spec) -> Recorded:
     def reading(arguments: dict[str, Any], notes: tuple[Diagnostic, ...]) -> Recorded:
         call = recorded_call(spec, api, arguments, outputs, checker.target)
         excuses = _MAY_BE_MENDED if record.is_plain else _MAY_BE_CAST
-        return Recorded(spec, call, outputs, has_run=True, notes=notes, excuses=excuses, shape_hint=_SLICED)
+        hint = "" if outputs else SLICED_HINT  # with a result, `unless_sliced` can tell
+        return Recorded(spec, call, outputs, has_run=True, notes=notes, excuses=excuses, shape_hint=hint)
 
     recorded = reading(arguments, notes)
     if not record.is_plain:
-        return _on_its_chip(recorded, checker)
+        recorded = _on_its_chip(recorded, checker)
     dtype = next((tensor.dtype for value in outputs.values() for tensor in members_of(value)), None)
     if (cast := autocast(arguments, dtype)) and not _adds_up(recorded, checker):
-        note = Diagnostic("note", "source", (), f"the result is {dtype}, so the call is judged as under autocast")
+        note = Diagnostic(
+            "note", "source", (), f"the result is {dtype}, so the inputs are taken to be cast to that, as by autocast"
+        )
         if _adds_up(under_autocast := reading(cast, (*notes, note)), checker):
             return under_autocast
     return recorded
@@ -196,10 +210,7 @@ def _on_its_chip(recorded: Recorded, checker: Checker) -> Recorded:
 def _adds_up(recorded: Recorded, checker: Checker) -> bool:
     """Whether the call is plainly valid on some chip, and gives the outputs that are recorded."""
     report, judgement = checker.examine(recorded.call)
-    wrong = (
-        differences(name, value, report.outputs.get(name), judgement.scope) for name, value in recorded.outputs.items()
-    )
-    return not judgement.faults and not any(map(list, wrong))
+    return not judgement.faults and not mismatches(recorded, report, judgement)
 
 
 def _primitive(path: str, args: Any, results: Any, checker: Checker) -> Reading:
@@ -230,7 +241,7 @@ def _primitive(path: str, args: Any, results: Any, checker: Checker) -> Reading:
             {key: without_dtype(value) for key, value in each.items()} for each in (arguments, outputs)
         )
     call = make_call(spec, dict.fromkeys(spec.arguments, UNKNOWN) | arguments, target=checker.target)
-    return Recorded(spec, call, outputs, has_run=True, excuses=_MAY_BE_MENDED, shape_hint=_SLICED)
+    return Recorded(spec, call, outputs, has_run=True, excuses=_MAY_BE_MENDED)
 
 
 def _value(item: Any) -> Any:

@@ -19,7 +19,7 @@ from opcheck.formats.entry import (
     Reading,
     bad_call,
     broken,
-    find_spec,
+    find_kernel,
     not_checked,
     not_in_catalogue,
 )
@@ -60,9 +60,12 @@ def read_profile(table: Table, file: str) -> Iterator[Entry]:
         raise InputError(f"{file}: {_NO_SHAPES}")
     type_column = columns.get("optype", columns.get("type", 0))
     pick = itemgetter(type_column, *(columns.get(name, -1) for name in _TENSOR_COLUMNS))
+    headings = table.header[1:]
     has_rows = has_shapes = False
     release = _release_of(Path(file))
     for line, cells in table.rows:
+        if cells and cells[1:] == headings:  # tables that were joined
+            continue
         has_rows = True
         if cells is None or len(cells) != width:
             if fault := row_fault(cells, width):
@@ -91,7 +94,7 @@ def _release_of(table: Path) -> str:
 
 def interpret(data: tuple[str, ...], checker: Checker) -> Reading:
     op = data[0].strip()
-    spec = find_spec(checker, op)
+    spec = find_kernel(checker, op)
     name = spec.name if spec else op
     if not _is_recorded(data[1]) or not (data[1].strip() or data[2].strip()):
         return not_checked(name, checker.target.soc, "the profile records no shapes for this task", NO_SHAPES)

@@ -34,17 +34,18 @@ from opcheck.formats.entry import (
 from opcheck.formats.framework import NUMPY_KEYWORDS, function_of, number_beside
 from opcheck.formats.kernel import kernel_reading
 from opcheck.formats.stored import logical_tensor, shape_from, stored_tensor
-from opcheck.formats.text.literal import read_literal
-from opcheck.formats.text.table import Columns, Table, column_key, row_fault
+from opcheck.formats.stray_keys import misspelt_dtypes, near_misses, unused
+from opcheck.formats.text.literal import read_literal, repeated_keys
+from opcheck.formats.text.table import Columns, Table, column_key, columns_of, row_fault
 from opcheck.model.errors import InputError
 from opcheck.model.report import Diagnostic
 from opcheck.model.soc import SOCS, find_soc
 from opcheck.model.target import Target
 from opcheck.model.tensor import TensorList, TensorType
 from opcheck.model.unknown import UNKNOWN
-from opcheck.model.words import counted, quoted, resembled
+from opcheck.model.words import counted, listed, quoted, resembled
 from opcheck.spec.api import Api
-from opcheck.spec.contract import OUTPUT_RULE, UNUSED_RULE, Spec
+from opcheck.spec.contract import OUTPUT_RULE, Spec
 from opcheck.spec.parts import Attribute, Input
 
 _USED: Final = (
@@ -74,9 +75,13 @@ def is_header(columns: Columns) -> bool:
 
 def read_cases(table: Table, file: str) -> Iterator[Entry]:
     folder_chip = next((_FOLDER_CHIPS[part] for part in PurePath(file).parts if part in _FOLDER_CHIPS), None)
-    used = [(name, table.columns[column_key(name)]) for name in _USED if column_key(name) in table.columns]
-    width, strays = len(table.header), _stray_columns(table)
+    used, strays = _used_columns(table), _stray_columns(table)
     for line, cells in table.rows:
+        if cells and _starts_a_table(cells):  # files that were joined, each with its own order of columns
+            table = table._replace(header=cells, columns=columns_of(cells))
+            used, strays = _used_columns(table), _stray_columns(table)
+            continue
+        width = len(table.header)
         # People write these by hand, and leave off the empty cells at the end.
         padded = [cell.strip() for cell in cells or ()] + [""] * (width - len(cells or ()))
         if padded[0].startswith("#"):
@@ -87,10 +92,18 @@ def read_cases(table: Table, file: str) -> Iterator[Entry]:
         name, enabled = (
             padded[table.columns[key]] if key in table.columns else "" for key in ("testcasename", "isenabled")
         )
-        unused = tuple(warning for at, warning in strays if padded[at])
-        data = (folder_chip, tuple((column, padded[at]) for column, at in used if padded[at]), unused)
+        remarks = tuple(warning for at, warning in strays if padded[at])
+        data = (folder_chip, tuple((column, padded[at]) for column, at in used if padded[at]), remarks)
         if data[1] and enabled.lower() not in _DISABLED:
             yield Entry(line, name or line, interpret, data, data)
+
+
+def _starts_a_table(cells: list[str]) -> bool:
+    return any(cell.rstrip().lower().endswith("name") for cell in cells) and is_header(columns_of(cells))
+
+
+def _used_columns(table: Table) -> list[tuple[str, int]]:
+    return [(name, table.columns[column_key(name)]) for name in _USED if column_key(name) in table.columns]
 
 
 def _stray_columns(table: Table) -> list[tuple[int, Diagnostic]]:
@@ -102,56 +115,60 @@ def _stray_columns(table: Table) -> list[tuple[int, Diagnostic]]:
     for at, heading in enumerate(table.header):
         key = column_key(heading)
         if key in names and table.columns[key] != at:
-            strays.append((at, _unused("second column", heading, "merge it with the first")))
+            strays.append((at, unused("second column", heading, "merge it with the first")))
         elif key not in names and not _PASSED_OVER.fullmatch(key) and (meant := resembled(heading.strip(), lacking)):
-            strays.append((at, _unused("column", heading, meant)))
+            strays.append((at, unused("column", heading, meant)))
     return strays
-
-
-def _unused(kind: str, name: str, hint: str) -> Diagnostic:
-    return Diagnostic("warning", UNUSED_RULE, (name,), f"the {kind} {quoted(name)} is not used", hint.lstrip("; "))
 
 
 def interpret(
     data: tuple[str | None, tuple[tuple[str, str], ...], tuple[Diagnostic, ...]], checker: Checker
 ) -> Reading:
-    folder_chip, cells, unused = data[0], dict(data[1]), data[2]
+    folder_chip, cells, on_columns = data[0], dict(data[1]), data[2]
     name = function_of(cells.get("api_name") or cells.get("op_name") or "").name
     if not name:
         return bad_call("", "the row names no operator")
     target = checker.target._replace(soc=checker.target.soc or folder_chip)
-    reading = read_with_spec(checker, name, partial(_case, name, cells, target))
+    reading = read_with_spec(
+        checker, name, partial(_case, name, cells, target, checker), is_kernel="api_name" not in cells
+    )
     if isinstance(reading, Verdict):
         return reading
-    remarks = (*reading.call.remarks, *unused, *_stray_attributes(reading, cells))
+    dtypes = (word for column in cells if column.endswith("_dtypes") for word in re.findall(r"\w+", cells[column]))
+    remarks = (*reading.call.remarks, *on_columns, *misspelt_dtypes(dtypes), *_stray_attributes(reading, cells))
     return reading._replace(call=replace(reading.call, remarks=remarks))
 
 
 def _stray_attributes(recorded: Recorded, cells: Cells) -> Iterator[Diagnostic]:
-    """Surplus keys are common, so only one that is near an attribute which the case leaves out counts."""
     spec, api = recorded.spec, recorded.spec.apis.get(recorded.call.api)
     given = {str(key): declaration(spec, str(key), api) for key in _attribute_cell(cells)}
     taken = {declared.name for declared in given.values() if declared}
     known = parameters(api) if api else spec.attrs.values()
     lacking = [each.name for each in known if isinstance(each, Attribute) and each.name not in taken]
-    for key, declared in given.items():
-        is_stray = not declared and not key.startswith("#") and not spec.find_argument(key)
-        if is_stray and (meant := resembled(key, lacking)):
-            yield _unused("attribute", key, meant)
+    strays = (
+        key for key, declared in given.items() if not (declared or key.startswith("#") or spec.find_argument(key))
+    )
+    yield from near_misses("attribute", strays, lacking)
+    yield from (unused("first value of", key, "give it once") for key in repeated_keys(cells, "attributes"))
 
 
-def _case(name: str, cells: Cells, target: Target, spec: Spec) -> Reading:
-    soc = target.soc
+def _case(name: str, cells: Cells, target: Target, checker: Checker, spec: Spec) -> Reading:
+    """A case must run on each chip that it names, so the first that refuses it speaks."""
     series = [str(each) for each in _sequence(cells, "soc_series")]
-    named = [found for each in series if not each.startswith("-") and (found := find_soc(each))]
+    wanted = [each for each in series if not each.startswith("-")]
+    named = [soc for soc in map(find_soc, wanted) if soc]
+    if wanted and not named:
+        return not_checked(spec.name, None, f"the case is meant for {listed(wanted)}, which opcheck does not cover")
     excluded = [find_soc(each[1:]) for each in series if each.startswith("-")]
-    soc = named[0] if named and soc not in named else soc
-    if soc is None and excluded:
-        soc = next((each for each in SOCS if each in spec.socs and each not in excluded), None)
-    if soc and soc in excluded:
-        return not_checked(spec.name, soc, f"the case is not meant for {soc}")
-    target = target._replace(soc=soc)
-    return _api_case(spec, name, cells, target) if "api_name" in cells else _kernel_case(spec, cells, target)
+    socs: list[str | None] = [*named] if named and target.soc not in named else [target.soc]
+    if socs == [None] and excluded:
+        socs = [next((each for each in SOCS if each in spec.socs and each not in excluded), None)]
+    if socs[0] and socs[0] in excluded:
+        return not_checked(spec.name, socs[0], f"the case is not meant for {socs[0]}")
+    read = partial(_api_case, spec, name, cells) if "api_name" in cells else partial(_kernel_case, spec, cells)
+    readings = [read(target._replace(soc=soc)) for soc in socs]
+    refused = (each for each in readings if isinstance(each, Recorded) and not checker.report(each.call).ok)
+    return next(refused, readings[0]) if readings[1:] else readings[0]
 
 
 def _kernel_case(spec: Spec, cells: Cells, target: Target) -> Reading:
@@ -171,16 +188,20 @@ def _kernel_case(spec: Spec, cells: Cells, target: Target) -> Reading:
         elif declared.has_values and isinstance(tensor := arguments.get(declared.name), TensorType):
             arguments[declared.name] = _with_values(tensor, as_declared(declared, value))
     by_data = _sequence(cells, "output_shape_unknown_indexes")
+    declared_outputs = _kernel_tensors(cells, "output")
     outputs = {
         name: tensor
-        for at, (name, tensor) in enumerate(zip(spec.outputs, _kernel_tensors(cells, "output"), strict=False))
+        for at, (name, tensor) in enumerate(zip(spec.outputs, declared_outputs, strict=False))
         if tensor is not None and at not in by_data
     }
-    warnings = []
+    hint = f"{spec.name} has {counted(len(spec.outputs), 'output')}"
+    warnings = [unused("output", str(each), hint) for each in declared_outputs[len(spec.outputs) :] if each]
     for name, (output, dtype) in _dtypes_of_outputs(spec, outputs).items():
         if isinstance(given := arguments.get(name), str) and given != dtype:
             message = f"{name} is {given}, but {output} is declared as {dtype}; the case is judged by {output}"
             warnings.append(Diagnostic("warning", OUTPUT_RULE, (name,), message, f"set {name} to {dtype}"))
+            arguments[name] = dtype
+        elif given is None and name in arguments:  # -1 leaves it to the output
             arguments[name] = dtype
     call = make_call(spec, arguments, target=target)
     return kernel_reading(spec, replace(call, remarks=(*call.remarks, *warnings)), (), outputs)

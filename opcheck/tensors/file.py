@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Final
@@ -40,6 +40,8 @@ class TensorFile:
     """Whether `dtype` is dtypes.json's word, which holds only for values that need no rounding."""
     is_stated: bool = False
     """Whether `dtype` is the user's word, or that of a record which the header bears out."""
+    metadata: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """That of its archive. A .safetensors file holds only tensors, so people put attributes here."""
 
     @property
     def path(self) -> Path:

@@ -7,10 +7,10 @@ import json
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, Final
+from typing import IO, Any, Final, NamedTuple
 
 import numpy as np
 
@@ -18,43 +18,52 @@ from opcheck.model.dtype import find_dtype
 from opcheck.model.errors import InputError
 from opcheck.model.words import quoted
 from opcheck.tensors.arrays import numpy_dtype, to_numpy
+from opcheck.tensors.packed import PackedStorage
 from opcheck.tensors.storage import ZIP_ERRORS, Storage, checked_shape
 
 RAW: Final = ".bin"
 _NPY_MAGIC: Final = b"\x93NUMPY"
+_FLOAT4: Final = "float4_e2m1"
+_SAFETENSORS_DTYPES: Final = {"F8_E8M0": "float8_e8m0", "F4": _FLOAT4}
+"""Those whose names `find_dtype` does not know."""
 _DEEPEST_NESTING: Final = 16
 _LONGEST_NPY_HEADER: Final = 2**16
 _LONGEST_SAFETENSORS_HEADER: Final = 100_000_000
 
 
-def read_headers(path: Path) -> dict[str, Storage]:
-    """A file's tensors by entry name. That of a file with no entries is the empty name."""
+class Headers(NamedTuple):
+    entries: dict[str, Storage]
+    """The tensors by entry name. That of a file with no entries is the empty name."""
+    metadata: Mapping[str, str] = {}
+
+
+def read_headers(path: Path) -> Headers:
     suffix = path.suffix.lower()
     try:
         if not path.is_file():
             raise InputError("it is not a plain file" if path.exists() else "there is no such file")
         if suffix != RAW and not path.stat().st_size:
             raise InputError("it is empty")
-        entries = READERS.get(suffix, _read_raw)(path)
-        if all(each.is_word for each in entries.values()):
+        headers = READERS.get(suffix, _read_raw)(path)
+        if all(each.is_word for each in headers.entries.values()):
             raise InputError("it holds no tensors")
     except InputError as error:
         raise InputError(f"can't read {path}: {error}") from None
     except OSError as error:
         raise InputError(f"can't read {path}: {error.strerror or error}") from None
-    return entries
+    return headers
 
 
-def _read_raw(path: Path) -> dict[str, Storage]:
-    return {"": Storage(path, np.dtype(np.uint8), (path.stat().st_size,))}
+def _read_raw(path: Path) -> Headers:
+    return Headers({"": Storage(path, np.dtype(np.uint8), (path.stat().st_size,))})
 
 
-def _read_npy(path: Path) -> dict[str, Storage]:
+def _read_npy(path: Path) -> Headers:
     with path.open("rb") as stream:
-        return {"": _parse_npy(stream, path, path.stat().st_size)}
+        return Headers({"": _parse_npy(stream, path, path.stat().st_size)})
 
 
-def _read_npz(path: Path) -> dict[str, Storage]:
+def _read_npz(path: Path) -> Headers:
     entries = {}
     try:
         with zipfile.ZipFile(path) as archive:
@@ -65,7 +74,7 @@ def _read_npz(path: Path) -> dict[str, Storage]:
                         entries[name.removesuffix(".npy")] = _npz_entry(stream, path, member.file_size, name)
     except ZIP_ERRORS as error:
         raise InputError(f"it is cut short, or is not an .npz archive ({error})") from None
-    return entries
+    return Headers(entries)
 
 
 def _npz_entry(stream: IO[bytes], path: Path, length: int, member: str) -> Storage:
@@ -125,34 +134,34 @@ def read_metadata(path: Path) -> dict[str, str]:
     """Of an archive that has been opened. A .safetensors file holds only tensors, so people put attributes here."""
     if path.suffix.lower() != ".safetensors" or path.is_dir():
         return {}
-    found = json.loads(_safetensors_header(path)).get("__metadata__")
-    return found if isinstance(found, dict) else {}
+    return dict(_read_safetensors(path).metadata)
 
 
-def _read_safetensors(path: Path) -> dict[str, Storage]:
+def _read_safetensors(path: Path) -> Headers:
     # The library can't load float8 into NumPy, nor read a tensor in blocks.
     length, text = path.stat().st_size, _safetensors_header(path)
     entries = {}
     try:
-        for name, fields in json.loads(text).items():
-            if name == "__metadata__":
-                continue
+        header = json.loads(text)
+        metadata = header.pop("__metadata__", None)
+        for name, fields in header.items():
             begin, end = checked_shape(fields["data_offsets"][:1]) + checked_shape(fields["data_offsets"][1:])
-            dtype = find_dtype(fields["dtype"].replace("F8_E8M0", "float8_e8m0"))
+            dtype = _SAFETENSORS_DTYPES.get(fields["dtype"]) or find_dtype(fields["dtype"])
             if dtype is None:
                 entries[name] = Storage.unreadable(path, f"opcheck does not read the dtype {quoted(fields['dtype'])}")
                 continue
-            storage = Storage(path, numpy_dtype(dtype), checked_shape(fields["shape"]), 8 + len(text) + begin)
+            kind = PackedStorage if dtype == _FLOAT4 else Storage
+            storage = kind(path, numpy_dtype(dtype), checked_shape(fields["shape"]), 8 + len(text) + begin)
             storage.check_holds(max(min(end - begin, length - storage.offset), 0))
             entries[name] = storage
     except InputError:
         raise
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise InputError("its header is damaged") from None
-    return entries
+    return Headers(entries, metadata if isinstance(metadata, dict) else {})
 
 
-def _read_torch(path: Path) -> dict[str, Storage]:
+def _read_torch(path: Path) -> Headers:
     try:
         import torch
     except ImportError:
@@ -167,8 +176,8 @@ def _read_torch(path: Path) -> dict[str, Storage]:
     for name, value in _flattened("", saved):
         if name in entries:
             raise InputError(f"two of its entries come to be named {quoted(name)}")
-        entries[name] = _torch_entry(path, value)
-    return entries
+        entries[name] = _torch_entry(torch, path, value)
+    return Headers(entries)
 
 
 def _why_not_loaded(error: str) -> str:
@@ -191,17 +200,21 @@ def _flattened(name: str, value: Any, depth: int = 0) -> Iterator[tuple[str, Any
             yield from _flattened(f"{name}.{key}" if name else str(key), member, depth + 1)
 
 
-def _torch_entry(path: Path, value: Any) -> Storage:
+def _torch_entry(torch: Any, path: Path, value: Any) -> Storage:
     if not hasattr(value, "shape") and not isinstance(value, int | float | list | tuple):
         return Storage.of_word(path, None if value is None else str(value))
+    is_packed = str(getattr(value, "dtype", "")) == "torch.float4_e2m1fn_x2"
     try:
-        array = to_numpy(value)
+        array = to_numpy(value.view(torch.uint8) if is_packed else value)
     except InputError as error:
         return Storage.unreadable(path, error)
+    if is_packed:
+        *leading, last = array.shape or (1,)
+        return PackedStorage(path, numpy_dtype(_FLOAT4), (*leading, 2 * last), mapped=array)
     return Storage(path, array.dtype, array.shape, mapped=array)
 
 
-READERS: Final[dict[str, Callable[[Path], dict[str, Storage]]]] = {
+READERS: Final[dict[str, Callable[[Path], Headers]]] = {
     ".npy": _read_npy,
     ".npz": _read_npz,
     ".safetensors": _read_safetensors,

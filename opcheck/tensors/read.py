@@ -71,9 +71,9 @@ def split_spelling(spelling: str | Path) -> tuple[Path, str]:
 
 def _open_entries(path: Path, records: Mapping[str, Record]) -> dict[str, TensorFile]:
     files = {}
-    headers = read_headers(path)
+    headers, metadata = read_headers(path)
     for name, storage in headers.items():
-        file = TensorFile(storage, name)
+        file = TensorFile(storage, name, metadata=metadata)
         if not file.is_raw:
             file = replace(file, dtype=dtype_name(storage.dtype))
         record = records.get(path.name) if len(headers) == 1 else None

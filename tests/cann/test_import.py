@@ -162,3 +162,8 @@ def test_compression_keeps_the_combinations(boxes):
 @given(BOXES.filter(bool))
 def test_an_uncovered_combination_is_found_exactly_when_there_is_one(boxes):
     assert find_uncovered(boxes[0], boxes[1:]) in (combinations(boxes[:1]) - combinations(boxes[1:]) or {None})
+
+
+def test_a_folders_sources_may_have_extensions_in_capitals(cli, tmp_path):
+    (tmp_path / "PROTO.H").write_text("REG_OP(Mine).INPUT(x, TensorType({DT_FLOAT})).OP_END_FACTORY_REG(Mine)")
+    assert "name: Mine" in cli("import", tmp_path).out

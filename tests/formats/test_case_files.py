@@ -167,9 +167,9 @@ def test_msprobe(batch):
         "NPU.npu_project.0.forward": {"input_args": [x, weight], "input_kwargs": {"bias": None}, "output": [y]},
         "NPU.npu_project.0.backward": {"input": [y], "output": [x]},
         "Module.layer.Project.forward.0": {"input_args": [x], "output": [y]},
-        "NPU.npu_project.1.forward": {"input_args": [x, weight, {"type": "int", "value": 3}], "output": [y]},
-        "NPU.npu_project.2.forward": {"input_args": [x, probed("float32", 4, 16)], "output": [y]},
-        "NPU.npu_project.3.forward": {"input_args": [x, weight], "output": [x]},
+        "NPU.npu_project.1.forward": {"input_args": [x, weight, {"type": "int", "value": 3}]},
+        "NPU.npu_project.2.forward": {"input_args": [x, probed("int8", 4, 16)], "output": [y]},
+        "NPU.npu_project.3.forward": {"input_args": [x, weight], "output": [probed("float16", 128)]},
         "Torch.stack.0.forward": {"input_args": [[x, x]], "output": [x]},
     }
     reports = batch({"task": "statistics", "data": data})
@@ -260,3 +260,71 @@ def test_a_rule_that_rests_on_inferred_outputs_is_waived_where_the_case_gives_th
         output_shapes=outputs,
     )
     assert faults(case, "--soc", "950") == [f"{severity}:second-zero-points-need-scales"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ({"attr": [{"name": "tiles", "value": 3}]}, "warning:unused"),
+        ({"attrs": [{"name": "tile", "value": 3}]}, "warning:unused"),
+        ({"outputs_desc": []}, "warning:unused"),
+        ({"attr": [{"name": "kernel_name", "value": "k"}], "calc_expect_func_file": "f.py"}, ""),
+    ],
+)
+def test_msopst_warns_of_what_it_seems_meant_to_use(faults, keys, expected):
+    assert faults(msopst(**keys)) == [expected]
+
+
+def test_a_key_given_twice_in_a_case_is_a_fault(faults):
+    case = '{"op": "Project", "input_desc": [{"type": "float16", "shape": [8, 5], "shape": [8, 4]}]}'
+    assert faults(f"[{case}]") == ["error:bad-call"]
+
+
+def test_ttk_tables_that_were_joined_keep_their_own_columns(faults):
+    wrong = {"remark": "r"} | dict(reversed(KERNEL.items())) | {"attributes": "{'tile': 3}"}
+    assert faults("\n".join([ttk(**KERNEL), ttk(**wrong), ttk(**KERNEL)])) == ["", "error:whole-tiles", ""]
+
+
+def test_a_kernel_is_not_its_later_version(faults):
+    row = ttk(op_name="layer_norm", input_shapes="((4,8),(8,),(8,))", input_dtypes="('float16',)")
+    profile = 'Type,Input Shapes,Input Data Types\nLayerNorm,"4,8;8;8",FLOAT;FLOAT;FLOAT\n'
+    assert faults(row) == faults(profile) == ["note:unknown-op"]
+
+
+def test_ttk_leaves_a_dtype_of_minus_one_to_the_output(batch):
+    row = ttk(
+        op_name="quant_batch_matmul_v4",
+        input_shapes="((32,64),(64,32),None,(32,),(32,))",
+        input_dtypes="('int8','int8',None,'float32','float32')",
+        output_shapes="((32,32),)",
+        output_dtypes="('bfloat16',)",
+        attributes="{'dtype': -1}",
+    )
+    (report,) = batch(row, "--soc", "950")
+    assert (report["ok"], report["outputs"]["y"]["dtype"]) == (True, "bfloat16")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"attributes": "{'tile': 3, 'tile': 1}"},
+        {"input_dtypes": "('flaot16',)"},
+        {"output_shapes": "((8,16),(9,))", "output_dtypes": "('float16',)"},
+    ],
+)
+def test_ttk_warns_of_what_a_cell_loses(faults, cells):
+    assert faults(ttk(**KERNEL | cells)) == ["warning:unused"]
+
+
+def test_msopst_warns_of_a_misspelt_dtype(faults):
+    assert faults(msopst({"type": "flaot16"})) == ["warning:unused"]
+
+
+def test_a_ttk_case_is_held_to_each_chip_that_it_names(batch):
+    cells = KERNEL | {"input_dtypes": "('float32',)", "soc_series": "('Ascend950', 'Ascend910B')"}
+    reports = [batch(ttk(**cells), *options)[0] for options in ((), ("--soc", "950"))]
+    assert [(each["soc"], each["ok"]) for each in reports] == [("ascend910b", False), ("ascend950", True)]
+
+
+def test_a_ttk_case_for_a_chip_that_is_not_covered_gets_no_verdict(faults):
+    assert faults(ttk(**KERNEL, soc_series="('Ascend310B',)")) == ["note:unchecked"]

@@ -1,5 +1,7 @@
 """msprobe's dumps of the frameworks' own functions, judged by the built-in specs."""
 
+import json
+
 import pytest
 
 
@@ -17,6 +19,7 @@ def dump(key, args, result, **keywords):
     return {"task": "statistics", "data": {f"{key}.0.forward": record | {"output": [result]}}}
 
 
+HEADS = (1, 2, 1, 64)
 HALF, SINGLE, WHOLE = tensor("float16", 2, 6), tensor("float32", 2, 6), tensor("int32", 2, 6)
 
 
@@ -58,14 +61,22 @@ LINEAR = [tensor("float32", 3, 6), tensor("float32", 3)]
 @pytest.mark.parametrize(
     ("content", "expected"),
     [
-        (dump("Tensor.__add__", [HALF, tensor("float16", 5)], HALF), "warning:shapes-broadcast"),
-        (dump("Torch.cat", [[HALF, HALF]], HALF), "warning:output"),
+        (dump("Tensor.__add__", [HALF, tensor("float16", 5)], HALF), "note:sliced"),
+        (dump("Torch.cat", [[HALF, HALF]], HALF), "note:sliced"),
         (dump("Torch.div", [WHOLE, 2], WHOLE, rounding_mode="floor"), "note:unchecked"),
         (dump("Tensor.to", [HALF, 0], HALF), "note:unchecked"),
         (dump("Distributed.add", [HALF, HALF], HALF), "note:unknown-op"),
         (dump("Functional.linear", [SINGLE, *LINEAR], tensor("float16", 2, 3)), "note:source"),
         (dump("Functional.linear", [HALF, *LINEAR], tensor("float16", 2, 3)), "note:source"),
-        (dump("Functional.linear", [SINGLE, *LINEAR], tensor("float16", 2, 4)), "warning:output"),
+        (dump("Functional.linear", [SINGLE, *LINEAR], tensor("int32", 2, 3)), "warning:output"),
+        (
+            dump(
+                "NPU.npu_rotary_mul",
+                [tensor("bfloat16", *HEADS), *[tensor("float32", *HEADS)] * 2],
+                tensor("float32", *HEADS),
+            ),
+            "note:source",
+        ),
         (dump("Primitive.matmul", [[HALF, HALF]], tensor("float16", 2, 2)), "note:unchecked"),
         (dump("Primitive.dense.MatMul", [[HALF, HALF]], tensor("float16", 2, 2)), ""),
         (dump("Primitive.norm.RmsNorm", [[HALF, tensor("float16", 6)]], HALF), ""),
@@ -98,6 +109,39 @@ def test_a_dtype_that_pytorch_lacks_is_recorded_as_its_bytes(faults, content):
         assert not {"warning", "error"} & {each.partition(":")[0] for each in faults(content, *options)[0].split()}
 
 
-def test_a_shape_error_names_the_option_that_slices(batch):
-    (report,) = batch(dump("NPU.npu_add_rms_norm", [HALF, tensor("float16", 4, 6), tensor("float16", 6)], HALF))
+SLICED = dump("NPU.npu_add_rms_norm", [HALF, tensor("float16", 4, 6), tensor("float16", 6)], HALF)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        SLICED,
+        dump("NPU.npu_rms_norm", [HALF, tensor("float16", 64)], HALF),
+        dump("NPU.npu_swiglu", [tensor("float16", 2, 64)], tensor("float16", 2, 64)),
+        dump("Torch.matmul", [HALF, tensor("float16", 2, 8)], tensor("float16", 2, 8)),
+    ],
+)
+@pytest.mark.parametrize("options", [(), ("--soc", "A2", "--cann", "9.0")])
+def test_sizes_that_no_call_that_ran_can_have_had_were_sliced(batch, content, options):
+    (report,) = batch(content, "--strict", *options)
+    assert (report["ok"], report["coverage"]) == (True, "partial")
+    assert ["`slice`" in each["hint"] for each in report["diagnostics"] if each["rule"] == "sliced"] == [True]
+
+
+def test_a_call_with_no_result_may_have_failed(batch):
+    record = {"input_args": next(iter(SLICED["data"].values()))["input_args"]}
+    (report,) = batch(SLICED | {"data": {"NPU.npu_add_rms_norm.0.forward": record}})
+    assert not report["ok"]
     assert "`slice`" in report["diagnostics"][0]["hint"]
+
+
+def test_slicing_excuses_neither_a_rank_nor_the_limits_of_the_chip_that_is_named(faults):
+    assert "error:" in faults(dump("NPU.npu_rms_norm", [tensor("float16", 6), HALF], tensor("float16", 6)))[0]
+    narrow = dump("NPU.npu_swiglu", [HALF], tensor("float16", 2, 3))
+    assert faults(narrow, "--soc", "310P") == ["error:halves-aligned"]
+
+
+def test_dumps_that_were_joined_are_all_read(batch):
+    text = json.dumps(dump("Tensor.__add__", [HALF, HALF], HALF), indent=1)
+    reports = batch(f"{text}\n{text}")
+    assert [report["line"] for report in reports] == [4, 5 + text.count("\n")]

@@ -8,7 +8,7 @@ from typing import Any, Final, NamedTuple
 from opcheck.bind.recorded import as_declared, declaration, parameters, recorded_call
 from opcheck.bind.slots import KernelRecord, Slot, name_outputs
 from opcheck.checker import Checker
-from opcheck.formats.entry import Reading, Recorded, find_spec, not_in_catalogue
+from opcheck.formats.entry import Reading, Recorded, find_kernel, find_spec, not_in_catalogue
 from opcheck.formats.kernel import kernel_reading
 from opcheck.formats.stored import logical_tensor, stored_tensor
 from opcheck.model.spelling import parse_shape
@@ -39,7 +39,7 @@ class Dump(NamedTuple):
 
 def interpret(dump: Dump, checker: Checker) -> Reading:
     """A dump that no error follows."""
-    spec = find_spec(checker, dump.name)
+    spec = (find_kernel if dump.is_kernel else find_spec)(checker, dump.name)
     if spec is None:
         return not_in_catalogue(dump.name, checker.target.soc)
     reading = read_dump(spec, dump, checker.target)

@@ -4,17 +4,47 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Final
 
 from opcheck.formats.entry import MALFORMED, Entry, broken
 from opcheck.model.errors import InputError
+from opcheck.model.words import quoted
 
-_DECODER: Final = json.JSONDecoder()
 _BETWEEN_ITEMS: Final = re.compile(r"[\s,]*")
 
 
-def json_items(text: str, decoder: json.JSONDecoder = _DECODER) -> Iterator[tuple[int, Any]]:
+class _Repeating(dict[str, Any]):
+    """An object that gives a key twice."""
+
+    key: str
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(found := dict(pairs)) == len(pairs):
+        return found
+    repeating = _Repeating(found)
+    repeating.key = Counter(key for key, _ in pairs).most_common(1)[0][0]
+    return repeating
+
+
+DECODER: Final = json.JSONDecoder(object_pairs_hook=_object)
+
+
+def repeated_key(line: int, item: Any) -> Entry | None:
+    """The broken entry for an item of `DECODER`'s that gives a key twice, and so has lost a value."""
+    waiting = [item]
+    while waiting:
+        value = waiting.pop()
+        if type(value) is _Repeating:
+            op = item.get("op") if isinstance(item, dict) else None
+            return broken(line, f"{quoted(value.key)} is given twice", str(op or ""))
+        waiting += value.values() if type(value) is dict else value if type(value) is list else ()
+    return None
+
+
+def json_items(text: str) -> Iterator[tuple[int, Any]]:
     """Also reads objects that merely follow one another. Raises `json.JSONDecodeError` on reaching a fault."""
     is_list = text.lstrip().startswith("[")
     position, counted_to, line = text.index("[") + 1 if is_list else 0, 0, 1
@@ -30,7 +60,7 @@ def json_items(text: str, decoder: json.JSONDecoder = _DECODER) -> Iterator[tupl
         line += text.count("\n", counted_to, position)
         counted_to = position
         try:
-            item, position = decoder.raw_decode(text, position)
+            item, position = DECODER.raw_decode(text, position)
         except json.JSONDecodeError:
             raise
         except (RecursionError, ValueError):
@@ -48,7 +78,7 @@ def entries_of(items: Iterable[tuple[int, Any]], read: Callable[[int, Any], Iter
     try:
         for line, item in items:
             try:
-                yield from list(read(line, item))
+                yield from [twice] if (twice := repeated_key(line, item)) else list(read(line, item))
             except InputError:
                 raise
             except MALFORMED as error:

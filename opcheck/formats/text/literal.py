@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any, Final
 
@@ -37,3 +38,10 @@ def read_literal(cells: Mapping[str, str], column: str) -> Any:
         return ast.literal_eval(_BareWords().visit(ast.parse(cells[column], mode="eval")))
     except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
         raise InputError(f"{column} is not a Python literal: {quoted(cells[column])}") from None
+
+
+def repeated_keys(cells: Mapping[str, str], column: str) -> list[str]:
+    """Of a cell that has been read. Python keeps only the last value of each."""
+    node = ast.parse(cells.get(column, "{}"), mode="eval").body
+    keys = Counter(key.value for key in getattr(node, "keys", ()) if isinstance(key, ast.Constant))
+    return [str(key) for key, count in keys.items() if count > 1]

@@ -44,8 +44,8 @@ def _whole_characters(head: bytes) -> bytes:
 class Source:
     def __init__(self, name: str, stream: BinaryIO) -> None:
         head = stream.read(_HEAD_BYTES)
-        self.name = name
-        encoding = encoding_of(head if len(head) < _HEAD_BYTES else _whole_characters(head))
+        self.name, self.is_all_head = name, len(head) < _HEAD_BYTES
+        encoding = encoding_of(head if self.is_all_head else _whole_characters(head))
         self.head = head.decode(encoding, "replace").replace("\r\n", "\n").replace("\r", "\n")
         self._raw = _Rejoined(head, stream)
         self.text = io.TextIOWrapper(io.BufferedReader(self._raw, _HEAD_BYTES), encoding, "replace")

@@ -27,7 +27,7 @@ class Table(NamedTuple):
     header: list[str]
     columns: Columns
     rows: Iterator[Row]
-    """Those below the header, without empty ones and repeats of the header."""
+    """Those below the header, without empty ones."""
 
 
 def column_key(heading: str) -> str:
@@ -39,9 +39,9 @@ def find_csv_table(head: str, lines: Iterable[str], is_header: Callable[[Columns
     for number, line in enumerate(head.split("\n")[:_MAX_TITLE_LINES], 1):
         for delimiter in _DELIMITERS:
             header = next(csv.reader([line.replace("\0", "")], delimiter=delimiter, skipinitialspace=True), [])
-            if is_header(columns := _columns(header)):
+            if is_header(columns := columns_of(header)):
                 rows = _csv_rows(itertools.islice(lines, number, None), number, delimiter, len(header))
-                return Table(header, columns, _with_content(rows, header))
+                return Table(header, columns, _with_content(rows))
     return None
 
 
@@ -57,10 +57,10 @@ def find_xlsx_tables(content: bytes, file: str, is_header: Callable[[Columns], b
             cells = (["" if cell is None else str(cell) for cell in row] for row in sheet.iter_rows(values_only=True))
             rows = enumerate(cells, 1)
             for _, header in itertools.islice(rows, _MAX_TITLE_LINES):
-                headings.setdefault(sheet.title, []).append(columns := _columns(header))
+                headings.setdefault(sheet.title, []).append(columns := columns_of(header))
                 if is_header(columns):
                     padded = [(line, row + [""] * (len(header) - len(row))) for line, row in rows]
-                    tables[sheet.title] = Table(header, columns, _with_content(padded, header))
+                    tables[sheet.title] = Table(header, columns, _with_content(padded))
                     break
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise InputError(f"{file}: it is an archive, but not a workbook that can be read ({error})") from None
@@ -69,13 +69,13 @@ def find_xlsx_tables(content: bytes, file: str, is_header: Callable[[Columns], b
     return {**dict.fromkeys(alike), **tables}
 
 
-def _columns(header: Sequence[str]) -> Columns:
+def columns_of(header: Sequence[str]) -> Columns:
     return {column_key(heading): position for position, heading in reversed(list(enumerate(header)))}
 
 
-def _with_content(rows: Iterable[Row], header: list[str]) -> Iterator[Row]:
+def _with_content(rows: Iterable[Row]) -> Iterator[Row]:
     for line, cells in rows:
-        if cells is None or (any(map(str.strip, cells)) and cells[1:] != header[1:] and cells[0] != FENCE):
+        if cells is None or (any(map(str.strip, cells)) and cells[0] != FENCE):
             yield line, cells
 
 
