@@ -44,8 +44,10 @@ CASES = {
     "ttk_kernel_mat_mul_v3.csv": (20, 1),
 }
 WITHOUT_CALLS = "kernel_details_level0.csv"
-# A row that lacks a cell; and two cases that declare an output of another shape than their inputs give.
-BROKEN_ROWS = {"op_summary_llm_damaged.csv": [17], "ttk_kernel_mat_mul_v3.csv": [10, 15]}
+# A row that lacks a cell.
+BROKEN_ROWS = {"op_summary_llm_damaged.csv": [17]}
+# Cases that declare an output of another shape than their inputs give, which TTK puts right.
+WRONG_OUTPUTS = {"ttk_kernel_mat_mul_v3.csv": [10, 15]}
 
 NO_SPEC = "(no spec)"
 """Stands for the argument where the call is at fault, and no spec can say how."""
@@ -85,6 +87,9 @@ def check_cases(path: Path) -> Iterator[Check]:
     checked = sum(report["coverage"] != "none" for report in reports)
     yield f"it holds {count} calls (found {len(reports)})", len(reports) == count
     yield f"lines {broken} alone have errors (found {wrong})", wrong == broken and status == bool(broken)
+    if lines := WRONG_OUTPUTS.get(path.name):
+        warned = [each["line"] for each in reports if any(fault["rule"] == "output" for fault in each["diagnostics"])]
+        yield f"lines {lines} alone have a wrong output (found {warned})", warned == lines
     if share:
         yield f"{share:.0%} of its calls are checked (found {checked} of {count})", checked >= share * count
 

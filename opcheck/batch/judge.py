@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 
-from opcheck.check.outputs import differences
+from opcheck.check.outputs import Difference, differences
 from opcheck.check.scope import Scope
 from opcheck.checker import Checker
 from opcheck.formats.calls import interpret
@@ -71,13 +70,23 @@ def _may_be_of_shapes(diagnostic: Diagnostic, recorded: Recorded) -> bool:
 
 
 def _wrong_outputs(recorded: Recorded, report: Report, scope: Scope) -> Iterator[Diagnostic]:
-    severity: Severity = "warning" if recorded.has_run else "error"
     for name, value in recorded.outputs.items():
-        for kind, given, inferred in islice(differences(name, value, report.outputs.get(name), scope), 1):
-            has = f"with {counted(given, 'tensor')}" if kind == "count" else f"as {given}"
-            hint = "" if recorded.has_run or kind == "count" else f"declare {name} as {inferred}"
-            message = f"{name} is recorded {has}, but the inputs give {inferred}"
-            yield Diagnostic(severity, OUTPUT_RULE, (name,), message, hint)
+        found = [
+            _wrong_output(recorded, name, difference)
+            for difference in differences(name, value, report.outputs.get(name), scope)
+        ]
+        if found:
+            yield next((each for each in found if each.severity == "error"), found[0])
+
+
+def _wrong_output(recorded: Recorded, name: str, difference: Difference) -> Diagnostic:
+    kind, given, inferred = difference
+    excuse = recorded.outputs_reshaped if kind == "shape" else ""
+    severity: Severity = "warning" if recorded.has_run or excuse else "error"
+    has = f"with {counted(given, 'tensor')}" if kind == "count" else f"as {given}"
+    hint = "" if recorded.has_run or kind == "count" else f"declare {name} as {inferred}"
+    message = f"{name} is recorded {has}, but the inputs give {inferred}" + (excuse and f" ({excuse})")
+    return Diagnostic(severity, OUTPUT_RULE, (name,), message, hint)
 
 
 def _unrecorded_switches(recorded: Recorded) -> list[str]:

@@ -47,6 +47,8 @@ class Recorded(NamedTuple):
     """A note for the reader of any error."""
     shape_hint: str = ""
     """How this kind of file may come to hold shapes that the call did not have."""
+    outputs_reshaped: str = ""
+    """Why an output that is declared with a wrong shape does not stop the call, in this kind of file."""
     asides: tuple[Diagnostic, ...] = ()
     """Notes on how the file was read, which take nothing from the coverage."""
 

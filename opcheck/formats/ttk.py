@@ -62,6 +62,7 @@ _KERNEL_COLUMNS: Final = ("attributes", "soc_", "is_", "input_", "output_shape",
 _API_COLUMNS: Final = ("attributes", "soc_", "is_", "tensor_", "output_tensor")
 """How the columns of each mode start."""
 _FOLDER_CHIPS: Final = {"arch35": "ascend950"}
+_RESHAPED: Final = "TTK runs the case with the shape of its golden result, if it has one"
 _DISABLED: Final = ("false", "0", "0.0")
 
 Cells = Mapping[str, str]
@@ -204,7 +205,8 @@ def _kernel_case(spec: Spec, cells: Cells, target: Target) -> Reading:
         elif given is None and name in arguments:  # -1 leaves it to the output
             arguments[name] = dtype
     call = make_call(spec, arguments, target=target)
-    return kernel_reading(spec, replace(call, remarks=(*call.remarks, *warnings)), (), outputs)
+    reading = kernel_reading(spec, replace(call, remarks=(*call.remarks, *warnings)), (), outputs)
+    return reading._replace(outputs_reshaped=_RESHAPED)
 
 
 def _dtypes_of_outputs(spec: Spec, outputs: Mapping[str, Any]) -> dict[str, tuple[str, str]]:
