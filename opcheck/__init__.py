@@ -7,7 +7,7 @@ from opcheck.version import __version__
 
 if TYPE_CHECKING:
     from opcheck.api import execute, infer
-    from opcheck.cases import Case, gen, sample
+    from opcheck.cases import GeneratedCase, gen, sample
     from opcheck.kernel_testing import kernel_tests, verify
     from opcheck.model.errors import InputError
     from opcheck.model.report import InvalidCall, Report
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from opcheck.testing import assert_close
 
 __all__ = [
-    "Case",
+    "GeneratedCase",
     "InputError",
     "InvalidCall",
     "PerRank",
@@ -37,7 +37,7 @@ _MODULES = {
     "assert_close": "testing",
     "sample": "cases",
     "gen": "cases",
-    "Case": "cases",
+    "GeneratedCase": "cases",
     "verify": "kernel_testing",
     "kernel_tests": "kernel_testing",
     "InputError": "model.errors",

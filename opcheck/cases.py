@@ -21,7 +21,7 @@ from opcheck.spec.catalogue import SpecPaths
 
 
 @dataclass(frozen=True)
-class Case:
+class GeneratedCase:
     call: dict[str, Any]
     """As a call file holds it."""
     inputs: dict[str, Any]
@@ -64,7 +64,7 @@ def gen(
     specs: SpecPaths = None,
     ignore: Collection[str] | str = (),
     **keywords: Any,
-) -> Case:
+) -> GeneratedCase:
     """Valid inputs for a call, or for one of `sample`'s, and their reference result. `out` gets them as files."""
     checker, op, positional, named = Request.of(op, arguments, keywords, specs, soc, cann, ignore)
     supply = Supply.open(checker, op, positional, named)
@@ -73,4 +73,6 @@ def gen(
     made = generate(checker, supply.call, recipe, supply.arrays())
     for folder in folders:
         write_case(folder, supply.spec, made, out_format)
-    return Case(call_record(supply.spec, made.call), made.inputs, made.attributes(supply.spec), made.execution.outputs)
+    return GeneratedCase(
+        call_record(supply.spec, made.call), made.inputs, made.attributes(supply.spec), made.execution.outputs
+    )

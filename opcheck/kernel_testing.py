@@ -16,19 +16,19 @@ from opcheck.precision.settings import Settings
 from opcheck.report.verification import VerificationReport
 from opcheck.spec.catalogue import SpecPaths
 from opcheck.verification.kernels import FunctionKernel
-from opcheck.verification.plan import Choices, Plan, plan_for_call
+from opcheck.verification.plan import Choices, TrialPlan, plan_for_call
 from opcheck.verification.session import FAILURES, run_cases, with_failure_kept
-from opcheck.verification.trial import Bench, Case, NoReference
+from opcheck.verification.trial import Bench, NoReference, Trial
 
 
 class _Job(NamedTuple):
     bench: Bench
-    plan: Plan
+    plan: TrialPlan
     out: Path
     kernel: list[str]
     shrinks: bool
 
-    def run(self, plan: Plan) -> dict[str, Any]:
+    def run(self, plan: TrialPlan) -> dict[str, Any]:
         __tracebackhide__ = True
         found = run_cases(self.bench, plan)
         found = with_failure_kept(self.bench, plan, found, out=self.out, kernel=self.kernel, shrinks=self.shrinks)
@@ -89,12 +89,12 @@ def kernel_tests(op: str, /, *arguments: Any, kernel: Callable[..., Any], **opti
 
     job = _job(op, *arguments, kernel=kernel, **options)
 
-    def name(case: Case) -> str:
+    def name(case: Trial) -> str:
         words = argument_words(job.bench.checker.spec_of(case.call), case.call)
         return " ".join([case.label.rpartition("-")[2], *words])
 
     @pytest.mark.parametrize("case", job.plan.cases, ids=name)
-    def test(case: Case) -> None:
+    def test(case: Trial) -> None:
         __tracebackhide__ = True
         try:
             job.run(replace(job.plan, cases=[case]))

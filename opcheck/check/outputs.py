@@ -65,7 +65,11 @@ def _holds(tensor: TensorType, dtype: str, scope: Scope) -> bool:
 
 
 def _dtype_fits(name: str, tensor: TensorType, expected: InferredType, scope: Scope) -> bool:
-    if expected.dtype is None or _holds(tensor, expected.dtype, scope) or str(tensor.dtype) in _listed_dtypes(name, scope):
+    if (
+        expected.dtype is None
+        or _holds(tensor, expected.dtype, scope)
+        or str(tensor.dtype) in _listed_dtypes(name, scope)
+    ):
         return True
     # Where the table leaves an output's dtype to the caller, the inferred one is only the first of several.
     spec = scope.spec

@@ -47,7 +47,12 @@ def _differs(value: object, always: object) -> bool:
 def unfit_destinations(api: Api, call: Call, scope: Scope) -> Iterator[Fault]:
     """The tensors that the function writes to, and that can't hold their result."""
     given = {**(call.params or {}), **{name: call.arguments.get(api.passes[name]) for name in api.passes}}
-    destinations = {name: given[name] for name in api.writes if members_of(given.get(name))}
+    inputs_only = scope.spec.results.keys() - scope.spec.outputs.keys()
+    destinations = {
+        name: given[name]
+        for name, result in api.writes.items()
+        if members_of(given.get(name)) and result not in inputs_only
+    }
     outputs = infer_outputs(scope) if destinations else {}
     for name, value in destinations.items():
         found = differences(api.writes[name], value, outputs.get(api.writes[name]), scope)

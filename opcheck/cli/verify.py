@@ -91,7 +91,7 @@ def verify(
     from opcheck.report.progress import progress_bar
     from opcheck.report.verification import VerificationReport
     from opcheck.tensors.atomic import check_replaceable, write_text
-    from opcheck.verification.kernels import CommandKernel, FunctionKernel, Kernel
+    from opcheck.verification.kernels import CommandKernel, FunctionKernel, UserKernel
     from opcheck.verification.plan import Choices, plan_for_call, plan_for_file
     from opcheck.verification.session import run_cases, with_failure_kept
     from opcheck.verification.trial import Bench
@@ -104,7 +104,7 @@ def verify(
     settings = Settings(standard, None, rtol, atol, max_miss, cap, limit, floor, min_cosine)
     if html:
         check_replaceable(html, [*checker.catalogue.own_files(), *([calls] if calls else [])], force)
-    runner: Kernel = (
+    runner: UserKernel = (
         FunctionKernel(kernel, device) if kernel else CommandKernel(str(command), file_format.value, timeout)
     )
     choices = Choices(count, seed, size, [*map(split_word, ranges or ())], [*map(split_word, plants or ())])

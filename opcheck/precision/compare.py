@@ -68,7 +68,7 @@ def compare_named(
             wanted = type_of(expected[name])
             verdicts.append(TensorVerdict(name, None, wanted, unwritten=wanted.numel))
         elif name in actual and name in expected:
-            verdicts.append(_compare_pair(name, actual[name], expected[name], marks, settings or Settings()))
+            verdicts.append(compare_pair(name, actual[name], expected[name], settings, marks))
         else:
             side, spare = ("expected", set(expected) - set(actual))
             if name in expected:
@@ -78,7 +78,10 @@ def compare_named(
     return Comparison(verdicts)
 
 
-def _compare_pair(name: str, actual: Comparand, expected: Comparand, marks: Marks, settings: Settings) -> TensorVerdict:
+def compare_pair(
+    name: str, actual: Comparand, expected: Comparand, settings: Settings | None = None, marks: Marks | None = None
+) -> TensorVerdict:
+    settings, marks = settings or Settings(), marks or Marks()
     actual, expected = _settle_types(actual, expected, settings.dtype and parse_dtype(settings.dtype))
     if settings.asked in (None, DEFAULT) and _is_narrow_float(expected) and not _is_narrow_float(actual):
         actual = _as_output(actual, str(type_of(expected).dtype))  # a step of such a dtype is no tolerance

@@ -71,7 +71,7 @@ class Errors:
         self.largest = int(self.error.argmax())
 
 
-class Block(NamedTuple):
+class Rows(NamedTuple):
     """Whole rows, flattened; or a piece of a very long row, which then counts as one."""
 
     start: int
@@ -116,7 +116,7 @@ class Pair:
         mask = self.marks.unwritten
         return 0 if mask is None or not self.size else int(np.count_nonzero(mask)) * (self.size // mask.size)
 
-    def blocks(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[Rows]:
         width = self.shape[-1] if self.shape else 1
         unit = math.lcm(width * (SHORT_ROW if width < SHORT_ROW else 1), 8)  # a file unpacks eight at a time
         size = unit * max(BLOCK // unit, 1) if unit <= _LARGEST_BLOCK else BLOCK
@@ -126,7 +126,7 @@ class Pair:
             unwritten, scale = (self._part_of(mark, part) for mark in (self.marks.unwritten, self.marks.scale))
             if unwritten is not None:
                 actual, expected = (np.where(unwritten, np.zeros((), side.dtype), side) for side in (actual, expected))
-            yield Block(part.start, actual.size if size % width else width, actual, expected, unwritten, scale)
+            yield Rows(part.start, actual.size if size % width else width, actual, expected, unwritten, scale)
 
     def _part_of(self, mark: Array | None, part: slice) -> Array | None:
         return None if mark is None else np.asarray(np.broadcast_to(mark, self.shape).flat[part])

@@ -10,7 +10,7 @@ import ml_dtypes
 import numpy as np
 
 from opcheck.model.dtype import BITS, is_float
-from opcheck.precision.pair import SHORT_ROW, Block, Errors
+from opcheck.precision.pair import SHORT_ROW, Errors, Rows
 from opcheck.precision.result import Criterion
 from opcheck.precision.tally import Standard, at_most, count
 from opcheck.precision.ttk import code_distance, whole
@@ -39,7 +39,7 @@ def _smallest(dtype: str) -> float:
     return float(limits.smallest_normal if limits.nexp >= 8 else limits.smallest_subnormal)
 
 
-def row_sizes(block: Block, errors: Errors) -> Array:
+def row_sizes(block: Rows, errors: Errors) -> Array:
     """The root mean square of each row of expected values, as a column."""
     magnitudes = errors.magnitude.reshape(-1, block.width)
     counts = block.width if block.unwritten is None else (~block.unwritten).reshape(-1, block.width).sum(1).clip(1)
@@ -83,7 +83,7 @@ class Scaled(Standard):
     def _step_on_the_way(self) -> float:
         return max(self._step, step_of(self.pair.marks.rounded_to or self.dtype))
 
-    def add(self, block: Block) -> None:
+    def add(self, block: Rows) -> None:
         errors = self.errors_short_of_overflow(block)
         self.clashes += count(errors.clashes)
         self.largest = max(self.largest, float(self._scores(block, errors).max()))
@@ -102,13 +102,13 @@ class Scaled(Standard):
             found.append(Criterion("elements that are not zero", 0, ">=", 1, False))
         return found
 
-    def wrong(self, block: Block) -> Array:
+    def wrong(self, block: Rows) -> Array:
         errors = self.errors_short_of_overflow(block)
         limit = 0 if self.is_all_zero else self.thresholds["limit"]
         mask: Array = (self._scores(block, errors) > limit) | errors.clashes
         return mask
 
-    def _scores(self, block: Block, errors: Errors) -> Array:
+    def _scores(self, block: Rows, errors: Errors) -> Array:
         step = self._step_on_the_way if block.scale is None else self._step
         # The step goes in first, since the sum of two sizes could overflow.
         by_row = row_sizes(block, errors) * step
@@ -132,7 +132,7 @@ class Rounded(Standard):
         """The relative error before the last rounding. The vector unit reaches narrow dtypes by way of float16."""
         return max(step_of("float16"), step_of(self.pair.marks.rounded_to or "float16"))
 
-    def add(self, block: Block) -> None:
+    def add(self, block: Rows) -> None:
         errors, far = self._far(block)
         self.size += block.judged
         self.clashes += count(errors.clashes)
@@ -150,12 +150,12 @@ class Rounded(Standard):
             at_most("share off by 1", self.off_by_one / self.size, min(share + chance, 1)),
         ]
 
-    def wrong(self, block: Block) -> Array:
+    def wrong(self, block: Rows) -> Array:
         errors, far = self._far(block)
         mask: Array = (far if self.criteria()[-1].ok else errors.error > 0) | errors.clashes
         return mask
 
-    def _far(self, block: Block) -> tuple[Errors, Array]:
+    def _far(self, block: Rows) -> tuple[Errors, Array]:
         if not is_float(self.dtype):
             errors = Errors(block.actual, whole(block.expected))
             return errors, errors.error > np.maximum(1, errors.magnitude * _FINEST_STEP[32])
@@ -174,7 +174,7 @@ class Picked(Standard):
     def criteria(self) -> list[Criterion]:
         return [at_most("indices that pick another score", self.misses, 0)]
 
-    def wrong(self, block: Block) -> Array:
+    def wrong(self, block: Rows) -> Array:
         assert self.pair.marks.scores is not None
         actual, expected = (widen(side).reshape(-1, block.width) for side in (block.actual, block.expected))
         expected, candidates = whole(expected).astype(np.int64), self.pair.marks.scores.shape[-1]

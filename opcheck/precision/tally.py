@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from opcheck.precision.pair import Block, Errors, Pair
+from opcheck.precision.pair import Errors, Pair, Rows
 from opcheck.precision.result import Criterion
 from opcheck.precision.settings import THRESHOLDS, Settings
 from opcheck.tensors.arrays import Array, round_to
@@ -33,7 +33,7 @@ class Standard(ABC):
     def defaults(self) -> dict[str, float]:
         return {}
 
-    def add(self, block: Block) -> None:
+    def add(self, block: Rows) -> None:
         self.size += block.judged
         self.misses += count(self.wrong(block))
 
@@ -42,10 +42,10 @@ class Standard(ABC):
         """The verdict on the blocks so far, of which there must be one."""
 
     @abstractmethod
-    def wrong(self, block: Block) -> Array:
+    def wrong(self, block: Rows) -> Array:
         """Which elements of a block are to blame, once every block has been tallied."""
 
-    def errors_short_of_overflow(self, block: Block) -> Errors:
+    def errors_short_of_overflow(self, block: Rows) -> Errors:
         """An output may overflow where the expected value would too."""
         errors = Errors(block.actual, block.expected)
         if errors.finite_pairs < block.actual.size:

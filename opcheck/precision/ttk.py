@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from opcheck.model.dtype import BITS
-from opcheck.precision.pair import Block, Errors, as_numbers
+from opcheck.precision.pair import Errors, Rows, as_numbers
 from opcheck.precision.result import Criterion
 from opcheck.precision.tally import Standard, at_most, count
 from opcheck.tensors.arrays import Array, dtype_of, is_integer, round_to, widen
@@ -49,7 +49,7 @@ class Mixed(Standard):
     def defaults(self) -> dict[str, float]:
         return {"rtol": DEFAULTS[self.dtype].rtol, "atol": DEFAULTS[self.dtype].atol, "max_miss": 0.01}
 
-    def add(self, block: Block) -> None:
+    def add(self, block: Rows) -> None:
         errors = self.errors_short_of_overflow(block)
         self.size += block.judged
         self.clashes += count(errors.clashes)
@@ -64,7 +64,7 @@ class Mixed(Standard):
             at_most("largest error", self.largest_error, self._cap()),
         ]
 
-    def wrong(self, block: Block) -> Array:
+    def wrong(self, block: Rows) -> Array:
         errors = self.errors_short_of_overflow(block)
         mask: Array = _outside(errors, self.thresholds) | errors.clashes | (errors.error > self._cap())
         return mask
@@ -93,7 +93,7 @@ class MereMare(Standard):
     def defaults(self) -> dict[str, float]:
         return {"limit": DEFAULTS[self.dtype].limit, "floor": DEFAULTS[self.dtype].floor}
 
-    def add(self, block: Block) -> None:
+    def add(self, block: Rows) -> None:
         errors = Errors(block.actual, block.expected)
         relative = self._relative(errors)
         self.size += errors.finite_pairs - (block.actual.size - block.judged)
@@ -109,7 +109,7 @@ class MereMare(Standard):
             Criterion("largest relative error (MARE)", self.largest, "<", 10 * limit, self.largest < 10 * limit),
         ]
 
-    def wrong(self, block: Block) -> Array:
+    def wrong(self, block: Rows) -> Array:
         errors = Errors(block.actual, block.expected)
         _, mean, largest = self.criteria()
         mask: Array = (self._relative(errors) >= (largest if mean.ok else mean).limit) | errors.clashes
@@ -134,7 +134,7 @@ class Close(Standard):
         share = 1 - (self.size - self.misses) / self.size
         return [at_most("share outside tolerance", share, self.thresholds["max_miss"])]
 
-    def wrong(self, block: Block) -> Array:
+    def wrong(self, block: Rows) -> Array:
         errors = Errors(block.actual, block.expected)
         mask: Array = _outside(errors, self.thresholds) | errors.clashes
         return mask
@@ -147,7 +147,7 @@ class Cosine(Standard):
     def defaults(self) -> dict[str, float]:
         return {"min_cosine": 0.99}
 
-    def add(self, block: Block) -> None:
+    def add(self, block: Rows) -> None:
         a, g = block.actual.astype(np.float64), block.expected.astype(np.float64)
         # einsum, since waking BLAS's threads costs more than a block's sum.
         self.product += float(np.einsum("i,i", a, g))
@@ -163,7 +163,7 @@ class Cosine(Standard):
             cosine = self.product / norms if norms else 0.0
         return [Criterion("cosine similarity", cosine, ">=", least, cosine >= least)]
 
-    def wrong(self, block: Block) -> Array:
+    def wrong(self, block: Rows) -> Array:
         """The cosine blames no element, so these are the non-finite ones and those outside `mixed`'s tolerance."""
         errors, defaults = Errors(block.actual, block.expected), DEFAULTS[self.dtype]
         special = ~(np.isfinite(errors.actual) & np.isfinite(errors.expected))
@@ -177,7 +177,7 @@ class Exact(Standard):
     def criteria(self) -> list[Criterion]:
         return [at_most("elements that differ", self.misses, 0)]
 
-    def wrong(self, block: Block) -> Array:
+    def wrong(self, block: Rows) -> Array:
         actual, expected = block.actual, block.expected
         mask: Array
         if is_integer(self.dtype) or self.dtype == "bool":
@@ -215,12 +215,12 @@ class Quant(Standard):
             at_most("share off by more than 1 code", self.misses / self.size, 0.001),
         ]
 
-    def add(self, block: Block) -> None:
+    def add(self, block: Rows) -> None:
         super().add(block)
         if not is_integer(self.dtype):
             self.clashes += count(Errors(block.actual, round_to(block.expected, self.dtype)).clashes)
 
-    def wrong(self, block: Block) -> Array:
+    def wrong(self, block: Rows) -> Array:
         actual, expected = block.actual, block.expected
         if is_integer(self.dtype):
             errors = Errors(actual, whole(expected))

@@ -24,7 +24,7 @@ from opcheck.report.console import print_wrapped, printable
 from opcheck.report.html import Html, page, table, tag
 from opcheck.report.junit import SUITE_END, escaped, suite_start
 from opcheck.verification.session import Verification
-from opcheck.verification.trial import Outcome
+from opcheck.verification.trial import TrialOutcome
 
 _OTHERS_SHOWN: Final = 5
 
@@ -130,10 +130,10 @@ class VerificationReport:
         warnings = {each.rule: each.message for outcome in self._found.outcomes for each in outcome.report.warnings}
         return [*self._found.notes, *(f"a case has the warning {rule}: {text}" for rule, text in warnings.items())]
 
-    def _call(self, outcome: Outcome) -> str:
+    def _call(self, outcome: TrialOutcome) -> str:
         return " ".join(argument_words(self._checker.spec_of(outcome.case.call), outcome.case.call))
 
-    def _print_details(self, console: Console, outcome: Outcome) -> None:
+    def _print_details(self, console: Console, outcome: TrialOutcome) -> None:
         if outcome.comparison:
             for verdict in _failed_part(outcome.comparison).verdicts:
                 print_comparison(console, Comparison([verdict]))
@@ -145,7 +145,7 @@ class VerificationReport:
         else:
             print_report(console, outcome.report)
 
-    def _case_json(self, outcome: Outcome) -> dict[str, Any]:
+    def _case_json(self, outcome: TrialOutcome) -> dict[str, Any]:
         case = outcome.case
         return {
             "id": case.label,
@@ -162,7 +162,7 @@ def _failed_part(comparison: Comparison) -> Comparison:
     return Comparison([verdict for verdict in comparison.verdicts if not verdict.ok])
 
 
-def _cause(outcome: Outcome) -> str:
+def _cause(outcome: TrialOutcome) -> str:
     if outcome.comparison is None:
         return outcome.crash[1].partition("\n")[0] if outcome.crash else outcome.report.errors[0].message
     return "; ".join(map(comparison_words.headline, _failed_part(outcome.comparison).verdicts)) or "passes"

@@ -60,7 +60,7 @@ class _ApiReader:
         passes, derives = self._arguments()
         declared = {name: self._declared(each, passes.get(name)) for name, each in self._parameters.items()}
         outputs = {name: read_output(name, entry) for name, entry in node["outputs"].entries()}
-        returns = self._returns(outputs)
+        returns = self._returns(outputs, passes)
         for key in ("words", "choices"):
             for name, entry in node[key].entries():
                 self._parameter_named(Node(name, entry.where, entry.state), key)
@@ -80,7 +80,7 @@ class _ApiReader:
             unchecked=tuple(map(self._unchecked, node["unchecked"].items())),
             outputs=outputs,
             returns=returns,
-            writes=self._writes(returns),
+            writes=self._writes(returns, passes),
             expressions=tuple(expression for expression, _ in node.state.expressions[self._first_expression :]),
         )
 
@@ -154,22 +154,32 @@ class _ApiReader:
     def _written(self) -> list[Parameter]:
         return [parameter for parameter in self._parameters.values() if parameter.is_written]
 
-    def _writes(self, returns: Sequence[object]) -> dict[str, str]:
-        """The tensors that a function writes to are its results, in order."""
-        outputs = dict(enumerate(result if isinstance(result, str) else "" for result in returns))
-        return {parameter.name: outputs.get(at, "") for at, parameter in enumerate(self._written())}
+    def _in_place(self, passes: Mapping[str, str]) -> dict[str, str]:
+        """By written parameter, the input that it passes, where the operator itself writes to that input."""
+        passed = {parameter.name: passes.get(parameter.name, "") for parameter in self._written()}
+        return {name: argument for name, argument in passed.items() if argument in self._spec.results}
 
-    def _returns(self, own_outputs: Mapping[str, Output]) -> tuple[str | Expression | None, ...]:
+    def _writes(self, returns: Sequence[object], passes: Mapping[str, str]) -> dict[str, str]:
+        """The other tensors that a function writes to are its other results, in order."""
+        in_place = self._in_place(passes)
+        others = (each if isinstance(each, str) else "" for each in returns if each not in in_place.values())
+        return {parameter.name: in_place.get(parameter.name) or next(others, "") for parameter in self._written()}
+
+    def _returns(
+        self, own_outputs: Mapping[str, Output], passes: Mapping[str, str]
+    ) -> tuple[str | Expression | None, ...]:
         node, outputs, written = self._node["returns"], [*self._spec.outputs, *own_outputs], self._written()
         results = self._signature.results
         count = len(written) if results is None else len(results)
         if node:
             returns = tuple(self._result(item, outputs) for item in node.items())
         else:
-            by_key = {output_key(name): name for name in outputs}
-            returns = tuple(by_key.get(output_key(parameter.name)) for parameter in written)
-            if not returns or None in returns:
-                returns = tuple(self._spec.outputs) if count else ()
+            by_key, in_place = {output_key(name): name for name in outputs}, self._in_place(passes)
+            returns = tuple(in_place.get(each.name) or by_key.get(output_key(each.name)) for each in written)
+            if not returns or None in returns or len(returns) != count:
+                others = tuple(name for name in self._spec.outputs if name not in in_place.values())
+                guesses = (tuple(self._spec.outputs), others, (*in_place.values(), *others), ())
+                returns = next((each for each in guesses if len(each) == count), guesses[0])
         if len(returns) != count and (count or results is not None):
             has = f"`returns` lists {len(returns)}" if node else f"the operator gives {listed(self._spec.outputs)}"
             message = f"{self._name} has {counted(count, 'result')}, but {has}; list each under `returns`"

@@ -50,7 +50,7 @@ class Ran(NamedTuple):
     """As they are afterwards."""
 
 
-class Kernel(Protocol):
+class UserKernel(Protocol):
     def takes(self, spec: Spec, argument: str) -> bool: ...
 
     def run(self, spec: Spec, case: Generated) -> Ran: ...

@@ -23,8 +23,8 @@ from opcheck.sampling import search
 from opcheck.sampling.pins import Pins
 from opcheck.sampling.request import read_request
 from opcheck.tensors.naming import names_a_file
-from opcheck.verification.kernels import Kernel
-from opcheck.verification.trial import Case
+from opcheck.verification.kernels import UserKernel
+from opcheck.verification.trial import Trial
 
 USUAL_COUNT: Final = 50
 _USUAL_CHIP: Final = "ascend910b"
@@ -42,8 +42,8 @@ class Choices:
 
 
 @dataclass(frozen=True)
-class Plan:
-    cases: list[Case]
+class TrialPlan:
+    cases: list[Trial]
     pins: Pins = field(default_factory=Pins)
     """What shrinking must keep."""
     is_sampled: bool = False
@@ -60,12 +60,12 @@ class Plan:
 
 def plan_for_call(
     checker: Checker,
-    kernel: Kernel,
+    kernel: UserKernel,
     op: str,
     positional: Sequence[Any],
     keywords: Sequence[tuple[str, Any]],
     choices: Choices,
-) -> Plan:
+) -> TrialPlan:
     """For a whole call, a part of one, or the folder of a case. Raises `InvalidCall` if what is given is wrong."""
     op, inputs = locate_case(checker, op, None, has_arguments=bool(positional or keywords))
     checker.require_known_rules(op)
@@ -79,11 +79,11 @@ def plan_for_call(
         if given or _is_whole(checker, supply.call):
             calls = [replace(supply.call, partial=False)] * (choices.count or 1)
             labels = [f"{supply.spec.name}-{number:04}" for number in range(1, len(calls) + 1)]
-            return Plan([replace(case, given=given) for case in _cases(checker, labels, calls, choices)])
+            return TrialPlan([replace(case, given=given) for case in _cases(checker, labels, calls, choices)])
     return _sampled(checker, kernel, op, positional, keywords, choices)
 
 
-def plan_for_file(checker: Checker, op: str | None, file: Path, choices: Choices) -> Plan:
+def plan_for_file(checker: Checker, op: str | None, file: Path, choices: Choices) -> TrialPlan:
     """With `op`, only the file's calls of that operator."""
     wanted = {spec.name for spec in checker.catalogue.all_for(op) or [checker.find(op)]} if op else None
     found = list(read_calls(file, checker))
@@ -92,7 +92,7 @@ def plan_for_file(checker: Checker, op: str | None, file: Path, choices: Choices
         raise InputError(f"{file} has no call of {op}")
     notes = [f"only {len(chosen):,} of the {len(found):,} calls of {file} were run"] * (len(chosen) < len(found))
     labels, calls = zip(*chosen, strict=True)
-    return Plan(_cases(checker, labels, calls, choices), notes=notes)
+    return TrialPlan(_cases(checker, labels, calls, choices), notes=notes)
 
 
 def _is_whole(checker: Checker, call: Call) -> bool:
@@ -100,23 +100,23 @@ def _is_whole(checker: Checker, call: Call) -> bool:
     return checker.spec_of(call).required <= call.arguments.keys() and all(tensor.is_concrete for tensor in tensors)
 
 
-def _cases(checker: Checker, labels: Sequence[str], calls: Sequence[Call], choices: Choices) -> list[Case]:
+def _cases(checker: Checker, labels: Sequence[str], calls: Sequence[Call], choices: Choices) -> list[Trial]:
     """Each has a seed of its own."""
     recipes = read_recipes(0, choices.ranges, choices.plants, [(checker.spec_of(c), c) for c in calls])
     return [
-        Case(label, call, replace(recipe, seed=choices.seed + number))
+        Trial(label, call, replace(recipe, seed=choices.seed + number))
         for number, (label, call, recipe) in enumerate(zip(labels, calls, recipes, strict=True))
     ]
 
 
 def _sampled(
     checker: Checker,
-    kernel: Kernel,
+    kernel: UserKernel,
     op: str,
     positional: Sequence[Any],
     keywords: Sequence[tuple[str, Any]],
     choices: Choices,
-) -> Plan:
+) -> TrialPlan:
     spec, pins = read_request(checker, op, positional, keywords)
     free = [name for name in spec.arguments if name not in spec.required and name not in pins.arguments]
     untaken = [name for name in free if not kernel.takes(spec, name) and name not in spec.settings]
@@ -137,5 +137,5 @@ def _sampled(
                 f"the kernel does not take {listed(untaken)}, so no case has {'it' if len(untaken) == 1 else 'them'}"
             )
         labels = [f"{spec.name}-{number:04}" for number in range(1, len(found.calls) + 1)]
-        return Plan(_cases(checker, labels, [each.call for each in found.calls], choices), pins, True, notes)
+        return TrialPlan(_cases(checker, labels, [each.call for each in found.calls], choices), pins, True, notes)
     raise refusals[0] if refusals else InputError(f"no chip has {spec.name} on CANN {cann}")

@@ -18,8 +18,8 @@ from opcheck.model.errors import InputError
 from opcheck.model.words import counted
 from opcheck.sampling.shrink import MOST_RUNS, Shrinker
 from opcheck.tensors.atomic import check_writable
-from opcheck.verification.plan import Plan
-from opcheck.verification.trial import Bench, Case, NoReference, Outcome
+from opcheck.verification.plan import TrialPlan
+from opcheck.verification.trial import Bench, NoReference, Trial, TrialOutcome
 
 FAILURES: Final = Path("opcheck-failures")
 
@@ -27,21 +27,21 @@ Advance = Callable[[float, float], None]
 
 
 @dataclass(frozen=True)
-class Failure:
-    first: Outcome
-    smallest: Outcome
+class KeptFailure:
+    first: TrialOutcome
+    smallest: TrialOutcome
     folder: Path | None
     replay: str
 
 
 @dataclass(frozen=True)
 class Verification:
-    outcomes: list[Outcome]
+    outcomes: list[TrialOutcome]
     notes: list[str]
-    failure: Failure | None = None
+    failure: KeptFailure | None = None
 
     @property
-    def failed(self) -> list[Outcome]:
+    def failed(self) -> list[TrialOutcome]:
         return [outcome for outcome in self.outcomes if not outcome.ok]
 
     @property
@@ -52,7 +52,7 @@ class Verification:
         return min(margins) if margins and not self.failed else None
 
 
-def run_cases(bench: Bench, plan: Plan, advance: Advance = lambda done, total: None) -> Verification:
+def run_cases(bench: Bench, plan: TrialPlan, advance: Advance = lambda done, total: None) -> Verification:
     """Raises `InputError` if a case of the user's own has no reference result, or no sampled one has."""
     outcomes, skipped = [], []
     for number, case in enumerate(plan.cases):
@@ -73,7 +73,7 @@ def run_cases(bench: Bench, plan: Plan, advance: Advance = lambda done, total: N
 
 def with_failure_kept(
     bench: Bench,
-    plan: Plan,
+    plan: TrialPlan,
     found: Verification,
     *,
     out: Path,
@@ -99,17 +99,17 @@ def with_failure_kept(
     replay = shlex.join(
         ["opcheck", "verify", *([str(folder)] if case.given and folder else words), *kernel, *bench.options()]
     )
-    return replace(found, notes=notes, failure=Failure(first, smallest, folder, replay))
+    return replace(found, notes=notes, failure=KeptFailure(first, smallest, folder, replay))
 
 
-def _shrunk(bench: Bench, plan: Plan, first: Outcome, advance: Advance) -> Outcome:
+def _shrunk(bench: Bench, plan: TrialPlan, first: TrialOutcome, advance: Advance) -> TrialOutcome:
     smallest, runs = first, count(1)
 
     def fails(call: Call) -> bool:
         nonlocal smallest
         advance(next(runs), MOST_RUNS)
         try:
-            outcome = bench.run(Case(first.case.label, call, first.case.recipe))
+            outcome = bench.run(Trial(first.case.label, call, first.case.recipe))
         except NoReference:
             return False
         smallest = outcome if outcome.symptoms & first.symptoms else smallest

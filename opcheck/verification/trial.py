@@ -23,7 +23,7 @@ from opcheck.precision.result import Comparison, TensorVerdict
 from opcheck.precision.settings import Settings, flag
 from opcheck.tensors.arrays import Array, dtype_of, is_native, round_to, widen
 from opcheck.tensors.marks import marks_of
-from opcheck.verification.kernels import Kernel, KernelFailed, Ran
+from opcheck.verification.kernels import KernelFailed, Ran, UserKernel
 
 
 class NoReference(InputError):
@@ -31,7 +31,7 @@ class NoReference(InputError):
 
 
 @dataclass(frozen=True)
-class Case:
+class Trial:
     label: str
     call: Call
     recipe: Recipe
@@ -40,8 +40,8 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Outcome:
-    case: Case
+class TrialOutcome:
+    case: Trial
     report: Report
     """If it has an error, the kernel was not run."""
     comparison: Comparison | None = None
@@ -64,7 +64,7 @@ class Bench:
     """A kernel, and how it is to be judged."""
 
     checker: Checker
-    kernel: Kernel
+    kernel: UserKernel
     settings: Settings = field(default_factory=Settings)
     only: Sequence[str] = ()
     """The outputs to judge, if not all."""
@@ -76,22 +76,22 @@ class Bench:
         chosen += [*(("ignore", rule) for rule in self.checker.ignore), *(("output", name) for name in self.only)]
         return [word for name, value in chosen if value is not None for word in (flag(name), str(value))]
 
-    def data_for(self, case: Case) -> Generated:
+    def data_for(self, case: Trial) -> Generated:
         return generate(self.checker, case.call, case.recipe, case.given)
 
-    def run(self, case: Case) -> Outcome:
+    def run(self, case: Trial) -> TrialOutcome:
         """Raises `NoReference`."""
         try:
             data = self.data_for(case)
         except InvalidCall as invalid:
-            return Outcome(case, invalid.report)
+            return TrialOutcome(case, invalid.report)
         except InputError as error:
             raise NoReference(str(error)) from error
         try:
             ran = self.kernel.run(self.checker.spec_of(case.call), data)
         except KernelFailed as failed:
-            return Outcome(case, data.execution.report, crash=(failed.kind, str(failed)))
-        return Outcome(case, data.execution.report, self._compare(data, ran))
+            return TrialOutcome(case, data.execution.report, crash=(failed.kind, str(failed)))
+        return TrialOutcome(case, data.execution.report, self._compare(data, ran))
 
     def _compare(self, data: Generated, ran: Ran) -> Comparison:
         expected, before = by_file_name(data.execution.outputs), by_file_name(data.inputs)

@@ -19,7 +19,8 @@ def kernel_output(tmp_path, monkeypatch):
     for folder in ("out", "none", "half"):
         Path(folder).mkdir()
     Y.tofile("out/y.bin")
-    (Q + 1).tofile("out/q.bin")
+    (Q + (Q == 3)).tofile("out/q.bin")
+    (Q + 1).tofile("up.bin")
     Y[:3].tofile("short.bin")
     np.save("half/y.npy", widen(round_to(widen(Y) * 1.005, "bfloat16")))
     np.save("turned.npy", widen(Y).T)
@@ -31,12 +32,14 @@ def kernel_output(tmp_path, monkeypatch):
     ("words", "status", "said"),
     [
         ("out expected", 0, "2 of 2 tensors passed"),
-        ("out expected --dtype bf16", 0, "int8[8] passes quant"),
+        ("out expected --dtype bf16", 0, "int8[8] passes scaled"),
+        ("up.bin expected/q.npy", 1, "share off by 1"),
+        ("up.bin expected/q.npy --standard quant", 0, "passes quant"),
         ("all.npz expected", 0, "2 of 2 tensors passed"),
-        ("out expected --standard exact", 1, "--standard quant allows"),
+        ("out expected --standard exact", 1, "pass --standard quant"),
         ("half expected", 1, "q: the actual side has no tensor of this name"),
         ("expected half", 1, "q: the expected side has no tensor of this name"),
-        ("half/y.npy expected", 0, "bfloat16[4,40] passes mixed"),
+        ("half/y.npy expected", 0, "bfloat16[4,40] passes scaled"),
         ("half/y.npy golden.npy", 1, "pass --dtype bfloat16"),
         ("half/y.npy golden.npy --dtype bf16", 0, "passes"),
         ("half/y.npy golden.npy --dtype bf16 --cap 1e-4", 1, "must be <= 0.0001"),

@@ -3,6 +3,11 @@
 import numpy as np
 
 
+def unmarked(results):
+    """A reference's outputs, without the marks beside them."""
+    return {name: value for name, value in results.items() if "." not in name}
+
+
 def numeric_gradient(forward, inputs, name, upstream, step=1e-6):
     """The gradient of Σ upstream[k] · forward(**inputs)[k] with respect to `inputs[name]`, by central differences.
 

@@ -6,6 +6,7 @@ import pytest
 import opcheck
 from opcheck.reference.attention.fused_infer import fused_infer_attention_score
 from opcheck.reference.base import BadContents, DoubtfulContents
+from tests.reference.gradients import unmarked
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -32,7 +33,7 @@ def outputs(query=Q, key=K, value=V, route=None, **arguments):
     given = {name: np.array(x) if isinstance(x, list) else x for name, x in arguments.items()}
     key, value = (x if isinstance(x, list) else [x] for x in (key, value))
     route = route or ("decode" if query.shape[2] == 1 else "prefill")
-    return fused_infer_attention_score(route, query=query, key=key, value=value, **defaults | given)
+    return unmarked(fused_infer_attention_score(route, query=query, key=key, value=value, **defaults | given))
 
 
 def out(*tensors, **arguments):

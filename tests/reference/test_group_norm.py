@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from opcheck.reference.norm.groups import group_norm_swish, group_norm_swish_grad
-from tests.reference.gradients import assert_gradients
+from tests.reference.gradients import assert_gradients, unmarked
 
 SHAPES = [((2, 6, 2, 2), 3), ((2, 6), 2), ((1, 4, 5), 4), ((2, 3, 2, 1, 2), 1)]
 
@@ -61,10 +61,10 @@ def test_backward_takes_the_statistics_as_given():
 @pytest.mark.parametrize("unwanted", ["dgamma", "dbeta"])
 def test_unwanted_gradient_is_zero_and_the_others_stay(unwanted):
     call = backward_call(forward_call((2, 6, 3), 3))
-    expected = group_norm_swish_grad(**call) | {unwanted: np.zeros(6)}
+    expected = group_norm_swish_grad(**call) | {unwanted: np.zeros(6), f"{unwanted}.unwritten": True}
     np.testing.assert_equal(group_norm_swish_grad(**call | {f"{unwanted}_is_require": False}), expected)
 
 
 def test_empty_batch_gives_empty_outputs():
-    outputs = group_norm_swish(**forward_call((0, 6, 3), 3))
+    outputs = unmarked(group_norm_swish(**forward_call((0, 6, 3), 3)))
     assert {name: array.shape for name, array in outputs.items()} == {"y": (0, 6, 3), "mean": (0, 3), "rstd": (0, 3)}

@@ -3,7 +3,7 @@ import pytest
 
 from opcheck.reference.base import BadContents, DoubtfulContents
 from opcheck.reference.moe.routing_map import permute, unpermute, unpermute_grad
-from tests.reference.gradients import assert_gradients
+from tests.reference.gradients import assert_gradients, unmarked
 
 T, E, H, K = 6, 4, 3, 2
 MODES = pytest.mark.parametrize("drop_and_pad", [False, True])
@@ -49,7 +49,7 @@ def test_permute_marks_unused_slots_and_zeroes_the_last_rows():
 @pytest.mark.parametrize("map_shape", [(0, 4), (3, 0), (3, 4)])
 def test_permute_to_no_rows_is_empty(map_shape, drop_and_pad):
     outputs = permute(np.ones((map_shape[0], H)), np.ones(map_shape, bool), np.ones(map_shape), 0, drop_and_pad)
-    assert [array.shape for array in outputs.values()] == [(0, H), (0,), (0,)]
+    assert [array.shape for array in unmarked(outputs).values()] == [(0, H), (0,), (0,)]
 
 
 def test_unpermute_undoes_permute_up_to_the_weights():
@@ -104,7 +104,7 @@ def test_grad_matches_finite_differences(drop_and_pad, gaps, with_probs):
     call = shared | {"permuted_tokens": rows, "sorted_indices": indices, "restore_shape": [T, H]}
     saved = unpermute(**call)
     result = unpermute_grad(upstream, saved["out_index"], saved["permute_token_id"], permuted_tokens=rows, **shared)
-    gradients = {name.removesuffix("_grad"): array for name, array in result.items() if array is not None}
+    gradients = {name.removesuffix("_grad"): array for name, array in unmarked(result).items() if array is not None}
     assert ("probs" in gradients) == with_probs
     assert_gradients(unpermute, call, {"unpermuted_tokens": upstream}, gradients)
 
