@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Collection, Mapping
@@ -11,7 +10,10 @@ from typing import Any, Final, NamedTuple
 
 from opcheck.bind.places import choose_api, find_place
 from opcheck.checker import Checker
-from opcheck.formats.stray_keys import OtherKeys, other_keys, remarks_on
+from opcheck.formats import call_file
+from opcheck.formats.entry import MALFORMED
+from opcheck.formats.stray_keys import OtherKeys, remarks_on
+from opcheck.formats.text.source import open_source
 from opcheck.model.call import Call
 from opcheck.model.errors import InputError
 from opcheck.model.report import Diagnostic
@@ -68,11 +70,12 @@ def read_stored_call(inputs: Path) -> StoredCall | None:
     if inputs.absolute().name != "inputs" or not path.is_file():
         return None
     try:
-        record = json.loads(path.read_bytes())
-        target = parse_target(record.get("soc"), record.get("cann"))
-        attrs, names = dict(record.get("attrs") or {}), tuple(record.get("inputs") or ())
-        return StoredCall(path, str(record["op"]), target, attrs, names, other_keys(record))
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        with open_source(path) as source:
+            op, soc, cann, tensors, attrs, others = call_file.read_one(source.text.read(), source.name)
+        if not isinstance(op, str):
+            raise InputError("it names no operator")
+        return StoredCall(path, op, parse_target(soc, cann), dict(attrs or {}), tuple(tensors or ()), others)
+    except (InputError, *MALFORMED) as error:
         raise InputError(f"{path} should say how the case is called, but can't be read: {error}") from None
 
 

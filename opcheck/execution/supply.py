@@ -24,7 +24,7 @@ from opcheck.model.report import Diagnostic, InferredType, Report
 from opcheck.model.target import Target
 from opcheck.model.tensor import PerRank, TensorType, has_elements, members_of
 from opcheck.model.words import counted
-from opcheck.spec.contract import Spec
+from opcheck.spec.contract import UNUSED_RULE, Spec
 from opcheck.spec.parts import Input
 from opcheck.tensors.arrays import Array, dtype_of, numpy_dtype, to_numpy, unpack_int4
 from opcheck.tensors.file import TensorFile
@@ -69,6 +69,12 @@ class Supply:
             key: value if key in self._keys.values() else _header(value) for key, value in arguments.items()
         }
         self._ranks = [self._open_rank(0)]
+        self._remarks += [
+            Diagnostic("warning", UNUSED_RULE, (name,), source.remark, "correct the record, or write the file again")
+            for name, sources in self._ranks[0].items()
+            for source in sources
+            if isinstance(source, TensorFile) and source.remark
+        ]
         self.call = self._call()
 
     @classmethod

@@ -16,7 +16,7 @@ from opcheck.checker import Checker
 from opcheck.explain.targets import notes_on_chip
 from opcheck.formats.entry import UNKNOWN_OP, Entry, Reading, Recorded, Verdict, bad_call, broken, key_of
 from opcheck.formats.stray_keys import other_keys, remarks_on
-from opcheck.formats.text.json_items import DECODER, entries_of, repeated_key
+from opcheck.formats.text.json_items import DECODER, entries_of, json_items, repeated_key
 from opcheck.formats.text.source import FENCE
 from opcheck.model.call import Call, to_plain
 from opcheck.model.errors import InputError, NotCovered
@@ -63,6 +63,14 @@ def is_call(item: Any, text: str) -> bool:
 
 def read_json(items: Iterable[tuple[int, Any]], text: str, file: str) -> Iterator[Entry]:
     return entries_of(items, lambda line, call: [_entry(file, line, call)])
+
+
+def read_one(text: str, file: str) -> tuple[Any, ...]:
+    """The operator, chip, release, inputs, attributes and other keys of a file that is one call in JSON."""
+    entry = next(read_json(json_items(text), text, file), broken(1, _FORM))
+    if entry.interpret is not interpret:
+        raise InputError(entry.data[1])
+    return tuple(entry.data)
 
 
 def read_yaml(text: str, file: str) -> Iterator[Entry]:

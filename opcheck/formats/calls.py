@@ -6,7 +6,7 @@ import itertools
 import json
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Final
 
 from opcheck.checker import Checker
@@ -35,11 +35,16 @@ _YAML_START: Final = re.compile(r"\s*(?:-[\s-]|%YAML|[a-z]\w*:\s)")
 _YAML_CALL: Final = re.compile(r"""(?:^[ \t-]*|[{,]\s*)["']?op["']?\s*:\s""", re.MULTILINE)
 
 
-def read_calls(path: str | os.PathLike[str], checker: Checker) -> Iterator[tuple[str, Call]]:
-    """Each call with its id. Raises `InputError` at the first that is broken or unknown."""
+def read_calls(
+    path: str | os.PathLike[str], checker: Checker, only: Collection[str] | None = None
+) -> Iterator[tuple[str, Call]]:
+    """Each call, or each of the operators in `only`, with its id. Raises `InputError` at one that is broken."""
     with open_source(path) as source:
         for entry in read_entries(source, checker.catalogue):
             reading = interpret(entry, checker)
+            op = reading.report.op if isinstance(reading, Verdict) else reading.spec.name
+            if op and only is not None and op not in only:
+                continue
             if isinstance(reading, Verdict):
                 raise InputError(f"{source.name}:{entry.line}: {reading.report.diagnostics[0].message}")
             yield str(entry.id), reading.call

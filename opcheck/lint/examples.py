@@ -21,7 +21,18 @@ from opcheck.spec.parts import Block, Example, Rule
 from opcheck.spec.problems import Problem
 
 # An error under one of these keys leaves the verdict on an example as it was.
-_HARMLESS: Final = ("rules", "examples", "summary", "doc", "upstream", "aliases", "sizes", "reference", "drift")
+_HARMLESS: Final = (
+    "rules",
+    "examples",
+    "summary",
+    "doc",
+    "upstream",
+    "aliases",
+    "sizes",
+    "probes",
+    "reference",
+    "drift",
+)
 _DECISIVE_KEYS: Final = ("inputs", "attrs", "outputs", "dtypes", "let", "rules", "socs", "examples", "apis", "include")
 
 

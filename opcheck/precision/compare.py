@@ -83,6 +83,7 @@ def compare_pair(
 ) -> TensorVerdict:
     settings, marks = settings or Settings(), marks or Marks()
     actual, expected = _settle_types(actual, expected, settings.dtype and parse_dtype(settings.dtype))
+    notes = [side.remark for side in (actual, expected) if isinstance(side, TensorFile) and side.remark]
     if settings.asked in (None, DEFAULT) and _is_narrow_float(expected) and not _is_narrow_float(actual):
         actual = _as_output(actual, str(type_of(expected).dtype))  # a step of such a dtype is no tolerance
     pair = Pair(_unpacked(actual, marks.holds), _unpacked(expected, marks.holds), marks)
@@ -91,7 +92,7 @@ def compare_pair(
         return TensorVerdict(name, ours, theirs, problem=_shape_problem(ours, theirs))
     _require_fitting_marks(name, pair)
     judge = choose_standard(pair, settings)
-    notes = [f"{flag(unused)} is no part of {judge.name}" for unused in settings.overrides.keys() - judge.thresholds]
+    notes += [f"{flag(unused)} is no part of {judge.name}" for unused in settings.overrides.keys() - judge.thresholds]
     if settings.standard and judge.name != settings.asked:
         notes.append(f"{pair.dtype} outputs are judged by {judge.name}, not {settings.asked}")
     verdict = TensorVerdict(name, ours, theirs, judge.name, judge.thresholds, notes=notes, unwritten=pair.unwritten)

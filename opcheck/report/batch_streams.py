@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import re
 import shutil
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from html import escape
 from json.encoder import encode_basestring_ascii
 from typing import Any, Final, TextIO
 
@@ -19,8 +17,8 @@ from opcheck.checker import Checker
 from opcheck.formats.entry import Verdict
 from opcheck.model.report import Report
 from opcheck.report.as_json import report_data, to_json
+from opcheck.report.junit import SUITE_END, escaped, suite_start
 
-_NOT_IN_XML: Final = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _ELEMENTS: Final = {"invalid": "failure", "unreadable": "error", "not checked": "skipped"}
 
 
@@ -60,20 +58,16 @@ def write_junit(outcomes: Iterable[Outcome], refusals: Sequence[str], stream: Te
             # Of cases with one name, GitLab shows only the first.
             title = f"{verdict.report.op} {name}".strip() + ("" if name == line else f" (line {line})")
             title += f" #{on_this_line}" if on_this_line > 1 else ""
-            where = f'classname="{_xml(file)}" name="{_xml(title)}" file="{_xml(file)}" line="{line}"'
+            where = f'classname="{escaped(file)}" name="{escaped(title)}" file="{escaped(file)}" line="{line}"'
             cases.write(f"<testcase {where}>{_details(element, verdict, checker)}</testcase>\n")
         for refusal in refusals:
             counts["error"] += 1
-            error = f'<error message="{_xml(refusal)}"/>'
-            cases.write(f'<testcase classname="opcheck" name="read {_xml(refusal)}">{error}</testcase>\n')
-        totals = (
-            f'tests="{counts.total()}" failures="{counts["failure"]}" errors="{counts["error"]}" '
-            f'skipped="{counts["skipped"]}"'
-        )
-        stream.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites>\n<testsuite name="opcheck" {totals}>\n')
+            error = f'<error message="{escaped(refusal)}"/>'
+            cases.write(f'<testcase classname="opcheck" name="read {escaped(refusal)}">{error}</testcase>\n')
+        stream.write(suite_start(counts.total(), counts["failure"], counts["error"], counts["skipped"]))
         cases.seek(0)
         shutil.copyfileobj(cases, stream)
-        stream.write("</testsuite>\n</testsuites>\n")
+        stream.write(SUITE_END)
 
 
 def _details(element: str, verdict: Verdict, checker: Checker) -> str:
@@ -84,13 +78,8 @@ def _details(element: str, verdict: Verdict, checker: Checker) -> str:
         f"{each.severity}[{each.rule}]: {each.message}" + (f"\n  hint: {each.hint}" if each.hint else "")
         for each in report.diagnostics
     ]
-    text = _xml("\n".join([*lines, *([checker.command_line(call)] if call else [])]))
+    text = escaped("\n".join([*lines, *([checker.command_line(call)] if call else [])]))
     if not element:
         return f"<system-out>{text}</system-out>"
     first = (report.errors or report.diagnostics)[0]
-    return f'<{element} type="{_xml(first.rule)}" message="{_xml(first.message)}">{text}</{element}>'
-
-
-def _xml(text: str) -> str:
-    """ASCII, so that the document is right whatever the locale."""
-    return escape(_NOT_IN_XML.sub("\ufffd", text)).encode("ascii", "xmlcharrefreplace").decode()
+    return f'<{element} type="{escaped(first.rule)}" message="{escaped(first.message)}">{text}</{element}>'

@@ -25,6 +25,7 @@ _EDGES: Final = tuple(multiple + step for multiple in (16, 24, 32, 40, 48, 64, 1
 _MANY: Final = (200, 241, 257, 320, 383, 385, 400, 481, 511, 512, 513, 641, 769, 1000, 1024, 1025)
 _WIDE: Final = (1536, 2048, 2049, 4095, 4096, 4097, 5120, 7168, 7169, 8191, 8192, 9217, 12288, 12289, 16384, 16400)
 """Models' widths and their neighbours. Past about 9,000, a row no longer fits a core's buffer."""
+_TILE: Final = 16
 _TRIES: Final = 3
 
 
@@ -56,11 +57,13 @@ class Prober:
         base = self._with_other_floats(base)
         if not self._size.most_bytes:
             return base
-        # An attribute, such as a number of heads, is never long.
-        knobs = [knob for knob in knobs_of(base) if knob.name not in base.scope.spec.attrs]
+        spec = base.scope.spec
+        # The spare room in an optional input, such as a mask, is never read. An attribute is never long.
+        read = [knob for knob in knobs_of(base) if knob.name not in spec.inputs or knob.name in spec.required]
+        knobs = [knob for knob in read if knob.name not in spec.attrs]
         widths = [knob for knob in knobs if self._is_a_width(base, knob)]
         others = [knob for knob in knobs if knob not in widths]
-        edge, width_edge = ([[*knobs_of(base)]], _EDGES), ([widths], _EDGES)
+        edge, width_edge = ([read], _EDGES), ([widths], _EDGES)
         wide, long = ([widths, others[1:]], self._size.wide), ([others[1:], knobs], self._size.wide)
         rows, many = ([others[:2], knobs], self._size.many), ([others], self._size.many)
         plans = ([edge] * 4, [wide, edge], [rows, many, width_edge], [wide, rows], [long, width_edge, edge])
@@ -77,14 +80,16 @@ class Prober:
 
     def _grown(self, base: Judgement, knob: Knob, values: Sequence[int], settled: Sequence[Knob]) -> Judgement | None:
         """With one of `values` for the knob. The sizes that are not settled give way, to keep within the room."""
-        aligned = self._rng.choice([value for value in values if not value % 128])
-        for value in (*self._rng.sample(values, _TRIES - 1), aligned, values[0]):
+        values = base.scope.spec.probes.get(knob.name) or values
+        aligned = self._rng.choice([value for value in values if not value % 128] or values)
+        for value in (*self._rng.choices(values, k=_TRIES - 1), aligned, min(values)):
             if (grown := self._turned(base, knob, value)) is None:
                 continue
             others = {other: size for other, size in knobs_of(grown).items() if other not in (knob, *settled)}
             for other in sorted(others, key=others.__getitem__, reverse=True):
-                if (excess := bytes_of(grown) // self._room) and others[other] > 1:
-                    grown = self._turned(grown, other, max(others[other] // (excess + 1), 1)) or grown
+                least = _TILE if others[other] >= _TILE else 1
+                if (excess := bytes_of(grown) // self._room) and others[other] > least:
+                    grown = self._turned(grown, other, max(others[other] // (excess + 1), least)) or grown
             if bytes_of(grown) <= self._room:
                 return grown
         return None

@@ -69,6 +69,8 @@ class Spec:
     signature_only: bool
     sizes: Mapping[str, str]
     """Every name that a pattern binds, with the noun for what it counts, if the spec gives one."""
+    probes: Mapping[str, tuple[int, ...]]
+    """By size or attribute, the values to which a sample takes it, in place of the usual ones."""
     lets: Mapping[str, Expression]
     let_tables: Mapping[str, Cases]
     """For a `let` that differs between targets, its forms. `lets` holds the last, until `at` picks one."""

@@ -159,6 +159,7 @@ SPEC: Final[Section] = {
     "rename": ("named text", "New names for the parts' arguments, sizes and lets."),
     "narrow": ("flag", "Whether to keep only the parts' arguments that this file names."),
     "sizes": ("named text", "What each size counts, as a plural noun."),
+    "probes": ("named anything", "By size or attribute, the values that `sample` and `verify` try for it."),
     "let": ("named cases expression", "Names for expressions."),
     "dtypes": ("some row", "The allowed dtype combinations."),
     "inputs": ("named INPUT", "The input tensors, in order."),

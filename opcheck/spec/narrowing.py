@@ -14,7 +14,7 @@ from opcheck.spec.folding import Folder
 
 _NAME: Final = re.compile(r"[A-Za-z_]\w*")
 _PLACEHOLDER: Final = re.compile(r"\{([^{}]+)\}")
-_PROSE: Final = ("doc", "summary", "says", "caveats", "sizes", "drift", "upstream")
+_PROSE: Final = ("doc", "summary", "says", "caveats", "sizes", "probes", "drift", "upstream")
 _TEMPLATES: Final = ("message", "hint")
 _VERBATIM: Final = (*_PROSE, "fails", "after", "waives", "example", "choices", "default", "words", "each", *keys.GUARD)
 

@@ -75,6 +75,7 @@ def _read(root: Node, files: tuple[Path, ...]) -> Spec:
         releases=tuple(release for release in RELEASES if release in releases),
         signature_only=root["coverage"].one_of("coverage", ("full", "signature")) == "signature",
         sizes=_read_sizes(root, inputs, {*inputs, *attrs, *lets, *variables, *ENGINE_NAMES}),
+        probes={name: node.whole_numbers() for name, node in root["probes"].entries()},
         lets=lets,
         let_tables={name: cases for name, cases in let_cases.items() if len(cases) > 1},
         dtypes=dtypes,

@@ -19,6 +19,7 @@ _BY_NAME: Final = (
     "outputs",
     "let",
     "sizes",
+    "probes",
     "drift",
     "suggest",
     "with",

@@ -18,7 +18,8 @@ from opcheck.model.words import counted, listed
 from opcheck.tensors.arrays import Array, dtype_name, is_integer, numpy_dtype, round_to, unpack_nibbles, widen
 from opcheck.tensors.formats import RAW, READERS
 from opcheck.tensors.manifest import MANIFEST, Record
-from opcheck.tensors.storage import Storage
+from opcheck.tensors.storage import Storage, array_blocks
+from opcheck.tensors.tiles import from_tiles, tiled_shape
 
 _PROBE: Final = 2**16
 _LOAD_BLOCK: Final = 2**20
@@ -34,12 +35,16 @@ class TensorFile:
     shape: tuple[int, ...] | None = None
     """The shape that was stated for the file, if any."""
     format: str = ND
+    is_tiled: bool = False
+    """Whether the bytes are FRACTAL_NZ's padded tiles. `shape` is the logical one all the same."""
     standard: str | None = None
     """The precision standard that dtypes.json records for it."""
     promised_exact: bool = False
     """Whether `dtype` is dtypes.json's word, which holds only for values that need no rounding."""
     is_stated: bool = False
     """Whether `dtype` is the user's word, or that of a record which the header bears out."""
+    stale_dtype: str | None = None
+    """What dtypes.json says of it, where its values show that to be wrong."""
     metadata: Mapping[str, str] = field(default_factory=dict, compare=False)
     """That of its archive. A .safetensors file holds only tensors, so people put attributes here."""
 
@@ -76,6 +81,12 @@ class TensorFile:
             return self
         return recorded
 
+    @property
+    def remark(self) -> str | None:
+        if self.stale_dtype and not self.is_stated:
+            return f"{self} is read as {self.dtype}: {MANIFEST} says {self.stale_dtype}, which it does not hold"
+        return None
+
     @cached_property
     def type(self) -> TensorType:
         """Raises `InputError` if the dtype or shape is missing, or does not fit the file."""
@@ -84,6 +95,9 @@ class TensorFile:
     def load(self) -> Array:
         """The whole tensor, in its true dtype."""
         shape, size = self._sizes, math.prod(self._sizes)
+        if self.is_tiled:
+            tiles = replace(self, is_tiled=False, shape=tiled_shape(shape, str(self.dtype)))
+            return from_tiles(tiles.load(), shape)
         if size and self.storage.dtype == numpy_dtype(str(self.dtype)) and not self.is_raw:
             (whole,) = self.blocks(size)
             return whole.reshape(shape)
@@ -94,6 +108,9 @@ class TensorFile:
 
     def blocks(self, size: int) -> Iterator[Array]:
         """The elements in C order and in their true dtype, `size` at a time: a multiple of 8, for packed types."""
+        if self.is_tiled:
+            yield from array_blocks(self.load(), size)
+            return
         left, dtype = math.prod(self._sizes), str(self.dtype)
         if self.is_raw:
             size = size * BITS[dtype] // 8
@@ -160,7 +177,12 @@ class TensorFile:
         if BITS[self.dtype] % 8 and BITS[self.dtype] != 4:
             raise InputError(f"{self}: opcheck does not know how {self.dtype} is packed in a raw file")
         stated = TensorType(self.dtype, self.shape)
-        if stated.nbytes != length:
+        if self.is_tiled:
+            tiles = TensorType(self.dtype, tiled_shape(self.shape, self.dtype))
+            if tiles.nbytes != length:
+                problem = f"{self} has {counted(length, 'byte')}, but {stated}@NZ takes {tiles.nbytes:,}"
+                raise InputError(f"{problem}, as the tiles {spell_shape(tiles.shape)}")
+        elif stated.nbytes != length:
             problem = f"{self} has {counted(length, 'byte')}, but {stated} takes {stated.nbytes:,}"
             raise InputError(f"{problem}; {_what_would_fit(length, self.dtype, self.shape)}")
         return self.shape

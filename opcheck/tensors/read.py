@@ -12,6 +12,7 @@ from typing import Final
 from opcheck.model.dtype import find_dtype, parse_dtype
 from opcheck.model.errors import InputError, unknown_name
 from opcheck.model.spelling import parse_format, parse_tensor
+from opcheck.model.tensor import NZ
 from opcheck.model.words import listed, quoted
 from opcheck.tensors.arrays import dtype_name
 from opcheck.tensors.file import TensorFile
@@ -26,10 +27,13 @@ _NAMES_SHOWN: Final = 8
 def open_tensor(spelling: str | Path) -> TensorFile:
     """Opens `x.npy`, `x.npy:bfloat16`, `x.bin:2x32:f16`, `in.npz:x`, `w.npy@NZ` and so on, reading only headers."""
     path, rest = split_spelling(spelling)
-    entries = _open_entries(path, read_manifest(path.parent))
+    records = read_manifest(path.parent)
+    entries = _open_entries(path, records)
     name, rest = _pick_entry(path, entries, rest)
     description, at, label = rest.removeprefix(":").partition("@")
     file = replace(entries[name], format=parse_format(label)) if at else entries[name]
+    if path.name not in records:  # a record says how the bytes lie, whatever the label
+        file = replace(file, is_tiled=file.is_raw and file.format == NZ)
     if description:
         return _described(file, description)
     if file.is_raw and not _SUFFIX.search(path.name):
@@ -77,8 +81,15 @@ def _open_entries(path: Path, records: Mapping[str, Record]) -> dict[str, Tensor
         if not file.is_raw:
             file = replace(file, dtype=dtype_name(storage.dtype))
         record = records.get(path.name) if len(headers) == 1 else None
-        files[name] = replace(file.recorded_as(record), format=record.format or file.format) if record else file
+        files[name] = _as_recorded(file, record) if record else file
     return files
+
+
+def _as_recorded(file: TensorFile, record: Record) -> TensorFile:
+    file = file.recorded_as(record)
+    stale = record.dtype if file.dtype not in (record.dtype, record.holds) else None
+    is_tiled = file.is_raw and record.format == NZ
+    return replace(file, format=record.format or file.format, is_tiled=is_tiled, stale_dtype=stale)
 
 
 def _pick_entry(path: Path, entries: Mapping[str, TensorFile], rest: str) -> tuple[str, str]:

@@ -86,11 +86,11 @@ def plan_for_call(
 def plan_for_file(checker: Checker, op: str | None, file: Path, choices: Choices) -> TrialPlan:
     """With `op`, only the file's calls of that operator."""
     wanted = {spec.name for spec in checker.catalogue.all_for(op) or [checker.find(op)]} if op else None
-    found = list(read_calls(file, checker))
-    chosen = [(label, call) for label, call in found if wanted is None or call.op in wanted][: choices.count]
+    found = list(read_calls(file, checker, wanted))
+    chosen = found[: choices.count]
     if not chosen:
         raise InputError(f"{file} has no call of {op}")
-    notes = [f"only {len(chosen):,} of the {len(found):,} calls of {file} were run"] * (len(chosen) < len(found))
+    notes = [f"only {len(chosen):,} of the {len(found):,} calls in {file} were run"] * (len(chosen) < len(found))
     labels, calls = zip(*chosen, strict=True)
     return TrialPlan(_cases(checker, labels, calls, choices), notes=notes)
 

@@ -1,4 +1,5 @@
 # What MoeInitRoutingV2 and V3 have in common.
+probes: {K: [1, 2, 3, 4, 6, 8, 10, 16]}
 sizes: {N: tokens, H: hidden features, K: experts for a token}
 
 inputs:

@@ -6,6 +6,7 @@ upstream: ops-transformer v8.5.0, v9.0.0, 9.1.0 and 5778144 (9.2), moe/moe_final
 releases: [8.5, 9.0, 9.1, 9.2]
 include: [_special_experts.yaml]
 drift: {dtypes: "The def file lists x, a1, a2 and v for ascend950 only, which leaves their dtypes free elsewhere."}
+probes: {K: [1, 2, 3, 4, 6, 8, 10, 16]}
 sizes: {N: tokens, H: hidden features, K: experts for a token, E: experts, M: expanded rows, C: rows for an expert}
 
 let:

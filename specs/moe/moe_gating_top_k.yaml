@@ -4,6 +4,7 @@ summary: Picks each token's k experts from the router's logits, first narrowing 
 upstream: ops-transformer v8.5.0, v9.0.0, 9.1.0, and 5778144 and 230a784 (9.2), moe/moe_gating_top_k
 releases: [8.5, 9.0, 9.1, 9.2]
 socs: [ascend910b, ascend910_93, ascend950]
+probes: {E: [8, 16, 17, 60, 64, 128, 160, 256, 257, 384, 512, 2048]}
 sizes: {N: tokens, E: experts, V: token ids}
 include: [_caveats.yaml]
 

@@ -5,6 +5,7 @@ upstream: ops-transformer v8.5.0, v9.0.0, 9.1.0 and 5778144 (9.2), moe/moe_token
 releases: [8.5, 9.0, 9.1, 9.2]
 socs: [ascend910b, ascend910_93, ascend950]
 drift: {socs: "On ascend950, aclnnMoeTokenPermute runs MoeInitRoutingV2."}
+probes: {K: [1, 2, 3, 4, 6, 8, 10, 16]}
 sizes: {N: tokens, H: hidden features, K: experts for a token}
 
 let:

@@ -6,6 +6,7 @@ releases: [8.5, 9.0, 9.1, 9.2]
 socs: [ascend910b, ascend910_93, ascend950, ascend310p]
 drift:
   socs: On ascend950, aclnnMoeTokenUnpermute runs MoeFinalizeRoutingV2.
+probes: {K: [1, 2, 3, 4, 6, 8, 10, 16]}
 sizes: {N: tokens, H: hidden features, K: experts for a token, M: permuted rows}
 
 dtypes:

@@ -1,5 +1,6 @@
 # Query, key and value: their layouts, heads and head sizes, and lists of keys and values.
 
+probes: {num_heads: [1, 2, 5, 8, 16, 24, 32, 40, 48, 64, 128], B: [1, 2, 3, 8, 23, 24, 25, 49, 64]}
 sizes:
   B: sequences
   S: query tokens

@@ -1,5 +1,6 @@
 # A cache in blocks, which block_table deals out to the sequences. The cache's shapes are with key and value.
 
+probes: {table_width: [1, 2, 3, 5, 9, 17, 33, 65, 129]}
 sizes:
   table_rows: rows
   table_width: blocks a sequence

@@ -9,6 +9,7 @@ drift:
     The def file fills in its optional inputs loosely, and lists 8-bit floats that tiling refuses; the dtypes here are
     those that aclnn and tiling accept.
 
+probes: {head_num: [1, 2, 5, 8, 16, 24, 32, 40, 48, 64, 128], B: [1, 2, 3, 8, 23, 24, 25, 49, 64]}
 sizes:
   B: sequences
   S: query tokens
