@@ -1,18 +1,13 @@
-import runpy
-from pathlib import Path
-
 import numpy as np
 import pytest
 
 from opcheck.testing import assert_close
 
 
-def test_tail_bug_of_the_example_is_caught_and_located():
-    check = runpy.run_path(str(Path(__file__).parents[1] / "examples/tiled_kernel/kernel.py"))["check"]
-    check(256)
-    check(200, fixed=True)
+def test_a_tail_that_was_never_written_is_located():
+    expected = np.random.default_rng(0).normal(size=(4, 8, 200))
     with pytest.raises(AssertionError, match=r"(?s)tail of axis 2: from index 192 of 200.*nothing was written"):
-        check(200)
+        assert_close(np.float16(expected * (np.arange(200) < 192)), expected)
 
 
 def test_dicts_and_lists_are_matched_by_name():

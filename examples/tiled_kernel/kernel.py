@@ -1,39 +1,20 @@
-"""A tiled RMS norm with a planted bug. Run this file to see opcheck catch it and say where it is."""
+"""A tiled RMS norm with a planted bug, and the same without it."""
 
 import numpy as np
 
-from opcheck import assert_close
-
-TILE = 64
-EPSILON = 1e-6
+TILE = 256
 
 
-def rms_norm_kernel(x, gamma, *, fixed=False):
-    """Writes the output a tile of columns at a time, as a vector core would."""
-    columns = x.shape[-1]
-    rstd = 1 / np.sqrt(np.mean(np.square(x, dtype=np.float32), -1, keepdims=True) + EPSILON)
-    y = np.zeros_like(x)
-    tiles = -(-columns // TILE) if fixed else columns // TILE  # The bug: rounding down drops a partial last tile.
-    for tile in range(tiles):
-        part = np.s_[..., tile * TILE : (tile + 1) * TILE]
-        y[part] = x[part] * rstd * gamma[part]
-    return y
+def rms_norm(x, gamma, epsilon, *, mended=False):
+    """Sums each row's squares a tile at a time, as a vector core would."""
+    rows = x.astype(np.float32).reshape(-1, gamma.size)
+    tile = min(TILE, gamma.size)
+    tiles = -(-gamma.size // tile) if mended else gamma.size // tile  # The bug: this drops a partial last tile.
+    total = sum(np.square(rows[:, at * tile : (at + 1) * tile]).sum(1, keepdims=True) for at in range(tiles))
+    rstd = 1 / np.sqrt(total / gamma.size + epsilon)
+    y = rows * rstd * gamma.astype(np.float32).ravel()
+    return y.astype(x.dtype).reshape(x.shape), rstd.reshape(x.shape[: x.ndim - gamma.ndim] + (1,) * gamma.ndim)
 
 
-def check(columns, *, fixed=False):
-    random = np.random.default_rng(0)
-    x = random.normal(size=(4, 8, columns)).astype(np.float16)
-    gamma = random.uniform(0.5, 1.5, columns).astype(np.float16)
-    wide = x.astype(np.float64)
-    golden = wide / np.sqrt(np.mean(wide**2, -1, keepdims=True) + EPSILON) * gamma
-    assert_close(rms_norm_kernel(x, gamma, fixed=fixed), golden)
-
-
-if __name__ == "__main__":
-    for columns in (256, 200):
-        try:
-            check(columns)
-        except AssertionError as report:
-            print(f"{columns} columns:\n{report}")
-        else:
-            print(f"{columns} columns: passes")
+def mended_rms_norm(x, gamma, epsilon):
+    return rms_norm(x, gamma, epsilon, mended=True)

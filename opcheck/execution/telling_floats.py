@@ -31,12 +31,22 @@ def draw_rows(dtype: str, shape: tuple[int, ...], limits: Limits, rng: np.random
     shifts = layout.permutation(np.resize(_SHIFTS, count)).reshape(rows)
 
     values: Array = np.asarray(rng.standard_normal(view, np.float64 if dtype == "float64" else np.float32))
+    if len(along) == 1:
+        _move_peaks_to_the_end(np.moveaxis(values, min(along), -1))
     values *= spreads
     if limits.shift or limits.relative_shift:
         values += shifts * ((limits.shift or 0) + (limits.relative_shift or 0) * spreads)
     largest = float(ml_dtypes.finfo(numpy_dtype(dtype)).max)  # type: ignore[no-untyped-call]
     rounded = round_to(values.clip(-largest, largest), dtype).reshape(shape)
     return without_ties(rounded) if limits.distinct and shape else rounded
+
+
+def _move_peaks_to_the_end(rows: Array) -> None:
+    """In every third row. A kernel that leaves the last tile out of a maximum or a softmax then shows it."""
+    peaks, last = rows.argmax(-1)[..., None], rows[..., -1:].copy()
+    peaks[np.arange(peaks.size).reshape(peaks.shape) % 3 != 1] = rows.shape[-1] - 1
+    rows[..., -1:] = np.take_along_axis(rows, peaks, -1)
+    np.put_along_axis(rows, peaks, last, -1)
 
 
 def without_ties(values: Array) -> Array:

@@ -67,6 +67,8 @@ def compare_named(
         if name in expected and (marks := marks_of(expected[name])).is_all_unwritten:
             wanted = type_of(expected[name])
             verdicts.append(TensorVerdict(name, None, wanted, unwritten=wanted.numel))
+        elif name not in actual and _is_empty(expected[name]):
+            verdicts.append(TensorVerdict(name, None, None))
         elif name in actual and name in expected:
             verdicts.append(compare_pair(name, actual[name], expected[name], settings, marks))
         else:
@@ -109,6 +111,10 @@ def compare_pair(
         survey = Survey(pair, judge)
         diagnosis = Diagnosis(survey.wrong, find_patterns(survey), survey.worst, survey.histogram(), survey.heat_map())
         return replace(verdict, diagnosis=diagnosis, notes=notes + _advice(pair, judge, diagnosis))
+
+
+def _is_empty(source: Comparand) -> bool:
+    return not (source.storage.size if isinstance(source, TensorFile) else source.size)
 
 
 def _is_narrow_float(source: Comparand) -> bool:

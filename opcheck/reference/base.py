@@ -48,3 +48,9 @@ def sigmoid(x: Array) -> Array:
     with np.errstate(over="ignore"):  # exp overflows to infinity, and 1 / infinity is the right answer
         result: Array = 1 / (1 + np.exp(-x))
     return result
+
+
+def scale_of_short_rows(result: Array, width: int) -> float | None:
+    """For weighted sums whose terms are not at hand: the size of them all, if a row is too short to show it."""
+    finite = result[np.isfinite(result)].astype(np.float64) if width < FEW else np.empty(0)
+    return float(np.sqrt(np.mean(np.square(finite)))) if finite.size else None

@@ -22,8 +22,10 @@ def summary(comparison: Comparison) -> str:
 
 
 def headline(verdict: TensorVerdict) -> str:
-    if verdict.problem or verdict.actual is None:
-        return f"{verdict.name}: {verdict.problem or 'not judged, since the chip leaves it open'}"
+    if verdict.problem:
+        return f"{verdict.name}: {verdict.problem}"
+    if verdict.actual is None:
+        return f"{verdict.name}: not judged, since {'the chip leaves it open' if verdict.unwritten else 'it is empty'}"
     line = f"{verdict.name}: {verdict.actual} {'passes' if verdict.ok else 'fails'} {verdict.standard}"
     if verdict.diagnosis and verdict.diagnosis.wrong:
         line += f", with {verdict.diagnosis.wrong:,} of {counted(verdict.actual.numel, 'element')} wrong"

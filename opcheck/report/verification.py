@@ -63,7 +63,8 @@ class VerificationReport:
         if failure:
             if failure.smallest is not failure.first:
                 say("Shrunk to:", self._call(failure.smallest))
-                say("✗" if not console.options.ascii_only else "-", _cause(failure.smallest), "red", indent=2)
+                for cause in _causes(failure.smallest):
+                    console.print(marked(console, False, cause))
             if failure.folder:
                 say("Kept in:", str(failure.folder))
             console.print(Text("Replay:", "bold"))
@@ -135,8 +136,9 @@ class VerificationReport:
 
     def _print_details(self, console: Console, outcome: TrialOutcome) -> None:
         if outcome.comparison:
-            for verdict in _failed_part(outcome.comparison).verdicts:
-                print_comparison(console, Comparison([verdict]))
+            print_comparison(console, Comparison(_failed_part(outcome.comparison).verdicts[:1]))
+            for cause in _causes(outcome)[1:]:
+                console.print(marked(console, False, cause))
         elif outcome.crash:
             first, *rest = outcome.crash[1].split("\n")
             console.print(marked(console, False, first))
@@ -162,10 +164,14 @@ def _failed_part(comparison: Comparison) -> Comparison:
     return Comparison([verdict for verdict in comparison.verdicts if not verdict.ok])
 
 
-def _cause(outcome: TrialOutcome) -> str:
+def _causes(outcome: TrialOutcome) -> list[str]:
     if outcome.comparison is None:
-        return outcome.crash[1].partition("\n")[0] if outcome.crash else outcome.report.errors[0].message
-    return "; ".join(map(comparison_words.headline, _failed_part(outcome.comparison).verdicts)) or "passes"
+        return [outcome.crash[1].partition("\n")[0] if outcome.crash else outcome.report.errors[0].message]
+    return list(map(comparison_words.headline, _failed_part(outcome.comparison).verdicts))
+
+
+def _cause(outcome: TrialOutcome) -> str:
+    return "; ".join(_causes(outcome)) or "passes"
 
 
 def _plain(show: Any) -> str:

@@ -20,7 +20,7 @@ from opcheck.spec.parts import DTypeRow, Rule
 UNALIGNED: Final = "a last axis that is no multiple of 16"
 
 
-def goals_of_valid_calls(spec: Spec, socs: Collection[str]) -> list[str]:
+def goals_of_valid_calls(spec: Spec, socs: Collection[str], with_limits: bool = True) -> list[str]:
     """`spec` has been cut to the release, here and below."""
     goals = [UNALIGNED, *(f"the chip {soc}" for soc in socs)]
     carried = [variable for _, variable in spec.carriers]
@@ -32,7 +32,8 @@ def goals_of_valid_calls(spec: Spec, socs: Collection[str]) -> list[str]:
     for name, attribute in spec.attrs.items():
         values = attribute.choices or ((True, False) if attribute.type == "bool" else ())
         goals += [f"{name} = {describe(value)}" for value in values]
-    goals += [f"the limit of {rule.name}" for rule in spec.rules.values() if is_limit(rule) and _on(rule.only, socs)]
+    limits = (rule for rule in spec.rules.values() if with_limits and is_limit(rule) and _on(rule.only, socs))
+    goals += [f"the limit of {rule.name}" for rule in limits]
     return list(dict.fromkeys(goals))
 
 

@@ -105,7 +105,7 @@ class _Search:
         """By a call's id, the bytes that its example needs anyway, such as a mask of fixed size."""
 
     def valid_calls(self, count: int, size_class: SizeClass) -> Sample:
-        goals = goals_of_valid_calls(self._on_release, self._socs)
+        goals = goals_of_valid_calls(self._on_release, self._socs, with_limits=not self._pins.for_a_kernel)
         open_goals, idle = set(goals), 0
         for candidate, allowance in chain(self._seeds(), self._neighbours(open_goals), self._mutations()):
             idle += self._is_roaming

@@ -16,7 +16,7 @@ from opcheck.reference.attention.layouts import from_bnsd, input_and_output, is_
 from opcheck.reference.attention.paging import Pages, pages_in_use
 from opcheck.reference.attention.quantisation import Antiquant, quantise_output, round_to_int8, scalar_scale
 from opcheck.reference.attention.sequences import Span, batched_spans, covering, left_padded, packed_spans
-from opcheck.reference.base import Array, BadContents, Outputs, doubt
+from opcheck.reference.base import Array, BadContents, Outputs, doubt, scale_of_short_rows
 from opcheck.reference.blocks import steps
 
 COARSE = 32
@@ -24,7 +24,7 @@ COARSE = 32
 
 
 def fused_infer_attention_score(
-    route: str, path: str = "legacy", given_out_dtype: str | None = None, **arguments: Any
+    route: str, path: str = "legacy", given_out_dtype: str | None = None, TQ: str | None = None, **arguments: Any
 ) -> Outputs:
     """softmax(scale · Q·Kᵀ + pse, over the keys that each row sees) · V, for each sequence."""
     call = Arguments.among({"route": route, "path": path, **arguments})
@@ -44,17 +44,29 @@ def fused_infer_attention_score(
         own = _attend_sequence(call, sequence, rows, key_spans[sequence])
         rows.of(out)[...], rows.of(lse)[...], rows.of(undefined)[...] = own
 
+    layout, lse_layout = input_and_output(call.input_layout)[1], "TND" if is_packed(call.layout) else "BNSD"
+    least = scale_of_short_rows(out, out.shape[-1])
+    scale: Array | float | None = least
+    if TQ == "float16" and call.route == "prefill" and call.inner_precise % 2:
+        scale = from_bnsd(np.broadcast_to(_scale_with_rounded_scores(out, lse, least), out.shape), layout)
     if call.quant_scale2 is not None:
         out = out.astype(np.int8)
-    layout, lse_layout = input_and_output(call.input_layout)[1], "TND" if is_packed(call.layout) else "BNSD"
     return {
         "attention_out": from_bnsd(out, layout),
         "attention_out.unwritten": rows_in_layout(undefined, out.shape, layout),
+        "attention_out.scale": scale,
         "softmax_lse": from_bnsd(lse, lse_layout) if call.softmax_lse_flag else None,
         # With no keys at all, decoding gives the lowest float32, and prefill +∞.
         "softmax_lse.unwritten": from_bnsd(undefined | (np.isposinf(lse) & (call.route == "decode")), lse_layout),
         "softmax_lse.scale": 1.0,  # a logarithm near 0 is no more exact than any other
     }
+
+
+def _scale_with_rounded_scores(out: Array, lse: Array, least: float | None) -> Array:
+    """The fast mode keeps the scores in float16, so a weight is off by a share that grows with its score."""
+    sizes = np.sqrt(np.einsum("...i,...i", out, out)[..., None] / max(out.shape[-1], 1))
+    scale: Array = sizes.clip(least or 0) * np.abs(np.where(np.isfinite(lse), lse, 0) / 2).clip(1)
+    return scale
 
 
 def _attend_sequence(call: Arguments, sequence: int, rows: Span, own_keys: Span) -> tuple[Array, Array, Array]:

@@ -11,7 +11,7 @@ from opcheck.reference.attention.core import Attended, gradients, weigh_values
 from opcheck.reference.attention.layouts import from_bnsd, is_packed, rows_in_layout
 from opcheck.reference.attention.sequences import Span
 from opcheck.reference.attention.training_call import TrainingCall
-from opcheck.reference.base import Array, Outputs, doubt
+from opcheck.reference.base import Array, Outputs, doubt, scale_of_short_rows
 
 COPIES = 8
 """Each statistic is stored this many times over, to fill one of the chip's blocks of 32 bytes."""
@@ -51,6 +51,7 @@ def flash_attention_score(
         "softmax_out": np.zeros((0, 0, 0, 0)),
         "attention_out": from_bnsd(out, call.input_layout),
         "attention_out.unwritten": rows_in_layout(undefined, out.shape, call.input_layout),
+        "attention_out.scale": scale_of_short_rows(out, out.shape[-1]),
         "softmax_max.unwritten": total == 0,
         "softmax_sum.unwritten": total == 0,
         "softmax_max.scale": 1.0,  # it goes into exp, so one near 0 need be no more exact than any other
@@ -88,10 +89,12 @@ def flash_attention_score_grad(compressed_pse: bool, by_torch: bool, on_950: boo
         results |= {"dq_rope": dq[..., head_size:], "dk_rope": dk[..., head_size:]}
     dpse = None if call.pse_shift is None else np.zeros(call.pse_shift.shape, np.float32)
     outputs = {name: from_bnsd(x, call.input_layout) for name, x in results.items()}
-    return outputs | {"dpse": dpse, "dpse.unwritten": True, "dsink": dsink} | _floors(call, arguments["dy"], value_size)
+    floors = _floors(call, arguments["dy"], value_size)
+    marks = {f"{name}.scale": scale_of_short_rows(x, x.shape[-1]) or floors[name] for name, x in results.items()}
+    return outputs | marks | {"dpse": dpse, "dpse.unwritten": True, "dsink": dsink}
 
 
-def _floors(call: TrainingCall, dy: Array, value_size: int) -> Outputs:
+def _floors(call: TrainingCall, dy: Array, value_size: int) -> dict[str, float]:
     """A row's gradient may be zero by algebra and noise in practice, as for a query that sees one key."""
 
     def size(x: Array) -> float:
@@ -100,10 +103,8 @@ def _floors(call: TrainingCall, dy: Array, value_size: int) -> Outputs:
 
     of_dv = size(dy) / 256
     of_scores = of_dv * size(call.value) * math.sqrt(value_size) * abs(call.scale_value)
-    floors = {"dq": of_scores * size(call.key), "dk": of_scores * size(call.query)}
-    return {f"{name}{part}.scale": floor for name, floor in floors.items() for part in ("", "_rope")} | {
-        "dv.scale": of_dv
-    }
+    of_dq, of_dk = of_scores * size(call.key), of_scores * size(call.query)
+    return {"dq": of_dq, "dq_rope": of_dq, "dk": of_dk, "dk_rope": of_dk, "dv": of_dv}
 
 
 def _with_sink(own: Attended, sink: Array) -> Attended:
