@@ -163,10 +163,10 @@ def literal_dtype(declared: Input) -> str:
 
 def _unpacked(tensor: TensorType) -> TensorType:
     if isinstance(tensor.shape, Unknown) or not tensor.shape:
-        return TensorType("int4", tensor.shape, tensor.format, packed=True)
+        return TensorType("int4", tensor.shape, tensor.format, in_words=True)
     *leading, last = tensor.shape
     return TensorType(
-        "int4", (*leading, f"8*({last})" if isinstance(last, str) else last * 8), tensor.format, packed=True
+        "int4", (*leading, f"8*({last})" if isinstance(last, str) else last * 8), tensor.format, in_words=True
     )
 
 

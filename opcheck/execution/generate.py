@@ -205,8 +205,8 @@ def _completed(checker: Checker, call: Call) -> Call:
 
 def _as_given(value: Any, tensor: TensorType) -> Any:
     """int4 that the call has in int32 goes back into it, since a spec may tell the two apart."""
-    if not tensor.packed or isinstance(value, np.ndarray):
-        return pack_int4(value) if tensor.packed else value
+    if not tensor.in_words or isinstance(value, np.ndarray):
+        return pack_int4(value) if tensor.in_words else value
     return type(value)(_as_given(member, tensor) for member in value)
 
 

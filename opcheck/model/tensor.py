@@ -31,7 +31,7 @@ class TensorType:
     format: str = ND
     values: tuple[Any, ...] | Unknown = UNKNOWN
     """The elements in C order, for the small inputs whose values decide the verdict."""
-    packed: bool = False
+    in_words: bool = False
     """Whether it was given as int32, of which each element holds eight of these int4 values."""
     is_concrete: bool = field(init=False, repr=False)
     """Whether the dtype is known and every size is a number."""
@@ -42,17 +42,22 @@ class TensorType:
         is_numeric = type(self.shape) is tuple and _ONLY_INT.issuperset(map(type, self.shape))
         object.__setattr__(self, "is_concrete", is_numeric and type(self.dtype) is str)
         object.__setattr__(self, "is_vast", is_numeric and self.numel > MAX_SIZE)
-        if self.packed and not self._fills_words():  # it has been changed since it was unpacked
-            object.__setattr__(self, "packed", False)
+        if self.in_words and not self._fills_words():  # it has been changed since it was unpacked
+            object.__setattr__(self, "in_words", False)
 
     def _fills_words(self) -> bool:
         last = self.shape[-1] if isinstance(self.shape, tuple) and self.shape else None
         return str(self.dtype) == "int4" and (not isinstance(last, int) or last % INT4_IN_A_WORD == 0)
 
     @property
+    def packed(self) -> bool | Unknown:
+        """`in_words`, as a spec reads it: a dtype that is not known may be int32."""
+        return self.dtype if isinstance(self.dtype, Unknown) else self.in_words
+
+    @property
     def as_given(self) -> TensorType:
         """The tensor as its caller holds it."""
-        if not self.packed:
+        if not self.in_words:
             return self
         if isinstance(self.shape, Unknown) or not self.shape:
             return TensorType("int32", self.shape, self.format)
@@ -89,7 +94,7 @@ class TensorType:
         return hash(self._key())
 
     def _key(self) -> tuple[str, str, bool]:
-        return str(self), repr(self.values), self.packed
+        return str(self), repr(self.values), self.in_words
 
 
 class TensorList(tuple[TensorType, ...]):
@@ -102,6 +107,7 @@ class TensorList(tuple[TensorType, ...]):
     rank = property(lambda self: self[0].rank)
     numel = property(lambda self: self[0].numel)
     format = property(lambda self: self[0].format)
+    in_words = property(lambda self: self[0].in_words)
     packed = property(lambda self: self[0].packed)
 
 

@@ -108,7 +108,7 @@ rules:
         fails: {weight: ["i4[3,32,12]"], scale: ["u64[3,12]"]}
       int4-scale-groups:
         when: has_scale and scale.rank == 3
-        require: K % ((2 if T == int4 else 1) * scale.shape[1]) == 0
+        require: scale.shape[1] != 0 and K % ((2 if T == int4 else 1) * scale.shape[1]) == 0
         message: "K = {K} can't be cut into {scale.shape[1]} equal groups of whole bytes"
         says: [needs to be divisible by, k should be divisible by quantGroupNum]
         fails: {scale: ["u64[3,3,16]"]}
@@ -174,7 +174,7 @@ rules:
       antiquant-groups:
         when: has_antiquant_scale and TWeight == int4 and antiquant_scale.rank == weight.rank
         for: k, t in zip(Ks if paired else (K,) * len(weight), antiquant_scale)
-        require: k % ((2 if transpose_weight else 1) * t.shape[-2]) == 0
+        require: t.shape[-2] != 0 and k % ((2 if transpose_weight else 1) * t.shape[-2]) == 0
         message: "K = {k} can't be cut into {t.shape[-2]} equal groups of whole bytes"
         says: [perGroupNum must be larger than, pergroupSize should be even]
         fails: {antiquant_scale: ["f16[3,3,16]"], antiquant_offset: ["f16[3,3,16]"]}

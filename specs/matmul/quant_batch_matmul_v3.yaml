@@ -36,7 +36,7 @@ let:
   mx_either_order: [{until: 9.0, is: "False"}, {is: "surely(1 in (N, mx_pairs))"}]
   # aclnn works out a block size of 0 from the scales' shapes, and from 9.2 so does tiling.
   infers_blocks: [{until: 9.1, is: level != 'kernel'}, {is: "True"}]
-  blockwise: floats and not mx and surely(present(pertoken_scale) and pertoken_scale.rank > 1)
+  blockwise: floats and not mx and present(pertoken_scale) and pertoken_scale.rank > 1
   scaled_rows: pertoken_scale.shape[-1 if flip1 else -2]
   # Tiling works out a block size of 0 too, but takes a batch axis for the matrix's.
   infers_from1: level != 'kernel' or x1.rank == 2

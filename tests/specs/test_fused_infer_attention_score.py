@@ -279,10 +279,18 @@ def test_ascend950_has_a_full_verdict_on_queries_of_8_bits_and_keys_of_4(call, e
         ("paged-decode@9.0 query=f16[2,4,32] input_layout=TND actual_seq_lengths=[1,2] actual_seq_lengths_kv=[9]", []),
         ("prefill@9.1 actual_seq_lengths_kv=[9,9] atten_mask=bool[1,8,9]", []),
         ("prefill@9.0 actual_seq_lengths_kv=[9,9] atten_mask=bool[1,8,9]", ["shape"]),
-        ("prefill@9.0 actual_seq_lengths_kv=[0,0]", ["unchecked"]),
-        ("split-decode@9.0", ["unchecked"]),
+        ("prefill@9.0 actual_seq_lengths_kv=[0,0]", []),
+        ("paged-decode@9.0 actual_seq_lengths_kv=[0,0]", ["ascend950-some-sequence-has-keys"]),
+        ("split-decode@9.0", []),
+        ("joint-decode@9.0", ["ascend950-split-scales"]),
+        ("ascend950-float8-cache@9.0", ["ascend950-scale-shape"]),
+        ("ascend950-float8-cache@9.0 scales=f16[1,2,32]", []),
+        ("ascend950-float4-cache@9.0", []),
+        ("int8@9.0", ["ascend950-first-query-scheme"]),
+        ("ascend950-float8-mla@9.0", ["ascend950-first-mla-heads"]),
+        ("ascend950-float8-mla@9.1", []),
         ("prefill@8.5", ["unchecked", "unchecked"]),
     ],
 )
-def test_ascend950_has_a_full_verdict_on_float_calls_in_9_0(call, rules):
+def test_ascend950_has_a_full_verdict_from_9_0(call, rules):
     assert [each.rule for each in infer(call, "ascend950").diagnostics if each.rule != "cann"] == rules
