@@ -12,8 +12,9 @@ from opcheck.check.scope import describe
 from opcheck.model.attribute import MAX_ITEMS, Respelled, as_written, parse_attribute
 from opcheck.model.dtype import BITS, parse_dtype
 from opcheck.model.errors import InputError, RanksDiffer
-from opcheck.model.spelling import parse_shape, parse_tensor
-from opcheck.model.tensor import PerRank, TensorList, TensorType, has_elements
+from opcheck.model.report import InferredType
+from opcheck.model.spelling import parse_format, parse_shape, parse_tensor
+from opcheck.model.tensor import ND, PerRank, TensorList, TensorType, has_elements
 from opcheck.model.unknown import UNKNOWN, Unknown
 from opcheck.model.words import quoted
 from opcheck.spec.parts import TENSOR, Attribute, Input
@@ -31,8 +32,9 @@ def tensor_type_of(value: Any) -> TensorType:
         return parse_tensor(value)
     if isinstance(value, TensorType):
         return value
+    format = value.format if isinstance(value, InferredType) else ND
     if isinstance(value, Mapping) and "shape" in value:  # as a JSON report gives an output
-        dtype, shape = value.get("dtype"), value["shape"]
+        dtype, shape, format = value.get("dtype"), value["shape"], parse_format(str(value.get("format") or ND))
     elif hasattr(value, "shape") and hasattr(value, "dtype"):
         dtype, shape = value.dtype, value.shape
     elif isinstance(value, list | tuple) and all(isinstance(size, int) for size in value):
@@ -46,6 +48,7 @@ def tensor_type_of(value: Any) -> TensorType:
     return TensorType(
         UNKNOWN if dtype is None else parse_dtype(str(getattr(dtype, "name", dtype))),
         UNKNOWN if shape is None else parse_shape(f"[{','.join(map(str, shape))}]"),
+        format,
     )
 
 

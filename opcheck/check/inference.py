@@ -11,6 +11,7 @@ from opcheck.check.scope import Scope
 from opcheck.model.call import Call
 from opcheck.model.dtype import BITS
 from opcheck.model.report import InferredOutput, InferredType
+from opcheck.model.spelling import parse_format
 from opcheck.model.tensor import TensorList, TensorType, members_of
 from opcheck.model.unknown import DYNAMIC, UNKNOWN, Unknown
 from opcheck.spec.expression import Expression
@@ -69,8 +70,14 @@ def _infer_output(scope: Scope, output: Output) -> InferredOutput:
     elif type(shape) is Pattern:
         shape = _evaluate_pattern(scope, shape)
     if output.is_list and isinstance(shape, tuple):
-        return [InferredType(dtype, plain_shape(member)) for member in shape]
-    return InferredType(dtype, plain_shape(shape))
+        return [_in_its_format(scope, output, InferredType(dtype, plain_shape(member))) for member in shape]
+    inferred = InferredType(dtype, plain_shape(shape))
+    return _in_its_format(scope, output, inferred) if output.format else inferred
+
+
+def _in_its_format(scope: Scope, output: Output, inferred: InferredType) -> InferredType:
+    format = output.format and scope.value(output.format)
+    return inferred.stored_as(parse_format(format)) if isinstance(format, str) else inferred
 
 
 def _chosen_dtype(scope: Scope, output: str, dtypes: Any) -> str | None:

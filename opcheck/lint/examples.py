@@ -126,6 +126,8 @@ def _agrees(written: Any, inferred: InferredOutput) -> bool:
     wanted = tensor_type_of(written)
     if not isinstance(wanted.dtype, Unknown) and wanted.dtype != inferred.dtype:
         return False
+    if wanted.format != inferred.format:
+        return False
     if isinstance(wanted.shape, Unknown) or inferred.shape is None:
         return isinstance(wanted.shape, Unknown) and inferred.shape is None
     return len(wanted.shape) == len(inferred.shape) and all(map(_same_size, wanted.shape, inferred.shape))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from opcheck.model.dtype import BITS
-from opcheck.model.tensor import TensorType
+from opcheck.model.tensor import ND, TensorType
 
 Severity: TypeAlias = Literal["error", "warning", "note"]
 Coverage: TypeAlias = Literal["full", "partial", "signature", "none"]
@@ -23,6 +23,17 @@ class InferredType(NamedTuple):
     shape: tuple[int | str, ...] | None
 
     @property
+    def format(self) -> str:
+        return ND
+
+    def stored_as(self, format: str) -> InferredType:
+        if format == ND:
+            return InferredType(*self)
+        stored = _StoredType(*self)
+        stored.storage = format
+        return stored
+
+    @property
     def nbytes(self) -> int | None:
         if self.dtype is None or self.shape is None:
             return None
@@ -31,6 +42,19 @@ class InferredType(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.dtype or ''}[{'...' if self.shape is None else ','.join(map(str, self.shape))}]"
+
+
+class _StoredType(InferredType):
+    """The format is no field, since programs unpack an `InferredType` as a pair."""
+
+    storage: str
+
+    @property
+    def format(self) -> str:
+        return self.storage
+
+    def __str__(self) -> str:
+        return f"{super().__str__()}@{self.storage}"
 
 
 InferredOutput: TypeAlias = InferredType | list[InferredType] | None

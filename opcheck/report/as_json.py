@@ -8,6 +8,7 @@ from typing import Any, Final
 from opcheck.model.call import to_plain
 from opcheck.model.report import Diagnostic, InferredOutput, Report
 from opcheck.model.strict_json import json_safe
+from opcheck.model.tensor import ND
 
 _STRICT: Final = json.JSONEncoder(allow_nan=False, check_circular=False)
 
@@ -46,7 +47,9 @@ def to_json(data: Any) -> str:
 def _output(output: InferredOutput) -> Any:
     if isinstance(output, list):
         return [_output(member) for member in output]
-    return None if output is None else {"dtype": output.dtype, "shape": output.shape}
+    if output is None:
+        return None
+    return {"dtype": output.dtype, "shape": output.shape} | ({} if output.format == ND else {"format": output.format})
 
 
 def _diagnostic(diagnostic: Diagnostic) -> dict[str, Any]:

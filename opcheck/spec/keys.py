@@ -91,6 +91,7 @@ OUTPUT: Final[Section] = {
     "when": ("expression", "It is absent unless this holds."),
     "standard": ("cases standard", "The precision standard that `compare` uses."),
     "rounded_to": ("cases some dtype", "A narrower dtype through which the chip passes the values."),
+    "format": ("expression", "Its storage format, if that need not be ND."),
     "holds": ("cases some dtype", "The 4-bit dtype whose values are packed in its elements."),
     **_DOC | _ALIASES,
 }

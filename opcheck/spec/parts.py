@@ -111,6 +111,7 @@ class Output(NamedTuple):
     """These two are cases of an `Expression` that gives a dtype."""
     doc: str
     aliases: tuple[str, ...]
+    format: Expression | None = None
 
 
 class DTypeRow(NamedTuple):

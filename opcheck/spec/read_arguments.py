@@ -104,6 +104,7 @@ def read_output(name: str, node: Node) -> Output:
         is_list=is_list,
         standard=node["standard"].cases(lambda standard: standard.one_of("standard", STANDARDS)),
         rounded_to=node["rounded_to"].cases(_dtype_expression),
+        format=node["format"].optional_expression(),
         holds=node["holds"].cases(_dtype_expression),
         doc=node["doc"].text(),
         aliases=node["aliases"].texts(),

@@ -77,6 +77,12 @@ apis:
   _npu_dtype_cast:
     like: aclnnCast
     signature: (Tensor self, ScalarType dtype) -> Tensor
+  npu_dtype_cast_backward:
+    signature: (Tensor grad, ScalarType dtype, int? grad_dtype=None, int? input_dtype=None) -> Tensor
+    with: {x: grad, dst_type: dtype}
+  _npu_dtype_cast_backward:
+    like: npu_dtype_cast_backward
+    signature: (Tensor grad, ScalarType dtype) -> Tensor
   torch.Tensor.type_as:
     signature: (Tensor self, Tensor other) -> Tensor
     with: {x: self, dst_type: other.dtype}

@@ -40,6 +40,28 @@ def swiglu_grad(y_grad: Array, x: Array, dim: int) -> Outputs:
     return {"x_grad": x_grad}
 
 
+def clipped_swiglu(
+    x: Array,
+    group_index: Array | None,
+    split: int,
+    halved: tuple[int, ...],
+    alpha: float,
+    limit: float,
+    bias: float,
+    interleaved: bool,
+    clamps_after: bool,
+) -> Outputs:
+    """y = swish(min(a, limit), alpha) · (clamp(b, ±limit) + bias). All axes from `split` on count as one row."""
+    matrix = x.reshape(math.prod(x.shape[:split]), math.prod(x.shape[split:]))
+    y = np.empty((len(matrix), matrix.shape[1] // 2), x.dtype)
+    for rows in _row_blocks(matrix):
+        gate, value = _gate_and_value(_widened(matrix[rows]), 1, interleaved, gate_first=True)
+        y[rows] = round_to(_clamped_glu(gate, value, limit, alpha, bias, clamps_after), dtype_of(x))
+    covered = len(y) if group_index is None else sum(group_index.tolist())
+    unwritten = (np.arange(len(y)) >= min(covered, len(y))).reshape(x.shape[:split] + (1,) * (x.ndim - split))
+    return {"y": y.reshape(halved), "y.unwritten": unwritten}
+
+
 def dequant_swiglu_quant(
     x: Array,
     weight_scale: Array | None,
@@ -59,12 +81,15 @@ def dequant_swiglu_quant(
     dst_type: str,
     result_type: str = "",
     packed: bool = False,
+    glu_form: int | None = None,
+    clamps: bool = True,
 ) -> Outputs:
     """z = glu(x · weight_scale · activation_scale + bias), with each row taking its group's scales and bias.
 
     Static: y = round(z / quant_scale + quant_offset). Dynamic: z · quant_scale is quantised a row at a time.
     """
     result_type = result_type or dst_type  # a function may pass the operator another than it was given
+    swiglu_mode = swiglu_mode if glu_form is None else glu_form  # a variant may number the forms differently
     groups = None if group_index is None else _groups(group_index, x.shape[:-1])
 
     def by_row(table: Array) -> Array:
@@ -88,10 +113,8 @@ def dequant_swiglu_quant(
     if swiglu_mode == 0:
         z = swish(gate)
         z *= value
-    elif swiglu_mode == 3:
-        z = np.minimum(swish(gate), clamp_limit) * value.clip(-clamp_limit, clamp_limit)
     else:
-        z = swish(np.minimum(gate, clamp_limit), glu_alpha) * (value.clip(-clamp_limit, clamp_limit) + glu_bias)
+        z = _clamped_glu(gate, value, clamp_limit if clamps else math.inf, glu_alpha, glu_bias, swiglu_mode == 3)
 
     if dynamic:
         if quant_scale is not None:
@@ -117,6 +140,16 @@ def numbered_counts(shape: tuple[int, ...], rows: tuple[int, ...], rng: np.rando
     groups = shape[0]
     counts = [len(share) for share in np.array_split(np.arange(math.prod(rows)), groups)]
     return np.column_stack([rng.permutation(groups), counts])
+
+
+def _clamped_glu(gate: Array, value: Array, limit: float, alpha: float, bias: float, clamps_after: bool) -> Array:
+    value = value.clip(-limit, limit)
+    if clamps_after:
+        value *= np.minimum(swish(gate), limit)
+    else:
+        value += bias
+        value *= swish(np.minimum(gate, limit), alpha)
+    return value
 
 
 def _halves(x: Array, dim: int) -> list[Array]:

@@ -53,6 +53,27 @@ def gating_top_k(
     return {"y": y * routed_scaling_factor, "expert_idx": expert_idx, "out": scores} | marks
 
 
+def gating_top_k_backward(
+    x_norm: Array, grad_y: Array, expert_idx: Array, routed_scaling_factor: float, eps: float
+) -> Outputs:
+    """Back through y = factor · s / (Σ s + ε), where s are the chosen scores, and then through the sigmoid."""
+    chosen = np.take_along_axis(x_norm, expert_idx, -1)
+    total = chosen.sum(-1, keepdims=True) + eps
+    own = grad_y / total * routed_scaling_factor
+    shared = (own * chosen).sum(-1, keepdims=True) / total
+    slope = chosen * (1 - chosen)
+    places = (np.arange(len(x_norm))[:, None], expert_idx)
+    grad_x, terms = np.zeros(x_norm.shape), np.zeros(x_norm.shape, np.float32)
+    np.add.at(grad_x, places, (own - shared) * slope)
+    terms[places] = np.hypot(own, shared) * slope
+    return {"grad_x": grad_x, "grad_x.scale": terms}
+
+
+def chosen_experts(shape: tuple[int, ...], E: int, rng: np.random.Generator) -> Array:
+    """Different experts for each token."""
+    return rng.random((shape[0], E)).argsort()[:, : shape[1]]
+
+
 def gating_top_k_softmax(x: Array, finished: Array | None, k: int) -> Outputs:
     """y and expert_idx are the top k of softmax(x)."""
     scores = _scores(x, SOFTMAX)

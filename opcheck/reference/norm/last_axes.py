@@ -8,7 +8,7 @@ import numpy as np
 
 from opcheck.reference.base import FEW, Array, Outputs
 from opcheck.reference.blocks import slices
-from opcheck.reference.quantisation import saturated
+from opcheck.reference.quantisation import dynamic_quant, saturated
 from opcheck.tensors.arrays import dtype_of, round_to, widen
 
 _BLOCK_ELEMENTS = 2**16
@@ -24,12 +24,12 @@ def rms_norm(x: Array, gamma: Array, epsilon: float) -> Outputs:
 
 def rms_norm_in_blocks(x: Array, gamma: Array, epsilon: float) -> Outputs:
     """The same, for inputs that are not widened yet. The casts are most of the work, so they stay in the cache."""
-    rows, weights = _rows(x, gamma.ndim), widen(gamma).ravel()
-    y, rstd = np.empty(rows.shape, x.dtype), np.empty((len(rows), 1))
-    for block in slices(len(rows), _BLOCK_ELEMENTS // max(weights.size, 1)):
-        part = rms_norm(widen(rows[block]), weights, epsilon)
-        y[block], rstd[block] = round_to(part["y"], dtype_of(x)), part["rstd"]
-    return {"y": y.reshape(x.shape), "rstd": rstd.reshape(x.shape[: x.ndim - gamma.ndim] + (1,) * gamma.ndim)}
+    return _in_blocks(x, widen(gamma), epsilon)
+
+
+def gemma_rms_norm(x: Array, gamma: Array, epsilon: float) -> Outputs:
+    """y = x · rstd · (1 + γ), for inputs that are not widened yet."""
+    return _in_blocks(x, 1 + widen(gamma), epsilon)
 
 
 def rms_norm_grad(dy: Array, x: Array, rstd: Array, gamma: Array) -> Outputs:
@@ -46,10 +46,14 @@ def rms_norm_grad(dy: Array, x: Array, rstd: Array, gamma: Array) -> Outputs:
     return {"dx": dx.reshape(x.shape), "dgamma": dgamma.reshape(gamma.shape), "dx.scale": terms}
 
 
-def add_rms_norm(x1: Array, x2: Array, gamma: Array, epsilon: float) -> Outputs:
-    """RMS norm of x = x1 + x2, which is not rounded in between."""
+def add_rms_norm(x1: Array, x2: Array, gamma: Array, epsilon: float, beta: Array | None = None) -> Outputs:
+    """RMS norm of x = x1 + x2, which is not rounded in between, plus β."""
     x = x1 + x2
     normed = rms_norm(x, gamma, epsilon)
+    if beta is not None:
+        if gamma.size < FEW:
+            normed["y.scale"] = np.hypot(normed["y"], beta.reshape(gamma.shape))
+        normed["y"] += beta.reshape(gamma.shape)
     # The chip may round x. That moves rstd by half the mean of the squares' errors, which shrinks in a long row.
     squares = np.square(x * normed["rstd"])
     moved = np.sqrt(_mean_product(squares, squares, gamma.ndim) / max(gamma.size, 1)) / 2
@@ -91,6 +95,31 @@ def add_rms_norm_quant(
     }
 
 
+def add_rms_norm_dynamic_quant(
+    x1: Array,
+    x2: Array,
+    gamma: Array,
+    smooth_scale1: Array | None,
+    smooth_scale2: Array | None,
+    beta: Array | None,
+    epsilon: float,
+    dst_type: str,
+    first: bool,
+    second: bool,
+    packed: bool,
+) -> Outputs:
+    """(rms_norm(x1 + x2) + β) · smooth_scaleₖ, quantised a row at a time."""
+    outputs = {"x": x1 + x2}
+    y = rms_norm(outputs["x"], gamma, epsilon)["y"]
+    if beta is not None:
+        y += beta.ravel()
+    for number, is_wanted, smooth_scale in ((1, first, smooth_scale1), (2, second, smooth_scale2)):
+        if is_wanted:
+            quantised = dynamic_quant(y, smooth_scale, None, dst_type, packed)
+            outputs |= {f"{name}{number}": array for name, array in quantised.items()}
+    return outputs
+
+
 def layer_norm(x: Array, normalized_shape: Array, gamma: Array | None, beta: Array | None, epsilon: float) -> Outputs:
     """y = (x − mean) · rstd · γ + β, where rstd = 1 / sqrt(variance + ε)."""
     count = normalized_shape.size
@@ -108,6 +137,15 @@ def layer_norm(x: Array, normalized_shape: Array, gamma: Array | None, beta: Arr
 def normalized_sizes(shape: tuple[int, ...], normalised: tuple[int, ...]) -> Array:
     """The only values that LayerNormV4's normalized_shape may hold."""
     return np.reshape(normalised, shape)
+
+
+def _in_blocks(x: Array, gamma: Array, epsilon: float) -> Outputs:
+    rows, weights = _rows(x, gamma.ndim), gamma.ravel()
+    y, rstd = np.empty(rows.shape, x.dtype), np.empty((len(rows), 1))
+    for block in slices(len(rows), _BLOCK_ELEMENTS // max(weights.size, 1)):
+        part = rms_norm(widen(rows[block]), weights, epsilon)
+        y[block], rstd[block] = round_to(part["y"], dtype_of(x)), part["rstd"]
+    return {"y": y.reshape(x.shape), "rstd": rstd.reshape(x.shape[: x.ndim - gamma.ndim] + (1,) * gamma.ndim)}
 
 
 def _rows(x: Array, axes: int) -> Array:

@@ -11,6 +11,11 @@ def tensor_move(x: Array) -> Outputs:
     return {"y": x}
 
 
+def trans_data(src: Array) -> Outputs:
+    """Arrays hold a tensor's own shape, whatever its format."""
+    return {"dst": src}
+
+
 def zeros_like(x: Array) -> Outputs:
     return {"y": np.zeros_like(x)}
 

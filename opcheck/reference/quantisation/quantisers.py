@@ -64,18 +64,23 @@ def dynamic_quant(
 
 def quantise_rows(x: Array, dtype: str) -> tuple[Array, Array]:
     """Each row divided by the scale that takes its greatest magnitude to `dtype`'s limit; and those scales."""
-    limits = ml_dtypes.finfo if is_float(dtype) else ml_dtypes.iinfo
     peak = np.abs(np.maximum(x.max(-1, initial=0), -x.min(-1, initial=0)))  # abs, or zeros would give -0
-    scale = peak / float(limits(numpy_dtype(dtype)).max)
+    scale = peak / greatest_value(dtype)
     return x / np.where(scale == 0, 1, scale)[..., None], scale
+
+
+def greatest_value(dtype: str) -> float:
+    limits = ml_dtypes.finfo if is_float(dtype) else ml_dtypes.iinfo
+    return float(limits(numpy_dtype(dtype)).max)
 
 
 def saturated(y: Array, dtype: str) -> Array:
     """y within `dtype`'s range. The quantisers treat a narrow float as an integer: it saturates, and NaN gives 0."""
     if not is_float(dtype):
         return y
-    limit = float(ml_dtypes.finfo(numpy_dtype(dtype)).max)  # type: ignore[no-untyped-call]
-    result: Array = np.clip(np.nan_to_num(y), -limit, limit)
+    limit = greatest_value(dtype)
+    result: Array = np.clip(y, -limit, limit, out=np.empty_like(y))
+    np.copyto(result, 0, where=np.isnan(result))
     return result
 
 
