@@ -51,12 +51,23 @@ def finalize(expanded_x, expanded_row_idx, x1, scales, **_):
     return {"y": (x1.float() + combine(expanded_x, expanded_row_idx, scales)).half()}
 
 
+def gating_backward(x_norm, grad_y, expert_idx, norm_type):
+    scores, index, grad = x_norm.double(), expert_idx.long(), grad_y.double()
+    chosen = scores.gather(1, index)
+    total = chosen.sum(1, keepdim=True)
+    grad = (grad - (grad * chosen).sum(1, keepdim=True) / total) / total
+    return {"grad_x": torch.zeros_like(scores).scatter_add_(1, index, grad * chosen * (1 - chosen)).float()}
+
+
 def cases():
     logits = {"x": normal(16384, 256, dtype=torch.float32), "k": K}
     groups = {"k_group": 4, "group_count": 8, "group_select_mode": 1, "norm_type": 1}
     bias = normal(256, dtype=torch.float32, scale=0.1)
     yield Case("MoeGatingTopK", f"16384x256, top {K}", logits | groups | {"bias": bias}, grouped_gating)
     yield Case("MoeGatingTopKSoftmax", f"16384x256, top {K}", logits, softmax_gating)
+    scores = logits["x"].sigmoid()
+    routed = {"x_norm": scores, "grad_y": torch.randn(16384, K), "expert_idx": scores.topk(K).indices.int()}
+    yield Case("MoeGatingTopKBackward", f"16384x256, top {K}", routed | {"norm_type": 1}, gating_backward)
 
     sizes, x, experts = f"{N}x{H}, {K} of {E} experts", normal(N, H), torch.rand(N, E).topk(K).indices.int()
     yield Case("MoeTokenPermute", sizes, {"tokens": x, "indices": experts}, permute)

@@ -3,6 +3,7 @@
 import torch
 
 from benchmarks.eager import Case, normal
+from benchmarks.eager.quantisation import by_row
 
 
 def normed(x, gamma):
@@ -31,6 +32,22 @@ def add_rms_norm_quant(x1, x2, gamma, scales1):
     return {"y1": (normed(x, gamma)[0] / scales1).round().clamp(-128, 127).to(torch.int8), "x": x.half()}
 
 
+def gemma_rms_norm(x, gamma):
+    return rms_norm(x, 1 + gamma.float())
+
+
+def add_rms_norm_bias(x1, x2, gamma, beta):
+    x = x1.float() + x2.float()
+    y, rstd = normed(x, gamma)
+    return {"y": (y + beta.float()).half(), "rstd": rstd, "x": x.half()}
+
+
+def add_rms_norm_dynamic_quant(x1, x2, gamma):
+    x = x1.float() + x2.float()
+    quantised = by_row(normed(x, gamma)[0])
+    return {"y1": quantised["y"], "scale1": quantised["scale"], "x": x.half()}
+
+
 def layer_norm(x, normalized_shape, gamma, beta):
     mean = x.float().mean(-1, keepdim=True)
     centred = x.float() - mean
@@ -45,5 +62,8 @@ def cases():
     summed = {"x1": x, "x2": other, "gamma": gamma}
     yield Case("AddRmsNorm", sizes, summed, add_rms_norm)
     yield Case("AddRmsNormQuant", sizes, summed | {"scales1": torch.full([4096], 0.05)}, add_rms_norm_quant)
+    yield Case("GemmaRmsNorm", sizes, {"x": x, "gamma": gamma}, gemma_rms_norm)
+    yield Case("AddRmsNormBias", sizes, summed | {"beta": normal(4096)}, add_rms_norm_bias)
+    yield Case("AddRmsNormDynamicQuant", sizes, summed, add_rms_norm_dynamic_quant)
     affine = {"normalized_shape": [4096], "gamma": gamma, "beta": normal(4096)}
     yield Case("LayerNormV4", sizes, {"x": x} | affine, layer_norm)

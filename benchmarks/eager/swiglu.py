@@ -24,6 +24,21 @@ def quantised(x, weight_scale, activation_scale, group_index, quant_mode):
     return by_row(silu(gate) * value)
 
 
+def clamped_glu(gate, value):
+    gate = gate.clamp(max=7)
+    return gate * (1.702 * gate).sigmoid() * (value.clamp(-7, 7) + 1)
+
+
+def clipped(x):
+    x = x.float()
+    return {"y": clamped_glu(x[:, ::2], x[:, 1::2]).half()}
+
+
+def clamped_and_quantised(x, weight_scale, activation_scale, **_):
+    value, gate = (x.float() * weight_scale * activation_scale[:, None]).chunk(2, -1)
+    return by_row(clamped_glu(gate, value))
+
+
 def cases():
     x = normal(2048, 6144)
     yield Case("SwiGlu", "2048x6144", {"x": x}, forward)
@@ -36,3 +51,7 @@ def cases():
         "quant_mode": "dynamic",
     }
     yield Case("DequantSwigluQuant", "2048x4096, 16 experts", experts, quantised)
+    yield Case("ClippedSwiglu", "2048x6144", {"x": x}, clipped)
+    shared = experts | {"weight_scale": experts["weight_scale"][0], "group_index": None}
+    clamps = {"swiglu_mode": 1, "clamp_limit": 7.0, "glu_alpha": 1.702, "glu_bias": 1.0}
+    yield Case("VllmDequantSwigluQuant", "2048x4096, clamped", shared | clamps, clamped_and_quantised)

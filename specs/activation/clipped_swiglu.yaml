@@ -16,7 +16,6 @@ let:
   clamps_after: soc == 'ascend950' and clamp_mode == 1
   # The counts must fit the on-chip buffer beside the data.
   most_groups:
-    - {socs: [ascend950], since: 9.2, is: 8192}
     - {socs: [ascend950], is: "(253952 - 32) // (7 * bytes(T)) // 16 * 4"}
     - is: 12134
 
@@ -102,8 +101,8 @@ rules:
       documented-groups:
         caveat: docs
         after: [group-limit, has-a-group]
-        require: 1 <= G <= (8192 if soc == 'ascend950' else 1024)
-        message: "group_index has {G} groups, which is not from 1 to {8192 if soc == 'ascend950' else 1024}"
+        require: G >= 1 and (soc == 'ascend950' or G <= 1024)
+        message: "group_index has {'no groups' if G == 0 else 'over 1,024 groups'}"
         hint: pass one group that holds their sum
         fails: {soc: ascend910b, with: {group_index: "i64[2048]"}}
 

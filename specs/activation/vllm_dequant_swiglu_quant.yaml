@@ -37,6 +37,14 @@ rules:
   mode-ignored:
     message: "with a {T} x and no group_index, swiglu_mode {swiglu_mode} is ignored and plain SwiGLU is computed"
     fails: {example: float-input, with: {swiglu_mode: 1}}
+  row-fits-buffer: {hint: "leave out group_index and use swiglu_mode 0, or call SwiGlu and DynamicQuant"}
+  not-empty:
+    severity: warning
+    when: by_groups
+    require: x.numel > 0
+    message: "x is empty ({x.shape}), and tiling divides by its sizes; what the chip does then is not settled"
+    hint: skip the call when there are no rows
+    fails: {example: clamped, with: {x: "i32[0,128]", activation_scale: null}}
   clamp-limit-not-negative:
     when: by_groups or level == 'torch'
     require: clamp_limit >= 0

@@ -55,12 +55,28 @@ rules:
     says: ["gradY: Dimension 1 (K) must be in the range"]
     fails: {x_norm: "f32[4,1]"}
   two-experts:
+    socs: [ascend950]
+    after: k-within-experts
+    require: E >= 2
+    message: there is only one expert, but this chip needs at least two
+    says: ["of this parameter must be within the range [2, 2048]"]
+    fails: {x_norm: "f32[4,1]", grad_y: "f16[4,1]", expert_idx: "i32[4,1]"}
+  has-tokens:
+    socs: [ascend950]
+    require: N > 0
+    message: there are no tokens
+    hint: skip the call when there are no tokens
+    says: [x_norm cannot be an empty tensor]
+    fails: {x_norm: "f32[0,16]", grad_y: "f16[0,2]", expert_idx: "i32[0,2]"}
+  documented-experts:
+    socs: [ascend910b, ascend910_93]
     caveat: docs
     after: k-within-experts
     require: E >= 2
     message: there is only one expert
     fails: {x_norm: "f32[4,1]", grad_y: "f16[4,1]", expert_idx: "i32[4,1]"}
   no-tokens:
+    socs: [ascend910b, ascend910_93]
     severity: warning
     require: N > 0
     message: there are no tokens, and tiling divides by their share of a core; what the chip does then is not settled

@@ -106,8 +106,15 @@ rules:
     message: "this chip ignores round_mode ({round_mode}) and rounds to the nearest"
     hint: leave round_mode out
     fails: {round_mode: floor}
+  has-columns:
+    socs: [ascend950]
+    require: N > 0
+    message: "the rows of x are empty ({x.shape}), and tiling crashes on that"
+    hint: skip the call when there is nothing to quantise
+    fails: {x: "f16[4,0]"}
   not-empty:
     severity: warning
+    after: has-columns
     require: x.numel > 0
     message: "x is empty ({x.shape}), and tiling gives it no core; what the chip does then is not settled"
     hint: skip the call when there is nothing to quantise

@@ -75,6 +75,15 @@ rules:
     suggest: {blocksize: 32}
     says: [parameter block_size must be 32]
     fails: {x: "f32[4,64]", blocksize: 64}
+  whole-float32-block:
+    since: 9.1
+    when: T == float32
+    after: [axis-in-range, not-empty]
+    require: x.shape[axis] >= 32
+    message: "axis {axis} has {x.shape[axis]} elements, but a float32 x needs at least 32 there"
+    hint: pad that axis, or cast x to bfloat16
+    says: [FP32 input with quantization axis size less than 32 is not supported]
+    fails: {x: "f32[4,16]"}
   float8-rounds-to-even:
     when: bits(dst_type) == 8
     require: round_mode == 'rint'
@@ -110,9 +119,9 @@ rules:
     says: [max_low_bound must be]
     fails: {max_low_bound: 0.5}
   not-empty:
-    severity: warning
     require: x.numel > 0
-    message: "x is empty ({x.shape}), and tiling gives it no core; what the chip does then is not settled"
+    message: "x is empty ({x.shape})"
+    says: [Failed to find valid tiling split combination]
     hint: skip the call when there is nothing to quantise
     fails: {x: "f16[0,64]"}
 

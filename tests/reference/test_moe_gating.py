@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 import opcheck
+from opcheck.reference.moe.gating import gating_top_k, gating_top_k_backward
+from tests.reference.gradients import assert_gradients
 
 SCORES = {
     0: lambda row: [math.exp(each) / sum(map(math.exp, row)) for each in row],
@@ -54,3 +56,22 @@ def test_a_table_of_token_ids_picks_the_experts_whatever_their_scores():
     found = opcheck.execute("MoeGatingTopK", x=x, k=2, renorm=1, **table)
     assert found["expert_idx"].tolist() == [[0, 3], [3, 1]]
     np.testing.assert_allclose(found["y"], [[1 / 3, 2 / 3], [1 / 4, 3 / 4]], rtol=1e-6)
+
+
+def test_the_routers_gradient_matches_finite_differences():
+    rng = np.random.default_rng(0)
+    x, grad_y = rng.normal(size=(3, 8)), rng.normal(size=(3, 3))
+
+    def forward(x):
+        return gating_top_k(x, None, 3, 1, 1, 0, 0, 1, routed_scaling_factor=2.5, eps=0.25)
+
+    routed = forward(x)
+    grad_x = gating_top_k_backward(routed["out"], grad_y, routed["expert_idx"], 2.5, 0.25)["grad_x"]
+    assert_gradients(forward, {"x": x}, {"y": grad_y}, {"x": grad_x})
+
+
+def test_vllms_router_renormalises_on_a_release_where_canns_cannot():
+    x = np.log(np.float32([[1, 4, 2, 6]]))
+    outputs = opcheck.execute("VllmMoeGatingTopK", x=x, k=2, renorm=1, cann="8.5")
+    assert outputs["expert_idx"].tolist() == [[3, 1]]
+    np.testing.assert_allclose(outputs["y"], [[0.6, 0.4]], rtol=1e-6)

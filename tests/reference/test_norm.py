@@ -72,3 +72,38 @@ def test_layer_norm_matches_the_statistics_module(sizes):
         assert (outputs["mean"].flat[at], outputs["rstd"].flat[at]) == pytest.approx((mean, 1 / deviation))
         expected = (row - mean) / deviation * gamma.ravel() + beta.ravel()
         np.testing.assert_allclose(outputs["y"].reshape(-1, gamma.size)[at], expected, rtol=1e-6)
+
+
+def by_loop(x, gamma, beta=0):
+    """RMS norm of each row of a matrix, with an epsilon of 0.25."""
+    return np.array([row / math.sqrt(statistics.fmean(row.astype(float) ** 2) + 0.25) * gamma + beta for row in x])
+
+
+def test_gemma_adds_one_to_its_weights():
+    x, gamma = normal(3, 20), normal(20, seed=1)
+    y = opcheck.execute("GemmaRmsNorm", x=x, gamma=gamma, epsilon=0.25)["y"]
+    np.testing.assert_allclose(y, by_loop(x, 1 + gamma.astype(float)), rtol=1e-6)
+
+
+def test_the_bias_is_added_after_the_weights():
+    x1, x2, gamma, beta = normal(3, 20), normal(3, 20, seed=1), normal(20, seed=2), normal(20, seed=3)
+    outputs = opcheck.execute("AddRmsNormBias", x1=x1, x2=x2, gamma=gamma, beta=beta, epsilon=0.25)
+    np.testing.assert_allclose(outputs["y"], by_loop(x1 + x2, gamma, beta), atol=1e-6)
+    np.testing.assert_array_equal(outputs["x"], x1 + x2)
+
+
+@pytest.mark.parametrize(("dst_type", "limit"), [("int8", 127), ("int4", 7)])
+@pytest.mark.parametrize(("mask", "smoothed"), [([], "1"), ([], "12"), ([True, True], "2"), ([False, True], "")])
+def test_each_dynamic_quantisation_has_its_own_smoothing(dst_type, limit, mask, smoothed):
+    x1, x2 = (normal(3, 24, seed=seed, dtype=np.float16) for seed in (0, 1))
+    gamma, beta, *smooth = normal(4, 24, seed=2, dtype=np.float16)
+    scales = {f"smooth_scale{number}": smooth[int(number) - 1] for number in smoothed}
+    arguments = {"x1": x1, "x2": x2, "gamma": gamma, "beta": beta, "epsilon": 0.25, "output_mask": mask}
+    outputs = opcheck.execute("AddRmsNormDynamicQuant", arguments | scales, dst_type=dst_type, soc="ascend910b")
+    for number, is_made in zip("12", mask or [True, smoothed == "12"], strict=True):
+        assert (f"y{number}" in outputs) == is_made
+        if is_made:
+            z = by_loop(x1.astype(float) + x2, gamma, beta) * scales.get(f"smooth_scale{number}", 1)
+            scale = np.abs(z).max(1) / limit
+            np.testing.assert_allclose(outputs[f"scale{number}"], scale, rtol=1e-5)
+            np.testing.assert_allclose(outputs[f"y{number}"].astype(float), z / scale[:, None], atol=0.501)

@@ -6,6 +6,7 @@ import pytest
 
 import opcheck
 from opcheck.reference.activation.swiglu import swiglu, swiglu_grad
+from opcheck.tensors.marks import marks_of
 from tests.reference.gradients import assert_gradients
 
 
@@ -107,3 +108,37 @@ def test_static_quantisation_divides_by_each_groups_scale(experts):
 def test_groups_that_reach_past_a_tensor_are_refused(experts, group_index):
     with pytest.raises(opcheck.InvalidCall, match="group_index"):
         opcheck.execute("DequantSwigluQuant", experts | {"group_index": np.array(group_index)})
+
+
+@pytest.mark.parametrize("clamp_mode", [0, 1])
+@pytest.mark.parametrize(("interleaved", "dim"), [(True, -1), (False, -1), (False, 1)])
+def test_clipped_swiglu_matches_a_plain_loop(interleaved, dim, clamp_mode):
+    x = np.random.default_rng(0).normal(size=(2, 4, 6)).astype(np.float32) * 2
+    arguments = {"dim": dim, "interleaved": interleaved, "clamp_mode": clamp_mode, "soc": "ascend950"}
+    y = opcheck.execute("ClippedSwiglu", x=x, alpha=1.5, limit=1.25, bias=0.5, **arguments)["y"]
+    gates, values = (x[..., ::2], x[..., 1::2]) if interleaved else np.split(x, 2, dim)
+    for at in np.ndindex(y.shape):
+        gate, value = float(gates[at]), max(min(float(values[at]), 1.25), -1.25)
+        wanted = min(silu(gate), 1.25) * value if clamp_mode else silu(min(gate, 1.25), 1.5) * (value + 0.5)
+        assert y[at] == pytest.approx(wanted, rel=1e-6)
+
+
+@pytest.mark.parametrize(("counts", "written"), [([1, 0, 3], 4), ([5, 5], 6)])
+def test_clipped_swiglu_leaves_the_rows_after_its_groups_open(counts, written):
+    y = opcheck.execute("ClippedSwiglu", x=np.ones((2, 3, 4), np.float16), group_index=np.array(counts))["y"]
+    unwritten = marks_of(y).unwritten
+    assert ([] if unwritten is None else np.flatnonzero(unwritten).tolist()) == list(range(written, 6))
+
+
+@pytest.mark.parametrize("limit", [0.0, 1.5])
+def test_vllms_clamped_form_works_on_halves_and_a_limit_of_0_is_none(limit):
+    x = np.random.default_rng(0).integers(-400, 400, (2, 64), np.int32)
+    arguments = {"quant_mode": 1, "swiglu_mode": 1, "clamp_limit": limit, "glu_alpha": 1.5, "glu_bias": 0.5}
+    name = "torch.ops._C_ascend.npu_dequant_swiglu_quant"
+    outputs = opcheck.execute(name, arguments, x=x, weight_scale=np.full(64, 0.01, np.float32))
+    most = limit or math.inf
+    for row, y, scale in zip(x / 100, outputs["y"], outputs["scale"], strict=True):
+        pairs = zip(row[:32], row[32:], strict=True)
+        z = [silu(min(gate, most), 1.5) * (max(min(value, most), -most) + 0.5) for gate, value in pairs]
+        assert scale == pytest.approx(max(map(abs, z)) / 127, rel=1e-5)
+        np.testing.assert_allclose(y, np.divide(z, scale), atol=0.501)

@@ -27,6 +27,7 @@ CATALOGUE = Catalogue()
         *((name, "MatMulV3", "torch.mm") for name in ("mm", "torch.mm", "aten::mm", "torch.ops.aten.mm.default")),
         *((name, "MatMulV3", "torch.linear") for name in ("F.linear", "torch.nn.functional.linear")),
         ("torch.ops.npu.npu_slice.out", "Slice", "npu_slice.out"),
+        ("torch.ops._C_ascend.moe_gating_top_k", "VllmMoeGatingTopK", "torch.ops._C_ascend.moe_gating_top_k"),
         ("mindspore.ops.flash_attention_score", "FlashAttentionScore", "mindspore"),
     ],
 )
@@ -38,10 +39,10 @@ def test_a_name_finds_its_operator_and_its_api(name, op, api):
 @pytest.mark.parametrize(
     ("name", "says"),
     [
-        ("torch.ops._C_ascend.npu_dequant_swiglu_quant", "it is not torch_npu's npu_dequant_swiglu_quant"),
+        ("torch.ops.custom.npu_dequant_swiglu_quant", "it is not torch_npu's npu_dequant_swiglu_quant"),
         ("torch.ops.custom.npu_moe_gating_top_k", "it is not torch_npu's"),
         ("nonsense.npu_rms_norm", "it is not torch_npu's"),
-        ("torch.ops._C_ascend.moe_gating_top_k", "no spec describes it"),
+        ("torch.ops.custom.moe_gating_top_k", "no spec describes it"),
         ("torch.sparse.mm", "no spec describes it"),
         ("torch.tanh", "no spec describes it"),
         ("npu_dtype_cast_", "npu_dtype_cast_ is a torch_npu function with no spec yet"),
