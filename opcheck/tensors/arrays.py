@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from functools import cache
 from typing import Any, Final, TypeAlias
 
 import ml_dtypes
@@ -102,7 +103,24 @@ def round_to(array: Any, dtype: str) -> Array:
             values = _float32_off_ties(values.astype(np.float64, copy=False))
         if values.dtype == np.float32 and dtype == "float16" and float16.is_worth_it(values):
             return float16.from_float32(values)
+        if values.dtype == np.float32 and is_float(dtype) and BITS[dtype] <= 8 and values.size > 2**17:
+            return _by_top_bits(values, target)
         return values.astype(target)
+
+
+def _by_top_bits(values: Array, target: np.dtype[Any]) -> Array:
+    """A quicker cast of many float32 values to a tiny float. Of the low 16 bits, it matters only whether any is set."""
+    table = _codes_by_top_bits(target)
+    bits, codes = values.reshape(-1).view(np.uint32), np.empty(values.size, np.uint8)
+    for start in range(0, values.size, 2**16):  # in pieces that stay in the cache
+        piece = bits[start : start + 2**16]
+        table.take(((piece & 0xFFFF) + 0xFFFF | piece) >> 16, out=codes[start : start + 2**16], mode="wrap")
+    return codes.view(target).reshape(values.shape)
+
+
+@cache
+def _codes_by_top_bits(target: np.dtype[Any]) -> Array:
+    return (np.arange(2**16, dtype=np.uint32) << 16).view(np.float32).astype(target).view(np.uint8)
 
 
 def _float32_off_ties(values: Array) -> Array:

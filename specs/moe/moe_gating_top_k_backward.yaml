@@ -93,7 +93,7 @@ apis:
       (Tensor x_norm, Tensor grad_y, Tensor expertIdx, *, int renorm=0, int norm_type=0,
       float routed_scaling_factor=1.0, float eps=1e-20) -> Tensor
 
-reference: opcheck.reference.moe.gating:gating_top_k_backward
+reference: {function: opcheck.reference.moe.gating:gating_top_k_backward, widen: false}
 
 examples:
   basic:

@@ -23,7 +23,7 @@ let:
   stays_plain: tiles and soc != 'ascend950' and src.rank < 2
   moves: (tiles and not stays_plain) or untiles
   # The dtype of the matmul's other operand sets the width of a tile.
-  partner: customize_dtype if present(customize_dtype) else float16 if bits(src.dtype) >= 32 else src.dtype
+  partner: customize_dtype if present(customize_dtype) else float16 if bits(src.dtype) in (32, 64, 128) else src.dtype
   mixed: partner != src.dtype
   result_format: >-
     'ND' if to_plain or stays_plain else dst_format if not (tiles and soc == 'ascend950')
@@ -120,8 +120,8 @@ rules:
         fails: {src: "f16[0,64]"}
       several-rows:
         after: tiled-rank
-        when: not mixed and src.dtype in (float16, bfloat16, float32) and src.rank >= 2
-        require: src.shape[-2] != 1
+        when: not mixed and src.dtype in (float16, bfloat16, float32)
+        require: src.shape[-2:-1] != (1,)
         message: "a {src.dtype} matrix of one row can't be stored in NZ"
         hint: leave it in ND
         says: [The axis k of srcTensor cannot be equal to 1]

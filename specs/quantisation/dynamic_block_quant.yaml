@@ -138,7 +138,7 @@ apis:
       (Tensor x, *, float min_scale=0.0, str round_mode="rint", int dst_type=1, int row_block_size=1,
       int col_block_size=128, float dst_type_max=0.0) -> (Tensor y, Tensor scale)
 
-reference: opcheck.reference.quantisation.blockwise:dynamic_block_quant
+reference: {function: opcheck.reference.quantisation.blockwise:dynamic_block_quant, widen: false}
 
 examples:
   basic:

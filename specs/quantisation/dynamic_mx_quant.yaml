@@ -61,7 +61,7 @@ rules:
     says: [The value of axis must be within the range, The attr axis is invalid, is out of input dimension range]
     fails: {axis: 2}
   block-size:
-    require: 32 <= blocksize <= 1024 and blocksize % 32 == 0
+    require: blocksize in range(32, 1025, 32)
     message: "a block has {blocksize} elements, but needs a multiple of 32 up to 1,024"
     suggest: {blocksize: 32}
     says: [The value of block_size must be, The blocksize, must be divisible by 32 and no greater than 1024]
@@ -148,7 +148,7 @@ apis:
     with: {x: input}
     words: {dst_type: {"45": null}}  # the wrapper halves the last axis only for torch_npu's own float4 types
 
-reference: opcheck.reference.quantisation.blockwise:dynamic_mx_quant
+reference: {function: opcheck.reference.quantisation.blockwise:dynamic_mx_quant, widen: false}
 
 examples:
   basic:

@@ -9,7 +9,7 @@ let:
   # InferShape and torch_npu each size the result by a rule of their own.
   like_offset: >-
     present(offset) and (scale.rank == 1 and scale.shape[0] <= offset.shape[0] if level != 'kernel'
-    else offset.rank > scale.rank or (soc == 'ascend950' and scale.rank == offset.rank == 1 and offset.numel > scale.numel))
+    else offset.rank > scale.rank or (soc == 'ascend950' and scale.rank == offset.rank == 1 and scale.numel == 1))
   sized: offset.shape if like_offset else scale.shape
   result: sized if prod(sized) == count else scale.shape if like_offset else offset.shape
 
@@ -66,7 +66,7 @@ rules:
       offset-for-each-row:
         socs: [ascend950]
         after: offset-for-each-scale
-        when: offset.rank == 1 and offset.numel > 1
+        when: offset.rank == 1 and offset.numel != 1
         require: scale.shape[0] in (1, offset.numel)
         message: "an offset of one axis is held to scale's {scale.shape[0]} rows, but has {offset.numel} values"
         hint: give offset a leading axis of 1

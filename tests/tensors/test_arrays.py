@@ -36,3 +36,11 @@ def test_torch_bfloat16_view_keeps_its_dtype():
     torch = pytest.importorskip("torch")
     array = to_numpy(torch.tensor([[1.5, 2], [3, 4]], dtype=torch.bfloat16, requires_grad=True).T)
     assert (dtype_of(array), array.astype(float).tolist()) == ("bfloat16", [[1.5, 3], [2, 4]])
+
+
+@pytest.mark.parametrize("dtype", ["float8_e4m3fn", "float8_e5m2", "float8_e8m0", "float6_e2m3", "float4_e2m1"])
+def test_a_large_array_rounds_to_a_tiny_float_as_a_small_one_does(dtype):
+    bits = np.arange(2**16, dtype=np.uint32)[:, None] << 16 | np.uint32([0, 1, 0x8000, 0xFFFF])
+    values = bits.view(np.float32).T
+    in_pieces = np.stack([round_to(row, dtype) for row in values])
+    np.testing.assert_array_equal(round_to(values, dtype).view(np.uint8), in_pieces.view(np.uint8))

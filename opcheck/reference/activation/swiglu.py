@@ -55,7 +55,7 @@ def clipped_swiglu(
     matrix = x.reshape(math.prod(x.shape[:split]), math.prod(x.shape[split:]))
     y = np.empty((len(matrix), matrix.shape[1] // 2), x.dtype)
     for rows in _row_blocks(matrix):
-        gate, value = _gate_and_value(_widened(matrix[rows]), 1, interleaved, gate_first=True)
+        gate, value = map(_widened, _gate_and_value(matrix[rows], 1, interleaved, gate_first=True))
         y[rows] = round_to(_clamped_glu(gate, value, limit, alpha, bias, clamps_after), dtype_of(x))
     covered = len(y) if group_index is None else sum(group_index.tolist())
     unwritten = (np.arange(len(y)) >= min(covered, len(y))).reshape(x.shape[:split] + (1,) * (x.ndim - split))

@@ -57,16 +57,15 @@ def gating_top_k_backward(
     x_norm: Array, grad_y: Array, expert_idx: Array, routed_scaling_factor: float, eps: float
 ) -> Outputs:
     """Back through y = factor · s / (Σ s + ε), where s are the chosen scores, and then through the sigmoid."""
-    chosen = np.take_along_axis(x_norm, expert_idx, -1)
+    chosen = np.take_along_axis(x_norm, expert_idx, -1).astype(np.float64)
     total = chosen.sum(-1, keepdims=True) + eps
-    own = grad_y / total * routed_scaling_factor
+    own = grad_y.astype(np.float64) / total * routed_scaling_factor
     shared = (own * chosen).sum(-1, keepdims=True) / total
     slope = chosen * (1 - chosen)
-    places = (np.arange(len(x_norm))[:, None], expert_idx)
-    grad_x, terms = np.zeros(x_norm.shape), np.zeros(x_norm.shape, np.float32)
-    np.add.at(grad_x, places, (own - shared) * slope)
-    terms[places] = np.hypot(own, shared) * slope
-    return {"grad_x": grad_x, "grad_x.scale": terms}
+    grad_x = np.zeros(x_norm.shape, x_norm.dtype)
+    places = expert_idx + np.arange(len(x_norm))[:, None] * x_norm.shape[1]
+    np.add.at(grad_x.reshape(-1), places.ravel(), ((own - shared) * slope).astype(grad_x.dtype).ravel())
+    return {"grad_x": grad_x, "grad_x.scale": (np.abs(own) * slope).max(-1, keepdims=True)}
 
 
 def chosen_experts(shape: tuple[int, ...], E: int, rng: np.random.Generator) -> Array:
