@@ -53,6 +53,26 @@ def gating_top_k(
     return {"y": y * routed_scaling_factor, "expert_idx": expert_idx, "out": scores} | marks
 
 
+def gating_top_k_backward(
+    x_norm: Array, grad_y: Array, expert_idx: Array, routed_scaling_factor: float, eps: float
+) -> Outputs:
+    """Back through y = factor · s / (Σ s + ε), where s are the chosen scores, and then through the sigmoid."""
+    chosen = np.take_along_axis(x_norm, expert_idx, -1).astype(np.float64)
+    total = chosen.sum(-1, keepdims=True) + eps
+    own = grad_y.astype(np.float64) / total * routed_scaling_factor
+    shared = (own * chosen).sum(-1, keepdims=True) / total
+    slope = chosen * (1 - chosen)
+    grad_x = np.zeros(x_norm.shape, x_norm.dtype)
+    places = expert_idx + np.arange(len(x_norm))[:, None] * x_norm.shape[1]
+    np.add.at(grad_x.reshape(-1), places.ravel(), ((own - shared) * slope).astype(grad_x.dtype).ravel())
+    return {"grad_x": grad_x, "grad_x.scale": (np.abs(own) * slope).max(-1, keepdims=True)}
+
+
+def chosen_experts(shape: tuple[int, ...], E: int, rng: np.random.Generator) -> Array:
+    """Different experts for each token."""
+    return rng.random((shape[0], E)).argsort()[:, : shape[1]]
+
+
 def gating_top_k_softmax(x: Array, finished: Array | None, k: int) -> Outputs:
     """y and expert_idx are the top k of softmax(x)."""
     scores = _scores(x, SOFTMAX)
