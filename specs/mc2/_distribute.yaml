@@ -420,6 +420,7 @@ rules:
         when: present(hccl_buffsize)
         require: hccl_buffsize >= buffer_mb
         message: "HCCL_BUFFSIZE is {hccl_buffsize} MB, but up to {most_tokens} tokens a rank need at least {buffer_mb}"
+        hint: raise HCCL_BUFFSIZE to that on every rank, or send fewer tokens at once
         suggest: {hccl_buffsize: buffer_mb}
         says: [HCCL_BUFFSIZE_EP is too SMALL, HCCL_BUFFSIZE is too SMALL]
         fails: {hccl_buffsize: 0}

@@ -209,7 +209,7 @@ rules:
         fails: {x2: "i8[64,65536]", antiquant_scale: "f16[2,65536]"}
       group-size:
         when: antiquant_group_size != 0 and K != 0
-        require: antiquant_group_size % 32 == 0 and 0 < antiquant_group_size < K
+        require: antiquant_group_size % 32 == 0 and 32 <= antiquant_group_size < K
         message: "antiquant_group_size is {antiquant_group_size}, but must be a multiple of 32 below K, which is {K}"
         says: [The value of antiquantGroupSize must be in]
         fails: {antiquant_group_size: 48}

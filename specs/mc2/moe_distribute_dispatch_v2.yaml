@@ -36,11 +36,11 @@ let:
     else capacity if present(expert_scales) or level == 'torch' else 0
   lengths: (rows, scale_rows, assist_size, local_experts, counts_size, tp_world_size, weight_rows)  # for the reference
 
-  # What the fullmesh_v2 kernel keeps in a core's 192 KB, in bytes.
+  # What the fullmesh_v2 kernel keeps in a core's memory, in bytes.
   ids_bytes: align(4 * Bs * K, 256)
   masking: present(x_active_mask) or special_experts > 0
   packet_bytes: align(align(H, 32) + 4 if quant_mode else 2 * H, 32) + 32
-  sending_cores: 48 - min(max((shared_expert_rank_num + moe_expert_num) // 32, 1), 24)
+  sending_cores: [{since: 9.2, is: 40}, {is: "48 - min(max((shared_expert_rank_num + moe_expert_num) // 32, 1), 24)"}]
   routing_cores: sending_cores - (max(sending_cores * shared_experts // (K + shared_experts), 1) if shared_experts else 0)
   core_bytes: >-
     32 + 2 * align(2 * H, 32) + 1024 * ceil_div(packet_bytes, 480) + ids_bytes * (2 if masking else 1)
@@ -263,11 +263,13 @@ rules:
       fullmesh-v2-memory:
         since: 9.0
         after: [experts, tokens, shared-experts, fullmesh-v2-top-k]
-        require: core_bytes <= 196608
-        message: "fullmesh_v2 would need {core_bytes} bytes of a core's 196608 for {Bs} tokens of {H} and {moe_expert_num} experts"
+        require: core_bytes <= 196352
+        message: "fullmesh_v2 would need {core_bytes} bytes of a core's 196352 for {Bs} tokens of {H} and {moe_expert_num} experts"
         suggest: {comm_alg: "'fullmesh_v1'"}
         says: [Current scenario is exceeds the size limit]
-        fails: {x: "bf16[256,8192]", expert_ids: "i32[256,12]", moe_expert_num: 1024, zero_expert_num: 1, quant_mode: 0, scales: null}
+        fails:
+          cann: 9.1
+          with: {x: "bf16[256,8192]", expert_ids: "i32[256,12]", moe_expert_num: 1024, zero_expert_num: 1, quant_mode: 0, scales: null}
 
 apis:
   aclnnMoeDistributeDispatchV2:
