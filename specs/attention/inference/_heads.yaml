@@ -17,6 +17,7 @@ sizes:
 
 let:
   N: num_heads
+  score_size: D ** 0.5 # the spread of the scores of a standard normal query and key, for `gen`
   head_axis: query.shape[0 if reads in ['NSD', 'NTD'] else 2 if reads == 'BSND' else 1]
   # With num_key_value_heads 0, the other paths count the heads of a plain packed key themselves.
   counts_kv_heads: packed and not paged and not roped and not general
@@ -35,6 +36,7 @@ let:
   # The most keys that a sequence could have, a shared prefix apart.
   key_slots: paged_slots if paged else max(member_lengths) if listed else max(key_lengths) if packed else Skv
   aligns_for_int8: TKV == int8 or (int8_output and (not by_checkers or input_layout == 'BNSD_BSND'))
+  takes_empty_query: [{socs: [ascend950], since: 9.0, is: true}, {is: false}]
   empty_key: all(known(member.numel) and member.numel == 0 for member in key)
 
 inputs:
@@ -47,7 +49,9 @@ inputs:
       - {when: reads == 'NSD', is: [N, S, D]}
       - {when: reads == 'TND', is: [T, N, D]}
       - {when: reads == 'NTD', is: [N, T, D]}
-    typical: [{when: TQ == int8, range: [-32, 32]}]
+    typical:
+      - {when: TQ == int8, range: [-32, 32]}
+      - spread: [0.5 / score_size, 4 / score_size] # from nearly flat attention to a few keys that take all
     says: [must be 3!, must be 4!, in query shape must be equal to numHeads]
   key:
     doc: One tensor for the batch, a tensor for each sequence, or with block_table a paged cache.
@@ -73,6 +77,7 @@ inputs:
       - {when: reads == 'NSD', is: [Nkv, Skv, D]}
       - {when: reads == 'TND', is: [Tkv, Nkv, D]}
       - {when: reads == 'NTD', is: [Nkv, Tkv, D]}
+    typical: {spread: 1}
     says:
       - queryD keyD valueD must be equal
       - query batch must be equal to key/value batch
@@ -100,6 +105,7 @@ inputs:
       - {when: reads == 'NSD', is: [Nkv, Skv, Dv]}
       - {when: reads == 'TND', is: [Tkv, Nkv, Dv]}
       - {when: reads == 'NTD', is: [Nkv, Tkv, Dv]}
+    typical: {spread: 1}
     says: [k v shape shoud be same, S from Key and Value]
 
 attrs:
@@ -324,7 +330,7 @@ rules:
         fails: {query: "f16[257,4,8,32]"}
 
 unchecked:
-  - when: known(query.numel) and query.numel == 0
+  - when: known(query.numel) and query.numel == 0 and not takes_empty_query
     message: the query is empty, which the documentation allows and decoding refuses
   - when: (route == 'packed' and not general or route == 'decode' and not is_float(TKV)) and empty_key
     message: an empty key is known to work only in prefill and decoding, with float dtypes
