@@ -52,6 +52,20 @@ def init_routing(x, row_idx, expert_idx, **_):
     return {"expanded_x": x[numbers % len(x)], "expanded_row_idx": numbers.argsort(), "expanded_expert_idx": experts}
 
 
+def permute_grad(permuted_output_grad, sorted_indices, **_):
+    return {"input_grad": permuted_output_grad[sorted_indices].view(-1, K, H).float().sum(1).half()}
+
+
+def unpermute_grad(permuted_tokens, unpermuted_tokens_grad, sorted_indices, probs):
+    grad, rows = unpermuted_tokens_grad.float()[:, None], torch.empty_like(permuted_tokens)
+    rows[sorted_indices] = (grad * probs[..., None]).view(-1, H).half()
+    return {"permuted_tokens_grad": rows, "probs_grad": (permuted_tokens[sorted_indices].view(-1, K, H) * grad).sum(-1)}
+
+
+def permute_with_map_grad(permuted_token_output_grad, sorted_indices, **_):
+    return {"tokens_grad_out": permute_grad(permuted_token_output_grad, sorted_indices)["input_grad"]}
+
+
 def swiglu_quant(x, weight, weight_scale, x_scale, group_list):
     matrices = weight.permute(0, 2, 3, 1, 4).reshape(len(weight), H, 2 * INNER)
     groups = zip(x.tensor_split(group_list[:-1]), matrices, weight_scale, strict=True)
@@ -93,6 +107,17 @@ def cases():
         "active_num": 1024,
     }
     yield Case("MoeInitRouting", f"1024x{H} to {K} of {EXPERTS} experts", call, init_routing)
+
+    sizes, rows, order = (
+        f"1024x{H}, {K} experts each",
+        normal(1024 * K, H),
+        {"sorted_indices": torch.randperm(1024 * K).int()},
+    )
+    yield Case("MoeTokenPermuteGrad", sizes, order | {"permuted_output_grad": rows, "num_topk": K}, permute_grad)
+    call = order | {"permuted_tokens": rows, "unpermuted_tokens_grad": normal(1024, H), "probs": torch.rand(1024, K)}
+    yield Case("MoeTokenUnpermuteGrad", sizes, call, unpermute_grad)
+    call = order | {"permuted_token_output_grad": rows, "num_experts": EXPERTS, "tokens_num": 1024}
+    yield Case("MoeTokenPermuteWithRoutingMapGrad", sizes, call, permute_with_map_grad)
 
     call = {
         "x": whole_numbers(512, H),

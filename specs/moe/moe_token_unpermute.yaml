@@ -92,8 +92,7 @@ apis:
     signature: >-
       (Tensor permuted_tokens, Tensor sorted_indices, Tensor? probs=None, bool padded_mode=False,
       int[]? restore_shape=None) -> Tensor
-  _npu_moe_token_unpermute:  # what that one calls
-    since: 9.2
+  _npu_moe_token_unpermute:  # what that one calls, on any release of CANN
     signature: >-
       (Tensor permuted_tokens, Tensor sorted_indices, Tensor? probs=None, bool padded_mode=False,
       int[]? restore_shape=None) -> (Tensor unpermuted_tokens, Tensor permuted_tokens_for_backward)

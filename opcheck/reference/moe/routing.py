@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from opcheck.reference.base import Array, Outputs, doubt
+from opcheck.reference.base import FEW, Array, BadContents, Outputs, doubt
 from opcheck.reference.blocks import slices
 from opcheck.reference.moe.narrow_formats import quantise_blocks
 from opcheck.reference.quantisation import quantise_rows
@@ -129,6 +129,44 @@ def token_unpermute(permuted_tokens: Array, sorted_indices: Array, probs: Array 
     row = sorted_indices.reshape(weights.shape)
     row = np.where((row < len(permuted_tokens)) & (weights != 0), row, NONE)
     return {"unpermuted_tokens": _weighted_sum(permuted_tokens, row, weights)}
+
+
+def token_permute_grad(permuted_output_grad: Array, sorted_indices: Array, num_topk: int) -> Outputs:
+    """A token's gradient is the sum of its rows'."""
+    row = np.where(sorted_indices < len(permuted_output_grad), sorted_indices, NONE).reshape(-1, num_topk)
+    return {"input_grad": _weighted_sum(permuted_output_grad, row, np.ones(row.shape))}
+
+
+def token_unpermute_grad(
+    permuted_tokens: Array | None,
+    unpermuted_tokens_grad: Array,
+    sorted_indices: Array,
+    probs: Array | None,
+    rows: int,
+    kept: int,
+) -> Outputs:
+    """A row's gradient is its token's, times its weight; a weight's is the dot product of that token's and the row."""
+    slot = np.flatnonzero(sorted_indices < kept)
+    row_slot = np.full(rows, NONE)
+    row_slot[sorted_indices[slot]] = slot
+    if (lost := slot[row_slot[sorted_indices[slot]] != slot]).size:
+        row = sorted_indices[lost[0]]
+        message = f"sorted_indices[{lost[0]}] and [{row_slot[row]}] are both {row}"
+        raise BadContents("sorted_indices", message, "name each row once: the chip overwrites its gradient")
+    grad = _take(unpermuted_tokens_grad, row_slot // (len(sorted_indices) // len(unpermuted_tokens_grad)))
+    outputs: Outputs = {"permuted_tokens_grad": grad, "permuted_tokens_grad.unwritten": (row_slot == NONE)[:, None]}
+    if probs is None or permuted_tokens is None:
+        return outputs
+    row = np.where(sorted_indices < kept, sorted_indices, NONE).reshape(probs.shape)
+    dots, squares = np.empty((2, kept), grad.dtype)
+    for block in slices(kept, _BLOCK_ELEMENTS // grad.shape[1]):
+        terms = grad[:kept][block] * permuted_tokens[:kept][block]
+        dots[block], squares[block] = terms.sum(-1), np.einsum("rh,rh->r", terms, terms)
+    outputs["probs_grad"] = _take(dots, row)
+    if probs.shape[1] < FEW:
+        outputs["probs_grad.scale"] = _take(np.sqrt(squares), row)
+    grad *= _take(probs.ravel(), row_slot)[:, None]
+    return outputs
 
 
 def finalize_routing(

@@ -1,4 +1,4 @@
-"""Grouping tokens by expert with a routing map, summing them back, and the gradient of that sum.
+"""Grouping tokens by expert with a routing map, summing them back, and the gradients of both.
 
 In plain mode each token has K slots, one for each of its experts in ascending order, and an index names a slot's
 permuted row, or is -1. With `drop_and_pad` each expert has C rows, and an index names a row's token.
@@ -37,6 +37,43 @@ def permute(tokens: Array, routing_map: Array, probs: Array | None, num_out_toke
         "permute_tokens.unwritten": np.arange(rows)[:, None] >= len(token),
         "permute_probs.unwritten": np.arange(rows) >= len(token),
     }
+
+
+def permute_grad(
+    permuted_token_output_grad: Array,
+    permuted_probs_output_grad_optional: Array | None,
+    sorted_indices: Array,
+    routing_map_optional: Array | None,
+    num_experts: int,
+    tokens_num: int,
+    padded_mode: bool,
+) -> Outputs:
+    """A token's gradient is the sum of its rows'; that of a row's weight goes back to its token and expert."""
+    rows, weights_grad = permuted_token_output_grad, permuted_probs_output_grad_optional
+    ones = np.ones(len(rows))
+    if not rows.size:
+        tokens_grad = np.zeros((tokens_num, rows.shape[1]))
+    elif padded_mode:
+        order = np.argsort(sorted_indices, kind="stable")
+        tokens_grad = _sum_runs(rows, ones, order, np.bincount(sorted_indices, minlength=tokens_num))
+    else:
+        index = sorted_indices.reshape(tokens_num, -1)
+        tokens_grad = _sum_slots(rows, ones.reshape(index.shape), index)
+    outputs: Outputs = {"tokens_grad_out": tokens_grad, "tokens_grad_out.unwritten": not rows.size}
+    if weights_grad is None or routing_map_optional is None:
+        return outputs
+
+    if padded_mode:
+        token, expert = sorted_indices, np.arange(num_experts).repeat(len(rows) // num_experts)
+        _refuse_repeated_pairs("sorted_indices", token, expert, num_experts)
+    else:
+        expert, token = np.nonzero(routing_map_optional.T)
+        if len(token) > len(rows):
+            message = f"routing_map_optional sets {len(token)} entries, but there are only {len(rows)} rows"
+            raise BadContents("routing_map_optional", message, "pass the map by which the tokens were permuted")
+    probs_grad = np.zeros((tokens_num, num_experts), weights_grad.dtype)
+    probs_grad[token, expert] = weights_grad[: len(token)]
+    return outputs | {"probs_grad_out_optional": probs_grad, "probs_grad_out_optional.unwritten": not rows.size}
 
 
 def unpermute(
@@ -98,7 +135,7 @@ def unpermute_grad(
 
     if drop_and_pad:
         expert = out_index // _share("out_index", rows, probs.shape[1], "experts")
-        _refuse_repeated_pairs(token, expert, probs.shape[1])
+        _refuse_repeated_pairs("permute_token_id", token, expert, probs.shape[1])
     else:
         expert = _expert_of_each_slot(routing_map, slots)
         out_index = np.where(expert == UNUSED, UNUSED, out_index)
@@ -116,9 +153,17 @@ def unpermute_grad(
 
 def typical_token_ids(out_index: Array, T: int, E: int, C: int, rng: np.random.Generator) -> Array:
     """A `permute_token_id` for `gen`, in which each expert's C rows hold different tokens."""
-    row_token = rng.permuted(np.tile(np.arange(T), (E, 1)), axis=1)[:, :C]
-    token_ids: Array = np.resize(row_token, len(out_index))[out_index]
+    token_ids: Array = np.resize(_tokens_by_expert(T, E, C, rng), len(out_index))[out_index]
     return token_ids
+
+
+def typical_row_tokens(M: int, tokens_num: int, num_experts: int, rng: np.random.Generator) -> Array:
+    """A padded call's `sorted_indices` for `gen`."""
+    return np.resize(_tokens_by_expert(tokens_num, num_experts, -(-M // num_experts), rng), M)
+
+
+def _tokens_by_expert(tokens: int, experts: int, capacity: int, rng: np.random.Generator) -> Array:
+    return rng.permuted(np.tile(np.arange(tokens), (experts, 1)), axis=1)[:, :capacity]
 
 
 def _unnamed_rows(out_index: Array) -> Outputs:
@@ -194,14 +239,14 @@ def _doubt_gaps(slot_expert: Array, slots: int) -> None:
         )
 
 
-def _refuse_repeated_pairs(token: Array, expert: Array, expert_count: int) -> None:
+def _refuse_repeated_pairs(argument: str, token: Array, expert: Array, expert_count: int) -> None:
     pairs = token.astype(np.int64) * expert_count + expert
     order = np.argsort(pairs, kind="stable")
     if (repeats := np.flatnonzero(np.diff(pairs[order]) == 0)).size:
         first, second = order[repeats[0] : repeats[0] + 2]
         raise BadContents(
-            "permute_token_id",
-            f"permute_token_id[{first}] and [{second}] both put token {token[first]} under expert {expert[first]}",
+            argument,
+            f"{argument}[{first}] and [{second}] both put token {token[first]} under expert {expert[first]}",
             "give an expert each token at most once: the chip overwrites its gradient, and does not add",
         )
 
