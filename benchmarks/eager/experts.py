@@ -108,11 +108,8 @@ def cases():
     }
     yield Case("MoeInitRouting", f"1024x{H} to {K} of {EXPERTS} experts", call, init_routing)
 
-    sizes, rows, order = (
-        f"1024x{H}, {K} experts each",
-        normal(1024 * K, H),
-        {"sorted_indices": torch.randperm(1024 * K).int()},
-    )
+    sizes, rows = f"1024x{H}, {K} experts each", normal(1024 * K, H)
+    order = {"sorted_indices": torch.randperm(1024 * K).int()}
     yield Case("MoeTokenPermuteGrad", sizes, order | {"permuted_output_grad": rows, "num_topk": K}, permute_grad)
     call = order | {"permuted_tokens": rows, "unpermuted_tokens_grad": normal(1024, H), "probs": torch.rand(1024, K)}
     yield Case("MoeTokenUnpermuteGrad", sizes, call, unpermute_grad)

@@ -69,6 +69,13 @@ rules:
         message: "{N} columns do not split into a gate half and an up half"
         says: [N must be even, not an even number, which must even number]
         fails: {weight: "i8[2,32,63]@NZ", weight_scale: "f32[2,63]"}
+      some-columns:
+        doc: aclnn returns at once from such a call, but tiling divides by the width.
+        when: level == 'kernel' and M > 0
+        require: N > 0
+        message: the weight has no columns
+        hint: skip the call
+        fails: {weight: "i8[2,32,0]@NZ", weight_scale: "f32[2,0]"}
       width-limit:
         require: N <= 10240
         message: "the gate and up projections have {N} columns together, and the limit is 10240"

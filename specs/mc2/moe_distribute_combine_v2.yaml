@@ -179,11 +179,12 @@ rules:
         fails: {example: shared-ranks, with: {shared_expert_x: "bf16[2,1024]"}}
       shared-x-not-read:
         doc: Nothing refuses it, so the result is wrong with no message.
-        socs: [ascend910b]
+        socs: [ascend910b, ascend910_93]
+        when: a2 or hierarchy
         require: not present(shared_expert_x)
-        message: this chip's kernel never adds shared_expert_x
+        message: "the kernel {'of this chip' if a2 else 'for hierarchy'} never adds shared_expert_x"
         hint: leave it out, and add it to the result
-        fails: {shared_expert_x: "bf16[4,2048]"}
+        fails: {example: hierarchy, with: {shared_expert_x: "bf16[1,32]"}}
 
   special-experts:
     doc: Copy and constant experts are computed here, from ori_x.

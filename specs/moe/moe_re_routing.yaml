@@ -32,7 +32,7 @@ inputs:
     contents: {range: [0, A], total: A}
     says: [expert_token_num_per_rank_dim, expert_token_num_per_rank dim should larger than]
   per_token_scales:
-    doc: They move with their tokens. Only ascend950 checks their shape, or moves more than one for a token.
+    doc: They move with their tokens. Only ascend950 moves more than one for a token.
     dtype: TScale
     optional: true
     shape:
