@@ -41,6 +41,30 @@ def interleave_rope(x: Array, cos: Array, sin: Array) -> Outputs:
     return {"y": _embed(x, cos, sin, INTERLEAVE_HALF)}
 
 
+def rope_with_sin_cos_cache(
+    positions: Array,
+    queryIn: Array,
+    keyIn: Array,
+    cosSinCache: Array,
+    headSize: int,
+    mropeSection: tuple[int, ...],
+    isNeoxStyle: bool,
+    cacheMode: int,
+    multimodal: bool,
+) -> Outputs:
+    """Each token's angles are a row of the table. With sections, each angle follows one of the rows of `positions`."""
+    angles = np.arange(cosSinCache.shape[1] // 2)
+    section = np.repeat(np.arange(len(mropeSection)), mropeSection) if multimodal else np.zeros_like(angles)
+    if multimodal and cacheMode == 1:
+        section = np.where(angles // 3 < np.take(mropeSection, angles % 3), angles % 3, 0)
+    rows = positions.reshape(-1, len(queryIn))[section].T
+    by_feature = np.tile(angles, 2) if isNeoxStyle else angles.repeat(2)
+    cos, sin = (cosSinCache[rows, first + angles][:, None, by_feature] for first in (0, len(angles)))
+    query, key = (each.reshape(len(each), -1, headSize) for each in (queryIn, keyIn))
+    turned = apply_rotary_pos_emb(query, key, cos, sin, "half" if isNeoxStyle else "interleave")
+    return {"queryOut": turned["query"].reshape(queryIn.shape), "keyOut": turned["key"].reshape(keyIn.shape)}
+
+
 def rotary_position_embedding_grad(
     dy: Array, cos: Array, sin: Array, x: Array | None, mode: int, T: str, casts: bool
 ) -> Outputs:
