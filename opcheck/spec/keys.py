@@ -130,6 +130,7 @@ API: Final[Section] = {
     "words": ("named named anything", "By parameter, its own names and codes for values."),
     "choices": ("named anything", "By parameter, the only numbers of dtypes that it takes."),
     "ignores": ("some text", "The parameters that the operator never gets."),
+    "overwrites": ("some text", "The parameters that it writes in place, though its signature does not say so."),
     "traits": ("some text", "The lets that are true in its calls."),
     "runs": ("cases text", "The operator that a call goes to."),
     "unchecked": ("some API_UNCHECKED", "Calls that get no verdict."),

@@ -80,7 +80,7 @@ class _ApiReader:
             unchecked=tuple(map(self._unchecked, node["unchecked"].items())),
             outputs=outputs,
             returns=returns,
-            writes=self._writes(returns, passes),
+            writes=self._writes(returns, passes) | self._overwritten(passes),
             expressions=tuple(expression for expression, _ in node.state.expressions[self._first_expression :]),
         )
 
@@ -164,6 +164,11 @@ class _ApiReader:
         in_place = self._in_place(passes)
         others = (each if isinstance(each, str) else "" for each in returns if each not in in_place.values())
         return {parameter.name: in_place.get(parameter.name) or next(others, "") for parameter in self._written()}
+
+    def _overwritten(self, passes: Mapping[str, str]) -> dict[str, str]:
+        in_place = [name for name, argument in passes.items() if argument in self._spec.results]
+        names = (item.one_of("in-place parameter", in_place) for item in self._node["overwrites"].items())
+        return {name: passes[name] for name in names if name}
 
     def _returns(
         self, own_outputs: Mapping[str, Output], passes: Mapping[str, str]

@@ -25,11 +25,12 @@ let:
   scales_query: cache_scaling == 'tensor'
 
 inputs:
-  token_x: {dtype: T, shape: [...batch, He], says: [tokenX]}
+  token_x: {dtype: T, shape: [...batch, He], typical: [{when: T == bfloat16, spread: [0.002, 1]}], says: [tokenX]}
   weight_dq:
     dtype: T
     formats: [ND, NZ]
     shape: [He, Hcq]
+    typical: &hidden_weights [{when: T == bfloat16, spread: 0.02}]
     says: [weightDq]
   weight_uq_qr:
     dtype: TUq
@@ -41,6 +42,7 @@ inputs:
     dtype: T
     formats: [ND, NZ]
     shape: [He, Hckv + Dr]
+    typical: *hidden_weights
     says: [weightDkvKr]
   rmsnorm_gamma_cq: {dtype: bfloat16, shape: [Hcq], typical: {range: [0.5, 1.5]}, says: [rmsnormGammaCq]}
   rmsnorm_gamma_ckv: {dtype: bfloat16, shape: [Hckv], typical: {range: [0.5, 1.5]}, says: [rmsnormGammaCkv]}
@@ -54,11 +56,27 @@ inputs:
     says: [cacheIndex]
   kv_cache: {dtype: TKv, shape: [blocks, block_size, 1, slot_width], says: [kvCache, Nkv, dtileSize]}
   kr_cache: {dtype: TKr, shape: [blocks, block_size, 1, Dr], says: [krCache]}
-  dequant_scale_x: {dtype: float32, optional: true, shape: [tokens, 1], typical: {range: [0.005, 0.02]}, says: [dequantScaleX]}
-  dequant_scale_w_dq: {dtype: float32, optional: true, shape: [1, Hcq], typical: {range: [0.0002, 0.0004]}, says: [dequantScaleWDq]}
-  dequant_scale_w_uq_qr: {dtype: float32, optional: true, shape: [1, N * (D + Dr)], typical: {range: [0.0002, 0.0004]}, says: [dequantScaleWUqQr]}
-  dequant_scale_w_dkv_kr: {dtype: float32, optional: true, shape: [1, Hckv + Dr], typical: {range: [0.0002, 0.0004]}, says: [dequantScaleWDkvKr]}
-  quant_scale_ckv: {dtype: float32, optional: true, shape: [1, Hckv], typical: {range: [16, 32]}, says: [quantScaleCkv]}
+  dequant_scale_x:
+    dtype: float32
+    optional: true
+    shape: [tokens, 1]
+    typical: [{when: T == int8, range: [0.005, 0.02]}, {range: [0.5, 2]}]
+    says: [dequantScaleX]
+  dequant_scale_w_dq:
+    dtype: float32
+    optional: true
+    shape: [1, Hcq]
+    typical: &weight_scales [{when: TUq == int8, range: [0.0002, 0.0004]}, {range: [0.015, 0.07]}]
+    says: [dequantScaleWDq]
+  dequant_scale_w_uq_qr: {dtype: float32, optional: true, shape: [1, N * (D + Dr)], typical: *weight_scales, says: [dequantScaleWUqQr]}
+  dequant_scale_w_dkv_kr: {dtype: float32, optional: true, shape: [1, Hckv + Dr], typical: *weight_scales, says: [dequantScaleWDkvKr]}
+  quant_scale_ckv:
+    doc: It multiplies the keys' latent for an 8-bit kv_cache. Beside an 8-bit token_x, only its first value is read.
+    dtype: float32
+    optional: true
+    shape: [1, Hckv]
+    typical: {range: [16, 32]}
+    says: [quantScaleCkv]
   quant_scale_ckr: {dtype: float32, optional: true, shape: [1, Dr], typical: {range: [16, 32]}, says: [quantScaleCkr]}
   smooth_scales_cq:
     doc: It multiplies the query's latent before that is quantised.
@@ -73,14 +91,18 @@ attrs:
   rmsnorm_epsilon_ckv: {type: float, default: 1.0e-05}
 
 outputs:
-  query: {dtype: T if scales_query else bfloat16, shape: [...batch, N, Hckv], standard: [{when: scales_query, is: quant}]}
+  query:
+    dtype: T if scales_query else bfloat16
+    shape: [...batch, N, Hckv]
+    standard: [{when: scales_query, is: quant}]
+    rounded_to: bfloat16
   query_rope:
     doc: Beside an 8-bit query, it is multiplied by quant_scale_ckv / dequant_scale_q_nope, so that both parts of a score have one scale.
     dtype: bfloat16
     shape: [...batch, N, Dr]
-  kv_cache: {dtype: TKv, shape: kv_cache.shape, standard: [{when: bits(TKv) == 8, is: quant}]}
-  kr_cache: {dtype: TKr, shape: kr_cache.shape, standard: [{when: bits(TKr) == 8, is: quant}]}
-  dequant_scale_q_nope: {dtype: float32, shape: [tokens, N, 1], when: scales_query}
+  kv_cache: {dtype: TKv, shape: kv_cache.shape, standard: [{when: bits(TKv) == 8, is: quant}], rounded_to: &key_rounding [{when: not scales_tokens, is: bfloat16}]}
+  kr_cache: {dtype: TKr, shape: kr_cache.shape, standard: [{when: bits(TKr) == 8, is: quant}], rounded_to: *key_rounding}
+  dequant_scale_q_nope: {dtype: float32, shape: [tokens, N, 1], when: scales_query, rounded_to: bfloat16}
 
 rules:
   weights-in-nz:

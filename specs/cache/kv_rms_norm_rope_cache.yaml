@@ -285,7 +285,7 @@ apis:
       (Tensor kv, Tensor gamma, Tensor cos, Tensor sin, Tensor index, Tensor k_cache, Tensor ckv_cache, *, Tensor? k_rope_scale=None,
       Tensor? c_kv_scale=None, Tensor? k_rope_offset=None, Tensor? c_kv_offset=None, Tensor? v=None, float epsilon=1e-5,
       str cache_mode='Norm', bool is_output_kv=False) -> (Tensor, Tensor, Tensor, Tensor)
-    returns: [k_cache, ckv_cache, k_rope, c_kv]  # the caches are written in place, though the schema does not say so
+    overwrites: [k_cache, ckv_cache]
   npu_kv_rmsnorm_rope_cache_v2:
     signature: >-
       (Tensor kv, Tensor gamma, Tensor cos, Tensor sin, Tensor index, Tensor(a!) k_cache, Tensor(b!) ckv_cache, *,

@@ -49,6 +49,7 @@ apis:
       Tensor? dequant_scale_w_dkv_kr=None, Tensor? quant_scale_ckv=None, Tensor? quant_scale_ckr=None, Tensor? smooth_scales_cq=None,
       float rmsnorm_epsilon_cq=1e-05, float rmsnorm_epsilon_ckv=1e-05, str cache_mode="PA_BSND")
       -> (Tensor, Tensor, Tensor, Tensor, Tensor)
+    overwrites: [kv_cache, kr_cache]
     outputs:
       dequant_scale_q_nope: {dtype: float32, shape: [1]}
 

@@ -129,11 +129,17 @@ outputs:
   kv_cache: {}
   kr_cache: {}
   dequant_scale_q_nope: {}
-  query_norm: {dtype: TUq, shape: [...batch, Hcq], when: query_norm_flag, standard: [{when: weights != 'float', is: quant}]}
+  query_norm:
+    dtype: TUq
+    shape: [...batch, Hcq]
+    when: query_norm_flag
+    standard: [{when: weights != 'float', is: quant}]
+    rounded_to: &latent_rounding [{when: "weights in ('partial', 'mx')", is: bfloat16}]
   dequant_scale_q_norm:
     dtype: *scale_dtype
     shape: [tokens, Hcq // 32 if weights == 'mx' else 1]
     when: query_norm_flag and weights != 'float'
+    rounded_to: *latent_rounding
 
 rules:
   modes:
@@ -248,6 +254,15 @@ rules:
     hint: use a paged cache, with a slot for each token
     says: [Only support cacheMode]
     fails: {example: unpaged, with: {}}
+  angles-by-token:
+    since: 9.2
+    when: level == 'torch'
+    after: token-axes
+    require: rope_sin.rank == token_x.rank
+    message: "rope_sin is {rope_sin.shape}, but {api} needs as many axes as token_x has, {token_x.rank}"
+    hint: to leave the rotary parts unturned, pass a rope_cos of ones and a rope_sin of zeros; skip a call with no tokens
+    says: [rope_sin dim num should be]
+    fails: {example: deepseek-v3, with: {rope_sin: "bf16[0]", rope_cos: "bf16[0]"}}
   rope-as-asked:
     since: 9.2
     when: takes_do_rope
@@ -299,6 +314,10 @@ apis:
       float qc_qr_scale=1.0, float kc_scale=1.0, int? token_x_dtype=None, int? weight_dq_dtype=None, int? weight_uq_qr_dtype=None,
       int? weight_dkv_kr_dtype=None, int? kv_cache_dtype=None) -> (Tensor, Tensor, Tensor, Tensor, Tensor)
     returns: [query, query_rope, dequant_scale_q_nope, query_norm, dequant_scale_q_norm]
+    outputs:
+      dequant_scale_q_nope: {dtype: float32, shape: [0]}
+      query_norm: {dtype: TUq, shape: [0]}
+      dequant_scale_q_norm: {dtype: *scale_dtype, shape: [0]}
   npu_mla_prolog_v3_functional:
     like: npu_mla_prolog_v3
     signature: >-

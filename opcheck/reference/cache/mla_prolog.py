@@ -76,9 +76,10 @@ def mla_prolog(
     query_rope = turned(by_head[..., head_size:])
     if cache_scaling == "tensor":
         assert quant_scale_ckv is not None
+        quant_scale_ckv = quant_scale_ckv.ravel()[:1]
         query, scale = quantise_rows(_as_bfloat16(query), dtype_of(token_x))
         query, scale = saturated(query, dtype_of(token_x)), scale[..., None]
-        query_rope = _as_bfloat16(query_rope) * (quant_scale_ckv.flat[0] / np.where(scale == 0, 1, scale))
+        query_rope = _as_bfloat16(query_rope) * (quant_scale_ckv / np.where(scale == 0, 1, scale))
         outputs["dequant_scale_q_nope"] = scale
     outputs |= {"query": query.reshape(*batch, heads, latent_size), "query_rope": query_rope.reshape(*batch, heads, Dr)}
 
@@ -97,9 +98,7 @@ def mla_prolog(
             "kr_cache": placed(kr_cache, for_cache(key_rope, kr_cache, quant_scale_ckr)),
         }
     rows = _packed(key, key_rope, k_nope_clip_alpha, dtype_of(kv_cache))
-    # The least rounding changes the bytes of a wider number beyond any tolerance, so those can't be judged.
-    wider = np.broadcast_to(np.arange(rows.shape[1]) >= latent_size, rows.shape)
-    unjudged = placed(np.zeros(kv_cache.shape, bool), wider)
+    unjudged = placed(np.zeros(kv_cache.shape, bool), _unsteady_bytes(key, key_rope))
     return outputs | {"kv_cache": placed(kv_cache, rows), "kv_cache.unwritten": unjudged, "kr_cache": kr_cache}
 
 
@@ -131,13 +130,22 @@ def _quantised(latent: Array, weights: str, dtype: str) -> tuple[Array, Array | 
 def _packed(latent: Array, rotary: Array, clip: Array | None, dtype: str) -> Array:
     """For each token: the latent in 8 bits, the bytes of the rotary part, and those of each tile's scale."""
     tiles = latent.reshape(len(latent), latent.shape[1] // _TILE, _TILE)
-    if clip is not None:
-        limit = np.abs(tiles).max(-1, keepdims=True) * clip
-        tiles = np.clip(tiles, -limit, limit)
     tiles, scales = quantise_rows(tiles, dtype)
+    if clip is not None:
+        limit = np.iinfo(np.int8).max
+        tiles, scales = np.clip(tiles / clip, -limit, limit), scales * clip
     values = round_to(saturated(tiles, dtype), dtype).reshape(latent.shape)
     wider = (round_to(rotary, "bfloat16"), round_to(scales, "float32"))
     return np.concatenate([values, *(np.ascontiguousarray(each).view(values.dtype) for each in wider)], 1)
+
+
+def _unsteady_bytes(latent: Array, rotary: Array) -> Array:
+    """Those of `_packed` that the least rounding can change at will. A wider number's last byte is steady, unless the
+    number is near zero: it holds the sign and most of the exponent."""
+    size = np.abs(rotary)
+    of_rotary = np.stack([np.ones(size.shape, bool), size <= size.max(1, keepdims=True) / 16], -1)
+    of_scales = np.tile([True, True, True, False], (len(latent), latent.shape[1] // _TILE))
+    return np.concatenate([np.zeros(latent.shape, bool), of_rotary.reshape(len(size), 2 * size.shape[1]), of_scales], 1)
 
 
 def _slots_by_block(blocks: Array, totals: Array | None, batch: tuple[int, ...], block_size: int) -> Array:

@@ -23,6 +23,6 @@ def transpose_batch_matmul(
     return {"y": y.reshape(len(y), batch_split_factor, -1).swapaxes(0, 1) if batch_split_factor > 1 else y}
 
 
-def typical_scale(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
-    """Spreads sums of about 1 over int8's range."""
-    return pack(rng.uniform(16, 32, shape))
+def typical_scale(shape: tuple[int, ...], rng: np.random.Generator, K: int) -> Array:
+    """Spreads sums of K products over int8's range, with few past its ends."""
+    return pack(rng.uniform(6, 12, shape) / np.sqrt(K))
