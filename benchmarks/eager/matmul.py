@@ -35,3 +35,9 @@ def cases():
     call = {"x": [normal(E * M // 2, K)], "weight": [normal(E, K, N // 2)], "group_list": torch.full((E,), M // 2)}
     call |= {"split_item": 3, "group_type": 0, "group_list_type": 1}
     yield Case("GroupedMatmul", f"{E} experts of {M // 2}x{K}x{N // 2}", call, experts)
+    yield Case(
+        "npu_transpose_batchmatmul",
+        "128x64x512x128",
+        {"input": normal(128, 64, 512), "weight": normal(128, 512, 128, scale=0.05)},
+        lambda input, weight: {"y": (input.float() @ weight.float()).transpose(0, 1).contiguous().half()},
+    )

@@ -34,6 +34,12 @@ def interleaved(x, cos, sin):
     return {"y": embed(x.unflatten(-1, (-1, 2)).transpose(-1, -2).flatten(-2), cos, sin)}
 
 
+def from_table(positions, query, key, cos_sin_cache, head_size):
+    cos, sin = (half.repeat(1, 2)[:, None] for half in cos_sin_cache[positions].chunk(2, -1))
+    query, key = (embed(x.view(S, -1, head_size), cos, sin).flatten(1) for x in (query, key))
+    return {"queryOut": query, "keyOut": key}
+
+
 def cases():
     sizes, x = f"{S}x{N}x{D}", normal(1, S, N, D)
     table = {"cos": normal(1, S, 1, D).cos(), "sin": normal(1, S, 1, D).sin()}
@@ -42,3 +48,5 @@ def cases():
     yield Case("ApplyRotaryPosEmb", sizes, table | {"query": x, "key": normal(1, S, NK, D)}, query_and_key)
     call = {"x": normal(1, 128, S, 64), "cos": normal(1, 1, S, 64).cos(), "sin": normal(1, 1, S, 64).sin()}
     yield Case("InterleaveRope", f"128x{S}x64", call, interleaved)
+    call = {"positions": torch.randperm(S), "query": normal(S, N * D), "key": normal(S, NK * D), "head_size": D}
+    yield Case("npu_mrope", sizes, call | {"cos_sin_cache": normal(S, D).cos()}, from_table)

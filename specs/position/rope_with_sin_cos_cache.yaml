@@ -68,6 +68,13 @@ rules:
     hint: skip the call when there is nothing to rotate
     says: [not support to process empty tensor]
     fails: {cosSinCache: "bf16[0,128]"}
+  torch-rotary-mode:
+    when: level == 'torch'
+    require: not present(rotary_mode) or rotary_mode in ('half', 'interleave')
+    message: "rotary_mode is {rotary_mode}, but must be half or interleave"
+    hint: write interleave where the function's manual has interleaved
+    says: [rotary_mode only support half or interleave]
+    fails: {example: qwen3-vl, with: {rotary_mode: interleaved}}
 
   heads:
     doc: The heads' sizes. Tiling logs some of these faults and others not, but goes on after any.
@@ -171,12 +178,12 @@ apis:
     with:
       queryIn: query
       keyIn: key
-      isNeoxStyle: rotary_mode
+      isNeoxStyle: not present(rotary_mode) or rotary_mode == 'half'
       numQHeads: prod(query.shape[1:]) // max(head_size, 1)
       numKHeads: prod(key.shape[1:]) // max(head_size, 1)
       qStride: prod(query.shape[1:])
       kStride: prod(key.shape[1:])
-    words: {rotary_mode: {half: true, interleave: false}, cache_mode: {default: 0, interleave: 1}}
+    words: {cache_mode: {default: 0, interleave: 1}}
 
 reference: {function: opcheck.reference.position:rope_with_sin_cos_cache, widen: false}
 

@@ -83,3 +83,27 @@ def test_the_matrix_of_a_modes_pairs_gives_that_mode(mode):
     call = {"x": x, "cos": cos, "sin": sin, "soc": "ascend910b"}
     by_matrix = opcheck.execute("RotaryPositionEmbedding", rotate=rotate, **call)["y"]
     np.testing.assert_allclose(by_matrix, opcheck.execute("RotaryPositionEmbedding", mode=mode, **call)["y"], atol=1e-6)
+
+
+@pytest.mark.parametrize("rotary_mode", ["half", "interleave"])
+@pytest.mark.parametrize(
+    ("sections", "cache_mode", "row_of_angle"),
+    [
+        ([0, 0, 0], "default", [0] * 32),
+        ([8, 12, 12], "default", [0] * 8 + [1] * 12 + [2] * 12),
+        ([24, 20, 20], "interleave", [0, 1, 2] * 20 + [0] * 4),
+    ],
+)
+def test_each_angle_comes_from_its_row_of_positions(rotary_mode, sections, cache_mode, row_of_angle):
+    half = len(row_of_angle)
+    query, key, table = normal((3, 256), (3, 128), (9, 2 * half))
+    positions = np.random.default_rng(0).permutation(9).reshape(3, 3)
+    modes = {"mrope_section": sections, "rotary_mode": rotary_mode, "cache_mode": cache_mode}
+    found = opcheck.execute("npu_mrope", positions if sections[0] else positions[0], query, key, table, 128, **modes)
+    for name, x in (("queryOut", query), ("keyOut", key)):
+        heads = x.reshape(3, -1, 128).copy()
+        for token, angle in np.ndindex(3, half):
+            cos, sin = table[positions[row_of_angle[angle], token], [angle, half + angle]]
+            pair = [angle, half + angle] if rotary_mode == "half" else [2 * angle, 2 * angle + 1]
+            heads[token][:, pair] = heads[token][:, pair] @ [[cos, sin], [-sin, cos]]
+        np.testing.assert_allclose(found[name], heads.reshape(x.shape), atol=1e-5)

@@ -9,7 +9,7 @@ import numpy as np
 from opcheck.reference.base import Array, BadContents, Outputs
 from opcheck.reference.cache.latent import for_cache
 from opcheck.reference.cache.slots import slots_in_blocks, stored
-from opcheck.reference.matmul.products import product
+from opcheck.reference.matmul.products import dequantise, product
 from opcheck.reference.matmul.scales import MX_BLOCK
 from opcheck.reference.norm.last_axes import rms_norm
 from opcheck.reference.position import interleave_rope
@@ -107,10 +107,8 @@ def _project(x: Array, x_scale: Array | None, weight: Array, weight_scale: Array
         return _as_bfloat16(widen(x) @ widen(weight))
     if dtype_of(weight_scale) == "float8_e8m0":
         x = widen(x) * widen(x_scale).repeat(MX_BLOCK, 1)
-        result: Array = x @ (widen(weight) * widen(weight_scale).T.repeat(MX_BLOCK, 0))
-        return result
-    result = product(widen(x), widen(weight)).astype(np.float32) * x_scale * weight_scale
-    return result
+        return product(x, widen(weight) * widen(weight_scale).T.repeat(MX_BLOCK, 0))
+    return dequantise(product(widen(x), widen(weight)), weight_scale, x_scale, None)
 
 
 def _quantised(latent: Array, weights: str, dtype: str) -> tuple[Array, Array | None]:
