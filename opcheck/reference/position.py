@@ -59,7 +59,7 @@ def rope_with_sin_cos_cache(
         section = np.where(angles // 3 < np.take(mropeSection, angles % 3), angles % 3, 0)
     rows = positions.reshape(-1, len(queryIn))[section].T
     by_feature = np.tile(angles, 2) if isNeoxStyle else angles.repeat(2)
-    cos, sin = (cosSinCache[rows, first + angles][:, None, by_feature] for first in (0, len(angles)))
+    cos, sin = (cosSinCache[rows, first + angles].take(by_feature, 1)[:, None] for first in (0, len(angles)))
     query, key = (each.reshape(len(each), -1, headSize) for each in (queryIn, keyIn))
     turned = apply_rotary_pos_emb(query, key, cos, sin, "half" if isNeoxStyle else "interleave")
     return {"queryOut": turned["query"].reshape(queryIn.shape), "keyOut": turned["key"].reshape(keyIn.shape)}

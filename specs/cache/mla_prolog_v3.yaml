@@ -377,6 +377,9 @@ examples:
       query_norm_flag: true
       weight_quant_mode: 3
     gives: {query_norm: "float8_e4m3fn[2,1536]", dequant_scale_q_norm: "float8_e8m0[2,48]"}
+  deepseek-v3-in-bfloat16:
+    like: smallest
+    call: {token_x: "bf16[2,7168]", weight_dq: "bf16[7168,1536]@NZ", weight_dkv_kr: "bf16[7168,576]@NZ"}
   deepseek-v3:
     doc: W8A8 with an int8 cache, on one of 64 ranks.
     api: npu_mla_prolog_v3

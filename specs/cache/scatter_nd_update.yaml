@@ -3,10 +3,13 @@ name: ScatterNdUpdate
 summary: Overwrites the slices of a tensor that indices name, in place, as when new tokens go into a flattened KV cache.
 upstream: ops-nn v8.5.0, v9.0.0, v9.1.0 and master of August 2026 (9.2), index/scatter_nd_update
 include: [_scatter_nd.yaml]
-socs: [ascend910b, ascend910_93, ascend950]
+socs: [ascend910b, ascend910_93, ascend950, ascend310p]
+drift:
+  socs: aclnn and torch_npu also serve ascend310p, whose def file is not public.
 
 dtypes:
-  - {T: [float16, bfloat16, float32, bool, int8, int64]}
+  - {T: [float16, float32, bool]}
+  - {T: [bfloat16, int8, int64], socs: [ascend910b, ascend910_93, ascend950]}
   - {T: [int16, int32], socs: [ascend910b, ascend910_93], since: 9.0}
   - {T: [float8_e4m3fn, float8_e5m2], socs: [ascend950], since: 9.0}
   - {T: float8_e8m0, socs: [ascend950], since: 9.0, until: 9.0}
@@ -22,6 +25,9 @@ rules:
     hint: give indices a leading axis, or merge axes of var
     says: [The number of dimensions must be, rankSize must be in the range]
     fails: {indices: "i32[1]", updates: "f16[8]"}
+
+unchecked:
+  - {socs: [ascend310p], message: this chip's tiling is not public}
 
 apis:
   aclnnScatterNdUpdate:

@@ -255,6 +255,14 @@ rules:
         hint: pass them, or leave scatter_mode out and give key three axes
         says: [compress_lens and seq_lens must not be None]
         fails: {compress_lens: null}
+      sequences-to-compress:
+        doc: From 9.0, tiling lets this through, and launches the kernel on no cores.
+        socs: [ascend910b, ascend910_93]
+        require: seq_lens.numel > 0
+        message: "seq_lens is empty, so {compression} has no sequence to write"
+        hint: give the length of each sequence
+        says: [numBatchs is invalid]
+        fails: {seq_lens: "i32[0]"}
       alibi-needs-offsets:
         doc: The manual has it left out, but tiling finds seq_lens by counting the inputs that were given.
         socs: [ascend910b, ascend910_93]

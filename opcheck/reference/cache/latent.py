@@ -6,7 +6,7 @@ import numpy as np
 
 from opcheck.reference.base import Array, BadContents, Outputs
 from opcheck.reference.cache.slots import slots_in_blocks, stored, write
-from opcheck.reference.norm.last_axes import rms_norm
+from opcheck.reference.norm.last_axes import rms_norm, rms_norm_in_blocks
 from opcheck.reference.position import interleave_rope
 from opcheck.reference.quantisation import saturated
 from opcheck.tensors.arrays import dtype_of, round_to, widen
@@ -35,8 +35,9 @@ def kv_rms_norm_rope_cache(
 ) -> Outputs:
     normalised, turned = len(gamma), cos.shape[-1]
     if v is None:
-        value = rms_norm(widen(kv[..., :normalised]), widen(gamma), epsilon)["y"]
-        key = interleave_rope(widen(kv[..., normalised:]), cos, sin)["y"]
+        source = kv if k_rope_scale is None and c_kv_scale is None else widen(kv)  # each is rounded only once
+        value = rms_norm_in_blocks(source[..., :normalised], gamma, epsilon)["y"]
+        key = interleave_rope(source[..., normalised:], cos, sin)["y"]
     else:
         value, key = widen(v), rms_norm(widen(kv), widen(gamma), epsilon)["y"]
         key[..., :turned] = interleave_rope(key[..., :turned], cos, sin)["y"]
