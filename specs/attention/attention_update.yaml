@@ -8,6 +8,9 @@ upstream: ops-transformer v8.5.0, v9.0.0, 9.1.0 and 5778144 (9.2), attention/att
 releases: [8.5, 9.0, 9.1, 9.2]
 socs: [ascend910b, ascend910_93, ascend950]
 sizes: {R: rows, D: features in a head}
+drift:
+  update_type: The def file requires it, but also gives this value.
+  sp: The def file requires it, but no caller passes it; aclnn counts the parts.
 
 let:
   most_parts: [{socs: [ascend910b, ascend910_93], since: 9.1, is: 128}, {is: 16}]
@@ -101,7 +104,7 @@ apis:
     signature: (Tensor[] lse, Tensor[] local_out, int update_type) -> (Tensor, Tensor)
     with: {go: local_out}
 
-reference: opcheck.reference.attention.update:attention_update
+reference: {function: opcheck.reference.attention.update:attention_update, widen: false}
 
 examples:
   two-parts:

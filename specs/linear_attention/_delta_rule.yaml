@@ -50,6 +50,14 @@ rules:
     hint: skip the call when there are no tokens
     says: [should greater than 0, "Dv should be greater than 0, but", not support empty tensor, value cannot be empty]
 
+  needs-scale:
+    when: level == 'torch'
+    require: present(scale)
+    message: scale is missing; its default of None is refused
+    hint: pass scale, usually 1 / sqrt(Dk)
+    says: [scale cannot be empty]
+    fails: {example: torch, with: {scale: null}}
+
   heads:
     doc: Each key head serves an equal group of neighbouring value heads.
     rules:

@@ -21,8 +21,8 @@ let:
 
 inputs:
   cache_indices:
-    contents: [{when: has_indices, range: [0, lines - 1], unused: null_block_id, distinct: true}]
-    typical: [{when: null_block_id == 0, range: [1, lines - 1]}]
+    contents: [{when: has_indices, range: [0, lines - 1], unused: null_block_id}]
+    typical: [{when: null_block_id == 0, range: [1, lines - 1], distinct: true}, {distinct: true}]
 
 attrs:
   activation_mode: {type: string, default: silu, choices: [silu, none, ""], doc: An empty string means silu., says: [Invalid activation, only supports "silu" or "none"]}

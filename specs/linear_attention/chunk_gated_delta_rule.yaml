@@ -47,7 +47,7 @@ apis:
     signature: >-
       (Tensor query, Tensor key, Tensor value, *, Tensor? beta=None, Tensor? initial_state=None,
       Tensor? actual_seq_lengths=None, float? scale=None, Tensor? g=None) -> (Tensor, Tensor)
-    with: {scale_value: scale}
+    with: {scale_value: scale if present(scale) else 1.0}
 
 reference: opcheck.reference.linear_attention.delta_rule:chunk_gated_delta_rule
 
@@ -75,3 +75,8 @@ examples:
       g: "f32[70,32]"
       scale_value: 0.088
     gives: {out: "bf16[70,32,128]", final_state: "bf16[1,32,128,128]"}
+  torch:
+    like: small
+    api: npu_chunk_gated_delta_rule
+    call: {scale_value: null, scale: 0.25}
+    gives: {out: "bf16[6,4,8]"}

@@ -42,14 +42,14 @@ apis:
       (Tensor query, Tensor key, Tensor value, Tensor(a!) state, *, Tensor? beta=None, float? scale=None,
       Tensor? actual_seq_lengths=None, Tensor? ssm_state_indices=None, Tensor? num_accepted_tokens=None, Tensor? g=None,
       Tensor? gk=None) -> Tensor
-    with: {scale_value: scale}
+    with: {scale_value: scale if present(scale) else 1.0}
     returns: [out]
   npu_recurrent_gated_delta_rule_functional:
     signature: >-
       (Tensor query, Tensor key, Tensor value, Tensor state, *, Tensor? beta=None, float? scale=None,
       Tensor? actual_seq_lengths=None, Tensor? ssm_state_indices=None, Tensor? num_accepted_tokens=None, Tensor? g=None,
       Tensor? gk=None) -> (Tensor, Tensor)
-    with: {scale_value: scale}
+    with: {scale_value: scale if present(scale) else 1.0}
 
 examples:
   small:
@@ -92,3 +92,8 @@ examples:
       actual_seq_lengths: [5, 5]
       ssm_state_indices: "i32[10]"
     gives: {out: "bf16[10,1,16]"}
+  torch:
+    like: small
+    api: npu_recurrent_gated_delta_rule
+    call: {scale_value: null, scale: 0.25}
+    gives: {out: "bf16[6,4,8]"}

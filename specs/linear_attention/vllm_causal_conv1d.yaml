@@ -3,14 +3,20 @@ name: VllmCausalConv1d
 summary: vLLM Ascend's short causal convolution for Gated DeltaNet (Qwen3.5, Qwen3-Next), with its cache, for prefill and decode.
 doc: >-
   Each channel's output is the activation of bias plus the taps times its latest tokens.
-  Unlike CANN's CausalConv1d, it runs on Atlas A2 and A3, and run_mode says whether a call decodes.
+  Unlike CANN's CausalConv1d, it runs on Atlas A2 and A3, and runMode says whether a call decodes.
 upstream: vllm-ascend of 2026-08, csrc/moe/causal_conv1d
 socs: [ascend910b, ascend910_93, ascend950]
 include: [_causal_conv1d.yaml]
+rename:
+  conv_states: convStates
+  query_start_loc: queryStartLoc
+  cache_indices: cacheIndices
+  initial_state_mode: initialStateMode
+  num_accepted_tokens: numAcceptedTokens
 
 let:
-  decodes: run_mode == 1
-  ragged: has_starts and x.rank == 2 and not (decodes and query_start_loc.numel == T + 1)
+  decodes: runMode == 1
+  ragged: has_starts and x.rank == 2 and not (decodes and queryStartLoc.numel == T + 1)
   needs_starts: not decodes
   least_lines: 1 if has_indices else B
 
@@ -18,34 +24,35 @@ inputs:
   x: {}
   weight: {}
   bias: {}
-  conv_states: {}
-  query_start_loc: {dtype: [int32, int64]}
-  cache_indices:
-    doc: Each sequence's line of conv_states; without it, its own number. Of a table, only the first column is read.
+  convStates: {}
+  queryStartLoc: {dtype: [int32, int64]}
+  cacheIndices:
+    doc: Each sequence's line of convStates; without it, its own number. Of a table, only the first column is read.
     dtype: [int32, int64]
     shape: [{when: has_indices, any: [[B], [B, at_least(1)]]}]
     contents:
-      - {when: cache_indices.rank == 2, range: [0, lines - 1], unused: pad_slot_id, distinct: true, in_use: 1}
-      - {when: has_indices, range: [0, lines - 1], unused: pad_slot_id, distinct: true}
-  initial_state_mode: {dtype: [bool, int32, int64]}
-  num_accepted_tokens: {dtype: [int32, int64]}
+      - {when: cacheIndices.rank == 2, range: [0, lines - 1], unused: padSlotId, in_use: 1}
+      - {when: has_indices, range: [0, lines - 1], unused: padSlotId}
+    typical: {distinct: true}
+  initialStateMode: {dtype: [bool, int32, int64]}
+  numAcceptedTokens: {dtype: [int32, int64]}
 
 attrs:
-  activation_mode: {type: int, default: 0, choices: [0, 1], words: {none: 0, silu: 1}, says: [activationMode only supports 0/1]}
-  pad_slot_id: {type: int, default: -1, doc: A sequence with this cache index is skipped.}
-  run_mode: {type: int, default: 0, choices: [0, 1], words: {prefill: 0, decode: 1}, says: [runMode only supports 0/1]}
+  activationMode: {type: int, default: 0, choices: [0, 1], words: {none: 0, silu: 1}, says: [activationMode only supports 0/1]}
+  padSlotId: {type: int, default: -1, doc: A sequence with this cache index is skipped.}
+  runMode: {type: int, default: 0, choices: [0, 1], words: {prefill: 0, decode: 1}, says: [runMode only supports 0/1]}
 
 outputs:
   y: {}
-  conv_states: {dtype: TX, shape: conv_states.shape}
+  convStates: {dtype: TX, shape: convStates.shape}
 
 rules:
   speculation-only-in-decode:
     when: not decodes
     require: not speculates
-    message: num_accepted_tokens is given, but run_mode 0 is a prefill
+    message: numAcceptedTokens is given, but runMode 0 is a prefill
     says: [numAcceptedTokens is only supported in runMode=1]
-    fails: {num_accepted_tokens: "i32[2]"}
+    fails: {numAcceptedTokens: "i32[2]"}
 
 apis:
   torch.ops._C_ascend.npu_causal_conv1d_custom:
@@ -54,12 +61,12 @@ apis:
       Tensor? cache_indices_opt, Tensor? initial_state_mode_opt, Tensor? num_accepted_tokens_opt, int activation_mode,
       int pad_slot_id, int run_mode) -> (Tensor output)
     with:
-      conv_states: conv_state
+      convStates: conv_state
       bias: bias_opt
-      query_start_loc: query_start_loc_opt
-      cache_indices: cache_indices_opt
-      initial_state_mode: initial_state_mode_opt
-      num_accepted_tokens: num_accepted_tokens_opt
+      queryStartLoc: query_start_loc_opt
+      cacheIndices: cache_indices_opt
+      initialStateMode: initial_state_mode_opt
+      numAcceptedTokens: num_accepted_tokens_opt
     returns: [y]
 
 reference: {function: opcheck.reference.linear_attention.convolution:vllm_causal_conv1d, widen: false}
@@ -69,30 +76,30 @@ examples:
     call:
       x: "bf16[12,64]"
       weight: "bf16[4,64]"
-      conv_states: "bf16[4,3,64]"
-      query_start_loc: "i32[3]"
-      cache_indices: "i32[2]"
-      initial_state_mode: "bool[2]"
-      activation_mode: 1
-    gives: {y: "bf16[12,64]", conv_states: "bf16[4,3,64]"}
+      convStates: "bf16[4,3,64]"
+      queryStartLoc: "i32[3]"
+      cacheIndices: "i32[2]"
+      initialStateMode: "bool[2]"
+      activationMode: 1
+    gives: {y: "bf16[12,64]", convStates: "bf16[4,3,64]"}
   decode:
     doc: Qwen3-Next, decoding two sequences.
     call:
       x: "bf16[2,8192]"
       weight: "bf16[4,8192]"
-      conv_states: "bf16[4,3,8192]"
-      cache_indices: "i32[2]"
-      activation_mode: 1
-      run_mode: 1
+      convStates: "bf16[4,3,8192]"
+      cacheIndices: "i32[2]"
+      activationMode: 1
+      runMode: 1
     gives: {y: "bf16[2,8192]"}
   speculative:
     call:
       x: "bf16[6,64]"
       weight: "bf16[4,64]"
-      conv_states: "bf16[4,5,64]"
+      convStates: "bf16[4,5,64]"
       bias: "bf16[64]"
-      query_start_loc: "i32[3]"
-      cache_indices: "i32[2]"
-      num_accepted_tokens: "i32[2]"
-      run_mode: 1
+      queryStartLoc: "i32[3]"
+      cacheIndices: "i32[2]"
+      numAcceptedTokens: "i32[2]"
+      runMode: 1
     gives: {y: "bf16[6,64]"}

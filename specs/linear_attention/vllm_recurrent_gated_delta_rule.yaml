@@ -46,7 +46,7 @@ apis:
       (Tensor query, Tensor key, Tensor value, Tensor(a!) state, *, Tensor? beta=None, float? scale=None,
       Tensor? actual_seq_lengths=None, Tensor? ssm_state_indices=None, Tensor? num_accepted_tokens=None, Tensor? g=None,
       Tensor? gk=None) -> Tensor
-    with: {scale_value: scale}
+    with: {scale_value: scale if present(scale) else 1.0}
     returns: [out]
 
 examples:
@@ -90,3 +90,8 @@ examples:
       actual_seq_lengths: [0, 9, 9]
       ssm_state_indices: "i32[18]"
     gives: {out: "bf16[18,1,16]"}
+  torch:
+    like: small
+    api: torch.ops._C_ascend.npu_recurrent_gated_delta_rule
+    call: {scale_value: null, scale: 0.25}
+    gives: {out: "bf16[6,4,8]"}

@@ -2,6 +2,7 @@
 include: [_sequences.yaml]
 rename: {actual_seq_lengths_key: actual_seq_lengths_kv, layout_key: layout_kv}
 sizes: {K: chosen keys}
+drift: {scale_value: "The def file requires it, but also gives this value."}
 
 let:
   statistics_shape: (Nk, Tq, N) if packed else (B, Nk, S, N)

@@ -1,6 +1,10 @@
 # Sparse attention on an 8-bit cache, as CANN and vLLM Ascend both have it.
 include: [_attention.yaml]
 sizes: {D: features in a head, entry: bytes in a cache entry}
+drift:
+  key_quant_mode: The def file requires it, but also gives this value.
+  value_quant_mode: The def file requires it, but also gives this value.
+  dtypes: The two scale inputs are never read, so their dtype is free; and tiling holds value to key's dtype.
 
 let:
   cache_dtype: TCache
@@ -21,12 +25,8 @@ inputs:
     typical: {make: opcheck.reference.sparse_attention.typical:quantised_cache}
     says: [kvDimNum must be 4, dtype of key and value must be, key and value dtype only support]
   value:
-    doc: Never read, as the values are key's latent features. Callers pass key again.
+    doc: Never read, as the values are key's latent features, so any shape will do. Callers pass key again.
     dtype: TCache
-    shape:
-      - {when: paged, is: [blocks, block_size, Nk, _]}
-      - {when: packed_keys, is: [Tk, Nk, _]}
-      - is: [B, Sk, Nk, _]
     typical: {make: opcheck.reference.sparse_attention.typical:same_as_key}
     says: [dtype of value must be]
   sparse_indices: {}
@@ -99,10 +99,10 @@ rules:
     says: [sparse block count must be 2048]
     fails: {key: "hifloat8[2,24,1,656]", value: "hifloat8[2,24,1,656]"}
   layouts-agree: {fails: {layout_kv: TND}}
-  one-key-head: {fails: {key: "i8[2,24,2,656]", value: "i8[2,24,2,656]", sparse_indices: "i32[2,3,2,8]"}}
+  one-key-head: {fails: {key: "i8[2,24,2,656]", sparse_indices: "i32[2,3,2,8]"}}
   queries-not-empty: {fails: {query: "bf16[2,3,0,576]"}}
-  keys-not-empty: {fails: {example: paged, with: {key: "i8[0,16,1,656]", value: "i8[0,16,1,656]"}}}
-  block-size: {fails: {key: "i8[4,24,1,656]", value: "i8[4,24,1,656]"}}
+  keys-not-empty: {fails: {example: paged, with: {key: "i8[0,16,1,656]"}}}
+  block-size: {fails: {key: "i8[4,24,1,656]"}}
 
 reference: {function: opcheck.reference.sparse_attention.attention:kv_quant_sparse_flash_attention, widen: false}
 

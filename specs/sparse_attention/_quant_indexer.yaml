@@ -1,5 +1,8 @@
 # The indexer on 8-bit queries and keys, as CANN and vLLM Ascend both have it.
 include: [_indexer.yaml]
+drift:
+  query_quant_mode: The def file requires it, but also gives this value.
+  key_quant_mode: The def file requires it, but also gives this value.
 
 inputs:
   query: {}

@@ -17,6 +17,10 @@ attrs:
   next_tokens: null
 
 rules:
+  at-most-64-heads:
+    doc: Its tiling does not check this, but that of CANN's QuantLightningIndexer does.
+    severity: warning
+    message: "query has {N} heads, but the kernel is known to work only up to 64"
   queries-not-empty: {fails: {query: "i8[2,0,64,128]", weights: "f16[2,0,64]", query_dequant_scale: "f16[2,0,64]"}}
   documented-not-empty: null
   no-window: null

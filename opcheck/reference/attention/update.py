@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 import numpy as np
 
 from opcheck.reference.base import Array, Outputs
+from opcheck.tensors.arrays import widen
+
+_ROWS_AT_ONCE: Final = 512  # they stay in the processor's cache
 
 
 def attention_update(lse: list[Array], go: list[Array], update_type: int) -> Outputs:
     """Σ over the parts of softmax(lse) · go."""
-    parts = np.stack(lse)
+    parts = widen(np.stack(lse))
     parts[parts == np.inf] = -np.inf  # FusedInferAttentionScore's mark for a row with no key
     peak = parts.max(axis=0)
     no_key = peak == -np.inf
     weights = np.exp(parts - np.where(no_key, 0, peak))
     total = np.where(no_key, 1, weights.sum(axis=0))
-    output = np.zeros_like(go[0])
-    for share, part in zip((weights / total).astype(output.dtype), go, strict=True):
-        output += share[:, None] * part
+    output = np.zeros(go[0].shape, widen(go[0][:0]).dtype)
+    shares = (weights / total).astype(output.dtype)
+    for start in range(0, len(output), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        for share, part in zip(shares, go, strict=True):
+            output[rows] += share[rows, None] * widen(part[rows])
     no_lse = no_key | (update_type == 0)
     return {
         "output": output,

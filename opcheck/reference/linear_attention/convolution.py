@@ -46,24 +46,24 @@ def vllm_causal_conv1d(
     x: Array,
     weight: Array,
     bias: Array | None,
-    conv_states: Array,
-    query_start_loc: Array | None,
-    cache_indices: Array | None,
-    initial_state_mode: Array | None,
-    num_accepted_tokens: Array | None,
-    activation_mode: int,
-    pad_slot_id: int,
+    convStates: Array,
+    queryStartLoc: Array | None,
+    cacheIndices: Array | None,
+    initialStateMode: Array | None,
+    numAcceptedTokens: Array | None,
+    activationMode: int,
+    padSlotId: int,
     decodes: bool,
     ragged: bool,
 ) -> Outputs:
     """Both phases leave their latest tokens at the start of the cache line."""
-    sequences = _sequences(x, query_start_loc if ragged else None, cache_indices, pad_slot_id)
-    offsets = _history_offsets(len(sequences), decodes, initial_state_mode, num_accepted_tokens)
-    y, unwritten, inputs = _convolve(x, weight, bias, conv_states, sequences, offsets, activation_mode == 1)
-    states = conv_states.copy()
+    sequences = _sequences(x, queryStartLoc if ragged else None, cacheIndices, padSlotId)
+    offsets = _history_offsets(len(sequences), decodes, initialStateMode, numAcceptedTokens)
+    y, unwritten, inputs = _convolve(x, weight, bias, convStates, sequences, offsets, activationMode == 1)
+    states = convStates.copy()
     for line, tokens in inputs.items():
-        _remember(states[line], tokens, len(weight), _is_given(num_accepted_tokens))
-    return {"y": y, "y.unwritten": unwritten, "conv_states": states}
+        _remember(states[line], tokens, len(weight), _is_given(numAcceptedTokens))
+    return {"y": y, "y.unwritten": unwritten, "convStates": states}
 
 
 def _is_given(tensor: Array | None) -> TypeGuard[Array]:
@@ -103,6 +103,8 @@ def _convolve(
     for (span, line), offset in zip(sequences, offsets, strict=True):
         if line is None or span.start == span.stop:
             continue
+        if line in inputs:
+            doubt("cache_indices", "two sequences share a cache line, and the chip runs them in no fixed order")
         history = np.zeros_like(weight[1:]) if offset is None else states[line, offset : offset + len(taps) - 1]
         inputs[line] = np.concatenate([history, flat[span]])
         windows = sliding_window_view(widen(inputs[line]), len(taps), axis=0)

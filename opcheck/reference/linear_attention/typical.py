@@ -25,7 +25,8 @@ def accepted_tokens(
     shape: tuple[int, ...], rng: np.random.Generator, actual_seq_lengths: Array, starts_with_offset: bool = False
 ) -> Array:
     counts = np.resize(actual_seq_lengths[starts_with_offset:], shape)
-    return rng.integers(1, np.maximum(counts, 1), endpoint=True)
+    accepted: Array = rng.integers(1, np.maximum(counts, 1), endpoint=True)
+    return accepted
 
 
 def start_positions(rng: np.random.Generator, tokens: int, B: int, ragged: bool, speculates: bool) -> Array:

@@ -55,7 +55,7 @@ def sparse_indices(
 
 
 def same_as_key(shape: tuple[int, ...], key: Array) -> Array:
-    return key.take(np.arange(shape[-1]), axis=-1, mode="wrap")
+    return np.resize(key, shape)
 
 
 def quantised_cache(shape: tuple[int, ...], rng: np.random.Generator, query: Array, cache_dtype: str) -> Array:
