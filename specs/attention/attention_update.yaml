@@ -89,7 +89,7 @@ rules:
     when: update_type == 0
     require: not present(lseOut)
     message: lseOut is given, but update_type 0 takes none
-    suggest: {update_type: 1}
+    hint: pass a null lseOut, or set update_type to 1
     says: [lseOut should be null]
     fails: {example: aclnn, with: {lseOut: "f32[6]"}}
 
