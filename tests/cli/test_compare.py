@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from opcheck.tensors.arrays import round_to, widen
+from opcheck.tensors.marks import Marks, attach
 from opcheck.tensors.write import write_tensors
 
 Y = round_to(np.random.default_rng(0).normal(size=(4, 40)), "bfloat16")
@@ -14,11 +15,12 @@ Q = np.arange(8, dtype=np.int8)
 @pytest.fixture(autouse=True)
 def kernel_output(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    write_tensors(Path("expected"), {"y": Y, "q": Q}, standards={"q": "quant"})
+    write_tensors(Path("expected"), {"y": Y, "q": attach(Q.copy(), Marks("quant"))})
     for folder in ("out", "none", "half"):
         Path(folder).mkdir()
     Y.tofile("out/y.bin")
-    (Q + 1).tofile("out/q.bin")
+    (Q + (Q == 3)).tofile("out/q.bin")
+    (Q + 1).tofile("up.bin")
     Y[:3].tofile("short.bin")
     np.save("half/y.npy", widen(round_to(widen(Y) * 1.005, "bfloat16")))
     np.save("turned.npy", widen(Y).T)
@@ -30,12 +32,14 @@ def kernel_output(tmp_path, monkeypatch):
     ("words", "status", "said"),
     [
         ("out expected", 0, "2 of 2 tensors passed"),
-        ("out expected --dtype bf16", 0, "int8[8] passes quant"),
+        ("out expected --dtype bf16", 0, "int8[8] passes scaled"),
+        ("up.bin expected/q.npy", 1, "share off by 1"),
+        ("up.bin expected/q.npy --standard quant", 0, "passes quant"),
         ("all.npz expected", 0, "2 of 2 tensors passed"),
-        ("out expected --standard exact", 1, "--standard quant allows"),
+        ("out expected --standard exact", 1, "pass --standard quant"),
         ("half expected", 1, "q: the actual side has no tensor of this name"),
         ("expected half", 1, "q: the expected side has no tensor of this name"),
-        ("half/y.npy expected", 0, "bfloat16[4,40] passes mixed"),
+        ("half/y.npy expected", 0, "bfloat16[4,40] passes scaled"),
         ("half/y.npy golden.npy", 1, "pass --dtype bfloat16"),
         ("half/y.npy golden.npy --dtype bf16", 0, "passes"),
         ("half/y.npy golden.npy --dtype bf16 --cap 1e-4", 1, "must be <= 0.0001"),
