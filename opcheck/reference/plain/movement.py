@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from opcheck.reference.base import Array, Outputs
@@ -37,3 +39,17 @@ def gather(x: Array, indices: Array, along: int, batch_axes: int, keeps_axis: bo
     for b in np.ndindex(x.shape[:batch_axes]):
         y[b] = np.take(x[b], indices[b], along - batch_axes)
     return {"y": y}
+
+
+def repeat_interleave(x: Array, repeats: Array, axis: int | None, counts_up: bool) -> Outputs:
+    slices = np.arange(x.size, dtype=x.dtype) if counts_up else x
+    return {"y": np.repeat(slices, repeats.ravel(), axis)}
+
+
+def typical_repeats(shape: tuple[int, ...], rng: np.random.Generator, slices: int, output_size: int | None) -> Array:
+    count = math.prod(shape)
+    if output_size is None or not slices:
+        return rng.integers(count == 1, 4, shape)
+    if count == 1:
+        return np.full(shape, output_size // slices)
+    return rng.multinomial(output_size, np.full(count, 1 / count))
