@@ -104,16 +104,24 @@ def _overloads(spec: Spec, name: str) -> Sequence[Api]:
     raise InputError(f"{parsed.base} has no overload {quoted(parsed.overload)}{forms}")
 
 
-def _misfits(spec: Spec, api: Api, arguments: Mapping[str, Any]) -> tuple[int, int]:
-    """How many arguments the overload has no place for, and how many are a list for a tensor or the reverse."""
+def _misfits(spec: Spec, api: Api, arguments: Mapping[str, Any]) -> tuple[int, int, int]:
+    """Counts the arguments that have no place, those that are a list for a tensor or the reverse, and those lacking."""
     homeless = wrong_kind = 0
+    lacking = _required(api)
     for key, value in spread_out(api, arguments).items():
         place = find_place(spec, str(key), api)
+        lacking -= {place.parameter} if place else set()
         if place is None or not (place.owner is api or _is_derived_from_inputs(api, place.argument)):
             homeless += 1
         elif place.owner and isinstance(place.declared, Input) and place.declared.has_values:
             wrong_kind += is_literal(value) == (api.parameters[place.parameter].type == "Tensor")
-    return homeless, wrong_kind
+    return homeless, wrong_kind, len(lacking)
+
+
+def _required(api: Api) -> set[str]:
+    """The parameters that pass an input which the operator can't do without."""
+    inputs = ((name, api.declared[name]) for name in api.passes)
+    return {name for name, declared in inputs if isinstance(declared, Input) and not declared.optional}
 
 
 def _is_derived_from_inputs(api: Api, argument: str) -> bool:
@@ -144,6 +152,12 @@ def _takes_all_written(api: Api) -> bool:
 def by_name(spec: Spec, name: str, positional: Sequence[Any], keywords: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     """A call's arguments as one mapping. A name that is repeated makes a tensor list."""
     overloads = _overloads(spec, name)
+    keywords = list(keywords)
+    if positional and len(overloads) > 1:  # those that would lack an input come last
+        named = {key for key, _ in keywords}
+        overloads = sorted(
+            overloads, key=lambda api: bool(_required(api) - {*[*api.parameters][: len(positional)], *named})
+        )
     arguments = _positional_by_name(spec, overloads, positional) if positional else {}
     repeated: dict[str, list[Any]] = {}
     for key, value in keywords:

@@ -31,7 +31,7 @@ inputs:
 
 outputs:
   out: {}
-  final_state: {dtype: TState, shape: [B, Nv, Dv, Dk]}
+  final_state: {dtype: TState, shape: [B, Nv, Dv, Dk], rounded_to: bfloat16} # the factors of each product are
 
 rules:
   not-empty: {fails: {actual_seq_lengths: "i32[0]", initial_state: "bf16[0,4,8,16]"}}

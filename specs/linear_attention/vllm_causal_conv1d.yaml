@@ -24,7 +24,7 @@ inputs:
   x: {}
   weight: {}
   bias: {}
-  convStates: {}
+  convStates: {in_place: true}
   queryStartLoc: {dtype: [int32, int64]}
   cacheIndices:
     doc: Each sequence's line of convStates; without it, its own number. Of a table, only the first column is read.
@@ -42,10 +42,6 @@ attrs:
   padSlotId: {type: int, default: -1, doc: A sequence with this cache index is skipped.}
   runMode: {type: int, default: 0, choices: [0, 1], words: {prefill: 0, decode: 1}, says: [runMode only supports 0/1]}
 
-outputs:
-  y: {}
-  convStates: {dtype: TX, shape: convStates.shape}
-
 rules:
   speculation-only-in-decode:
     when: not decodes
@@ -56,10 +52,11 @@ rules:
 
 apis:
   torch.ops._C_ascend.npu_causal_conv1d_custom:
+    # It writes to output and conv_state, though the schema that it registers marks neither.
     signature: >-
-      (Tensor(a!) output, Tensor x, Tensor weight, Tensor conv_state, Tensor? bias_opt, Tensor? query_start_loc_opt,
-      Tensor? cache_indices_opt, Tensor? initial_state_mode_opt, Tensor? num_accepted_tokens_opt, int activation_mode,
-      int pad_slot_id, int run_mode) -> (Tensor output)
+      (Tensor(a!) output, Tensor x, Tensor weight, Tensor(b!) conv_state, Tensor? bias_opt,
+      Tensor? query_start_loc_opt, Tensor? cache_indices_opt, Tensor? initial_state_mode_opt,
+      Tensor? num_accepted_tokens_opt, int activation_mode, int pad_slot_id, int run_mode) -> (Tensor output)
     with:
       convStates: conv_state
       bias: bias_opt

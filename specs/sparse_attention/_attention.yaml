@@ -9,8 +9,11 @@ let:
   powers_of_two: (1, 2, 4, 8, 16, 32, 64, 128)
   # In BSND, Atlas A2 and A3 let sequences of no tokens through.
   needs_queries: level == 'torch' or packed or surely(B * N == 0)
+  score_size: max(abs(scale_value) * 24, 0.01) # the spread of the scores of a standard normal query and key, for `gen`
 
 inputs:
+  query:
+    typical: {spread: [0.5 / score_size, 4 / score_size]} # from nearly flat attention to a few keys that take all
   sparse_indices:
     doc: >-
       The positions within its sequence that each query attends to, in units of sparse_block_size; -1 ends a row.

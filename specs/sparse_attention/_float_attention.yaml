@@ -18,6 +18,7 @@ inputs:
       - {when: paged, is: [blocks, block_size, Nk, D]}
       - {when: packed_keys, is: [Tk, Nk, D]}
       - is: [B, Sk, Nk, D]
+    typical: {spread: 1}
     says: [kvDimNum must be 4, dtype of key must be]
   value:
     doc: The same cache as key. Up to a sparse_block_size of 4, the chip reads key in its place.
@@ -35,6 +36,7 @@ inputs:
       - {when: packed, is: [Tq, N, Dr]}
       - is: [B, S, N, Dr]
     optional: true
+    typical: {spread: [0.5 / score_size, 4 / score_size]}
     says: [dtype of query_rope must be, The dimensions of query and query_rope should be equal]
   key_rope:
     dtype: T
@@ -43,6 +45,7 @@ inputs:
       - {when: packed_keys, is: [Tk, Nk, Dr]}
       - is: [B, Sk, Nk, Dr]
     optional: true
+    typical: {spread: 1}
     says: [dtype of key_rope must be]
 
 attrs:

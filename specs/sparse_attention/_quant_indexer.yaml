@@ -39,6 +39,11 @@ attrs:
   pre_tokens: {}
   next_tokens: {}
 
+outputs:
+  sparse_indices:
+    # The products of int8 pass through float16, and the scores of 8-bit floats are ranked as bfloat16.
+    rounded_to: float16 if T == int8 else bfloat16
+
 rules:
   one-key-head: {fails: {key: "i8[2,24,2,128]", key_dequant_scale: "f16[2,24,2]"}}
   head-of-128: {fails: {query: "i8[2,3,64,64]", key: "i8[2,24,1,64]"}}

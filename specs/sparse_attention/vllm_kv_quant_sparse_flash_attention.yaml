@@ -21,10 +21,12 @@ outputs:
     doc: Each head's largest score. Empty without return_softmax_lse.
     dtype: float32
     shape: statistics_shape if return_softmax_lse else (0,)
+    rounded_to: T # the dequantised keys are
   softmax_sum:
     doc: Each head's sum of exp(score - softmax_max). Empty without return_softmax_lse.
     dtype: float32
     shape: statistics_shape if return_softmax_lse else (0,)
+    rounded_to: T # the dequantised keys are
 
 rules:
   value-not-empty:

@@ -14,6 +14,10 @@ dtypes:
   - {T: bfloat16, TWeights: bfloat16}
   - {T: [float16, bfloat16], TWeights: float32, socs: [ascend910b, ascend910_93]}
 
+outputs:
+  sparse_indices: &ranked {rounded_to: [{socs: [ascend950], is: bfloat16}]}
+  sparse_values: *ranked
+
 rules:
   queries-not-empty: {fails: {query: "f16[2,0,64,128]", weights: "f16[2,0,64]"}}
   documented-not-empty: null

@@ -31,5 +31,6 @@ def attention_update(lse: list[Array], go: list[Array], update_type: int) -> Out
         "output": output,
         "output.unwritten": no_key[:, None],
         "lse_m": np.where(no_lse, 0, peak + np.log(total)),
+        "lse_m.scale": 1.0,  # a logarithm near 0 is no more exact than any other
         "lse_m.unwritten": no_lse,
     }

@@ -110,8 +110,13 @@ def _attend(
     if not with_statistics:
         return outputs | {"softmax_max": np.empty(0), "softmax_sum": np.empty(0)}
     peak, total = (np.expand_dims(each.reshape(query.shape[:-1]), -3) for each in (peak, total))
-    # For a query with no key, the chip's maximum is 0 or a huge negative number, by the path that it took.
-    return outputs | {"softmax_max": peak, "softmax_max.unwritten": total == 0, "softmax_sum": total}
+    return outputs | {
+        "softmax_max": peak,
+        "softmax_max.scale": 1.0,  # it goes into exp, so one near 0 need be no more exact than any other
+        # For a query with no key, it is 0 or a huge negative number, by the path that the chip took.
+        "softmax_max.unwritten": total == 0,
+        "softmax_sum": total,
+    }
 
 
 def _positions(row: int, indices: Array, seen: int, block_size: int) -> Array:

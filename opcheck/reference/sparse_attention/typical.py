@@ -59,13 +59,13 @@ def same_as_key(shape: tuple[int, ...], key: Array) -> Array:
 
 
 def quantised_cache(shape: tuple[int, ...], rng: np.random.Generator, query: Array, cache_dtype: str) -> Array:
-    """Entries whose features, once scaled, lie between -1 and 1."""
+    """Entries whose features, once scaled, have a spread of about 1."""
 
     def uniform(low: float, high: float, size: int) -> Array:
         return rng.random((*shape[:-1], size), np.float32) * (high - low) + low
 
     latent = round_to(uniform(-127, 127, LATENT), cache_dtype)
-    return pack_entries(latent, uniform(-1, 1, ROTARY).astype(query.dtype), uniform(0.25 / 128, 1 / 128, TILES))
+    return pack_entries(latent, uniform(-2, 2, ROTARY).astype(query.dtype), uniform(0.5 / 128, 3 / 128, TILES))
 
 
 def _shared_out(total: int, least: Array, rng: np.random.Generator) -> Array:
