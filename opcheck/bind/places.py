@@ -153,11 +153,8 @@ def by_name(spec: Spec, name: str, positional: Sequence[Any], keywords: Iterable
     """A call's arguments as one mapping. A name that is repeated makes a tensor list."""
     overloads = _overloads(spec, name)
     keywords = list(keywords)
-    if positional and len(overloads) > 1:  # those that would lack an input come last
-        named = {key for key, _ in keywords}
-        overloads = sorted(
-            overloads, key=lambda api: bool(_required(api) - {*[*api.parameters][: len(positional)], *named})
-        )
+    if positional and len(overloads) > 1:
+        overloads = sorted(overloads, key=lambda api: _lacks_input(api, len(positional), dict(keywords)))
     arguments = _positional_by_name(spec, overloads, positional) if positional else {}
     repeated: dict[str, list[Any]] = {}
     for key, value in keywords:
@@ -168,6 +165,10 @@ def by_name(spec: Spec, name: str, positional: Sequence[Any], keywords: Iterable
         else:
             raise InputError(f"{key} is given twice, and is not a tensor list")
     return arguments | repeated
+
+
+def _lacks_input(api: Api, positional: int, keywords: Mapping[str, Any]) -> bool:
+    return not _required(api) <= {*[*api.parameters][:positional], *keywords}
 
 
 def _takes_list(spec: Spec, key: str, api: Api | None) -> bool:
