@@ -4,7 +4,7 @@ sizes: {D: features in a head, entry: bytes in a cache entry}
 drift:
   key_quant_mode: The def file requires it, but also gives this value.
   value_quant_mode: The def file requires it, but also gives this value.
-  dtypes: The two scale inputs are never read, so their dtype is free; and tiling holds value to key's dtype.
+  dtypes: Tiling holds value to key's dtype.
 
 let:
   cache_dtype: TCache
@@ -30,8 +30,8 @@ inputs:
     typical: {make: opcheck.reference.sparse_attention.typical:same_as_key}
     says: [dtype of value must be]
   sparse_indices: {}
-  key_dequant_scale: {doc: Never read; the scales are in key., optional: true}
-  value_dequant_scale: {doc: Never read., optional: true}
+  key_dequant_scale: {doc: Never read; the scales are in key., dtype: float32, optional: true}
+  value_dequant_scale: {doc: Never read., dtype: float32, optional: true}
   block_table: {}
   actual_seq_lengths_query: {}
   actual_seq_lengths_kv: {}
