@@ -126,6 +126,7 @@ rules:
         says: [must be >= width-1, must be >= K-1, state_len >= kernelWidth-1]
         fails: {conv_states: "bf16[4,2,64]"}
       enough-lines:
+        after: [packed-needs-starts]
         require: lines >= least_lines
         message: "the cache has {lines} lines, but this call needs {least_lines}"
         hint: give the cache a line for each sequence

@@ -74,7 +74,7 @@ rules:
         hint: use ChunkGatedDeltaRule for a prefill
       few-tokens:
         after: [not-empty, few-steps]
-        when: not surely(sum(step_counts) < T)
+        when: not surely(known(sum(step_counts))) # else few-steps decides, and further tokens are padding
         require: T <= most_steps * B
         message: "{T} tokens are too many for {B} sequences, as the kernel has room for {most_steps} of each"
         hint: use ChunkGatedDeltaRule for a prefill

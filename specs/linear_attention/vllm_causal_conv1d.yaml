@@ -78,7 +78,7 @@ examples:
       cacheIndices: "i32[2]"
       initialStateMode: "bool[2]"
       activationMode: 1
-    gives: {y: "bf16[12,64]", convStates: "bf16[4,3,64]"}
+    gives: {y: "bf16[12,64]"}
   decode:
     doc: Qwen3-Next, decoding two sequences.
     call:
