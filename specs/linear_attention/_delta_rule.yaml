@@ -52,7 +52,7 @@ rules:
 
   needs-scale:
     when: level == 'torch'
-    require: present(scale)
+    require: present(scale) or scale_value != 1 # a call may give it under the def file's name
     message: scale is missing; its default of None is refused
     hint: pass scale, usually 1 / sqrt(Dk)
     says: [scale cannot be empty]

@@ -52,8 +52,8 @@ inputs:
     dtype: int32
     shape: [B]
     optional: true
-    contents: [{when: not bounds_k, range: [1, V]}]
-    typical: {range: [1, "min(V, 100)"]}
+    contents: [{when: not bounds_k and V != 0, range: [1, V]}]
+    typical: {range: [1, "min(max(V, 1), 100)"]}
     says: [Tensor k not implemented for, but got k with sizes, expected k.size(0) is equal to, "k.shape[0] should be equal to"]
   logits:
     doc: The logits before sorting, with which the kernel is faster.

@@ -23,6 +23,10 @@ def test_every_sampled_call_runs_and_gives_the_inferred_shapes(op):
     for call, _ in sample(spec, 40).calls:
         execution = generate(Checker(CATALOGUE), call).execution
         inferred = by_file_name({name: output for name, output in execution.report.outputs.items() if output})
+        written = {
+            name: call.arguments[name] for name in spec.results.keys() - spec.outputs.keys() if name in call.arguments
+        }
+        inferred |= {name: (tensor.dtype, tensor.shape) for name, tensor in written.items()}
         for name, array in by_file_name(execution.outputs).items():
             dtype, shape = inferred[name.partition(".rank")[0]]
             assert (dtype_of(array), array.shape) == (dtype, shape), command_line(spec, call)
