@@ -9,7 +9,7 @@ import numpy as np
 from opcheck.reference.base import Array, Outputs
 from opcheck.tensors.arrays import widen
 
-_ROWS_AT_ONCE: Final = 512  # they stay in the processor's cache
+_ROWS_AT_ONCE: Final = 256  # they stay in the processor's cache
 
 
 def attention_update(lse: list[Array], go: list[Array], update_type: int) -> Outputs:
@@ -20,12 +20,12 @@ def attention_update(lse: list[Array], go: list[Array], update_type: int) -> Out
     no_key = peak == -np.inf
     weights = np.exp(parts - np.where(no_key, 0, peak))
     total = np.where(no_key, 1, weights.sum(axis=0))
-    output = np.zeros(go[0].shape, widen(go[0][:0]).dtype)
-    shares = (weights / total).astype(output.dtype)
+    output = np.empty(go[0].shape, widen(go[0][:0]).dtype)
+    shares = (weights / total).T.astype(output.dtype, order="C")
     for start in range(0, len(output), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
-        for share, part in zip(shares, go, strict=True):
-            output[rows] += share[rows, None] * widen(part[rows])
+        values = widen(np.stack([part[rows] for part in go], axis=1))
+        np.matmul(shares[rows, None], values, out=output[rows, None])
     no_lse = no_key | (update_type == 0)
     return {
         "output": output,
