@@ -115,9 +115,18 @@ def attend(
 
 
 def gradients(
-    scores: Scores, value: Array, saved: Attended, dy: Array, kept: Array | None = None, keep_prob: float = 1.0
+    scores: Scores,
+    value: Array,
+    saved: Attended,
+    dy: Array,
+    kept: Array | None = None,
+    keep_prob: float = 1.0,
+    term: Callable[[Array], Array] = np.asarray,
 ) -> tuple[Array, Array, Array]:
-    """Those of the scaled query, the key and the value, where `saved.out` is weigh_values' output / keep_prob."""
+    """Those of the scaled query, the key and the value, where `saved.out` is weigh_values' output / keep_prob.
+
+    With np.square for `term`, each is the sum of its terms' squares instead.
+    """
     dq, dk, dv = (np.zeros(x.shape, dy.dtype) for x in (scores.query, scores.key, value))
     grouped, blind = scores.grouped, saved.total == 0
     largest = np.where(blind, 0, saved.largest)
@@ -138,9 +147,9 @@ def gradients(
                 ds *= own_kept
             ds -= grouped(mean_dp)[groups, :, rows]
             ds *= weights
-            grouped(dq)[groups, :, rows] = _group_matmul(ds, scores.key[groups, keys])
-            dk[groups, keys] += _sum_over_rows(ds, grouped(scores.query)[groups, :, rows])
-            dv[groups, keys] += _sum_over_rows(weights if own_kept is None else weights * own_kept, own_dy)
+            grouped(dq)[groups, :, rows] = _group_matmul(term(ds), term(scores.key[groups, keys]))
+            dk[groups, keys] += _sum_over_rows(term(ds), term(grouped(scores.query)[groups, :, rows]))
+            dv[groups, keys] += _sum_over_rows(term(weights if own_kept is None else weights * own_kept), term(own_dy))
 
     # The tiles of one key head add to the same gradients, so one thread takes them all.
     in_parallel(add_tiles, [list(tiles) for _, tiles in groupby(scores.tiles(), key=lambda tile: tile[0])])

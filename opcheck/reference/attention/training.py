@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from opcheck.reference.attention.core import Attended, gradients, weigh_values
 from opcheck.reference.attention.layouts import from_bnsd, is_packed, rows_in_layout
 from opcheck.reference.attention.sequences import Span
 from opcheck.reference.attention.training_call import TrainingCall
-from opcheck.reference.base import Array, Outputs, doubt, scale_of_short_rows
+from opcheck.reference.base import FEW, Array, Outputs, doubt, scale_of_short_rows
 
 COPIES = 8
 """Each statistic is stored this many times over, to fill one of the chip's blocks of 32 bytes."""
@@ -71,26 +72,33 @@ def flash_attention_score_grad(compressed_pse: bool, by_torch: bool, on_950: boo
     dq, dk = np.zeros((*query_shape, channels), call.dtype), np.zeros((*key_shape, channels), call.dtype)
     dv = np.zeros((*key_shape, value_size), call.dtype)
     dsink = None if call.sink is None else np.zeros(call.head_num, call.dtype)
+    squares = [np.zeros_like(x) for x in (dq, dk, dv)] if min(head_size, value_size) < FEW else []
 
     for rows, keys, scores, value, kept in call.sequences():
         dy, out = (
             rows.of(call.query_heads(arguments[name])).astype(call.dtype, order="C") for name in ("dy", "attention_in")
         )
         largest, total = (_statistic_of(rows, x, arguments["softmax_in_layout"])[..., :1] for x in statistics)
-        own = gradients(scores, value, Attended(out, largest, total), dy, kept, call.keep_prob)
-        rows.of(dq)[...], keys.of(dk)[...], keys.of(dv)[...] = own
+        sums = partial(gradients, scores, value, Attended(out, largest, total), dy, kept, call.keep_prob)
+        rows.of(dq)[...], keys.of(dk)[...], keys.of(dv)[...] = sums()
+        if squares:
+            rows.of(squares[0])[...], keys.of(squares[1])[...], keys.of(squares[2])[...] = sums(np.square)
         if call.sink is not None:
             sink_weight = np.exp(call.sink.reshape(-1, 1, 1) - largest) / total
             dsink -= (sink_weight * dy * out).sum(axis=(1, 2))
 
-    dq *= call.scale_value
-    results = {"dq": dq[..., :head_size], "dk": dk[..., :head_size], "dv": dv}
-    if call.query_rope is not None:
-        results |= {"dq_rope": dq[..., head_size:], "dk_rope": dk[..., head_size:]}
+    def by_name(dq: Array, dk: Array, dv: Array) -> dict[str, Array]:
+        dq *= call.scale_value
+        parts = {"dq": dq[..., :head_size], "dk": dk[..., :head_size], "dv": dv}
+        if call.query_rope is not None:
+            parts |= {"dq_rope": dq[..., head_size:], "dk_rope": dk[..., head_size:]}
+        return {name: from_bnsd(x, call.input_layout) for name, x in parts.items()}
+
+    outputs = by_name(dq, dk, dv)
     dpse = None if call.pse_shift is None else np.zeros(call.pse_shift.shape, np.float32)
-    outputs = {name: from_bnsd(x, call.input_layout) for name, x in results.items()}
     floors = _floors(call, arguments["dy"], value_size)
-    marks = {f"{name}.scale": scale_of_short_rows(x, x.shape[-1]) or floors[name] for name, x in results.items()}
+    terms = by_name(*map(np.sqrt, squares)) if squares else dict.fromkeys(outputs, np.zeros(()))
+    marks = {f"{name}.scale": np.fmax(np.abs(size), floors[name]) for name, size in terms.items()}
     return outputs | marks | {"dpse": dpse, "dpse.unwritten": True, "dsink": dsink}
 
 
@@ -101,9 +109,10 @@ def _floors(call: TrainingCall, dy: Array, value_size: int) -> dict[str, float]:
         sample = x.flat[:: x.size // _SAMPLE | 1].astype(np.float64)
         return float(np.sqrt(np.mean(np.square(sample[np.isfinite(sample)])))) if x.size else 0.0
 
-    of_dv = size(dy) / 256
+    of_dv = size(dy) / 64
     of_scores = of_dv * size(call.value) * math.sqrt(value_size) * abs(call.scale_value)
-    of_dq, of_dk = of_scores * size(call.key), of_scores * size(call.query)
+    rows_per_key = max(call.query.size / max(call.key.size, 1), 1)  # each adds its own noise
+    of_dq, of_dk = of_scores * size(call.key), of_scores * size(call.query) * math.sqrt(rows_per_key)
     return {"dq": of_dq, "dq_rope": of_dq, "dk": of_dk, "dk_rope": of_dk, "dv": of_dv}
 
 
