@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
+from opcheck.aten.names import JIT, RESULT, TABLE_RULES, overload_in
 from opcheck.bind.arguments import make_call
 from opcheck.bind.settings import in_this_environment
 from opcheck.check.chips import ByChips, judge_on_chips
@@ -62,6 +63,10 @@ class Checker(NamedTuple):
     ) -> Call:
         """The call of an operator or of an API. Raises `InputError`."""
         keywords = list(keywords)
+        if overload := self.aten_overload(name, [key for key, _ in keywords]):
+            from opcheck.aten.binding import bind_overload
+
+            return bind_overload(self.catalogue, overload, positional, keywords, self.target)
 
         def attempt(spec: Spec) -> Call:
             arguments = named_arguments(spec, name, positional, keywords)
@@ -69,9 +74,27 @@ class Checker(NamedTuple):
 
         return self.follow(name, attempt)
 
+    def aten_overload(self, name: str, keywords: Collection[str] = ()) -> str | None:
+        """The overload, if a call is for the table to route. A spec may have one among its own APIs, as `torch.mm`."""
+        overload = overload_in(name)
+        if overload is None or JIT in keywords or RESULT in keywords:
+            return overload
+        return None if any(spec.find_api(name) for spec in self.catalogue.all_for(name)) else overload
+
+    def from_table(self, name: str) -> Spec | None:
+        """The light spec of an aten overload or an aclnn function."""
+        if overload_in(name) is None and name[:5].lower() != "aclnn":
+            return None
+        from opcheck.aten.specs import table_spec
+
+        return table_spec(name)
+
+    def _only_spec(self, name: str) -> Spec:
+        return self.catalogue.get(name) or self.from_table(name) or self.catalogue.find(name)
+
     def follow(self, name: str, attempt: Callable[[Spec], T]) -> T:
         """What `attempt` makes of the operator that a call goes to. A function may lead to one of several."""
-        specs = self.catalogue.all_for(name) or [self.catalogue.find(name)]
+        specs = self.catalogue.all_for(name) or [self._only_spec(name)]
         refusals: list[InputError] = []
         for spec in specs:
             try:
@@ -90,10 +113,10 @@ class Checker(NamedTuple):
         if len(self.catalogue.all_for(name)) > 1:
             with suppress(NotCovered):
                 return self.spec_of(self.bind(name, partial=True))
-        return self.catalogue.find(name)
+        return self._only_spec(name)
 
     def spec_of(self, call: Call) -> Spec:
-        return self.catalogue.operators.get(call.op) or self.catalogue.find(call.op)
+        return self.catalogue.operators.get(call.op) or self.from_table(call.op) or self.catalogue.find(call.op)
 
     def judge(self, call: Call) -> ByChips:
         """The faults alone, which is cheaper than a report: no words are built, and no fixes sought."""
@@ -136,9 +159,11 @@ class Checker(NamedTuple):
         if not self.ignore:
             return
         catalogue, known = self.catalogue, set(_RULES_OF_EVERY_SPEC)
-        specs = (
-            iter(catalogue.all_for(name) or [catalogue.find(name)]) if name else map(catalogue.find, catalogue.names())
-        )
+        if name is None or overload_in(name) is not None:  # an overload may lead to any operator
+            known.update(TABLE_RULES)
+            specs: Iterator[Spec] = map(catalogue.find, catalogue.names())
+        else:
+            specs = iter(catalogue.all_for(name) or [self._only_spec(name)])
         for rule in self.ignore:
             while rule not in known:
                 if (spec := next(specs, None)) is None:

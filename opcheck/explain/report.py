@@ -49,6 +49,8 @@ def examine(spec: Spec, call: Call, ignore: Collection[str] = ()) -> tuple[Repor
     coverage: Coverage = (
         "signature" if spec.signature_only else "partial" if is_partial or assumes or expected else "full"
     )
+    if spec.from_table:
+        coverage = "partial" if is_partial or assumes else "dtype-and-rank"
     dims = {
         name: size if type(size) is int else plain_size(size)
         for name in spec.sizes

@@ -11,6 +11,7 @@ from typing import Any, Final
 
 import orjson
 
+from opcheck.aten.names import overload_in
 from opcheck.bind.arguments import make_call
 from opcheck.checker import Checker
 from opcheck.explain.targets import notes_on_chip
@@ -117,10 +118,12 @@ def _read(data: tuple[Any, ...], checker: Checker) -> Reading:
     op, soc, cann, inputs, attrs = data
     if not isinstance(op, str) or not op:
         return bad_call("", f"the call names no operator; {_FORM}")
+    if overload_in(op) is not None and (reading := _read_aten(data, checker)):
+        return reading
     spec = checker.catalogue.get(op)
     if spec is None:
         try:
-            spec = checker.catalogue.find(op)
+            spec = checker.find(op)
         except InputError as error:
             return Verdict(Report(op, None, "none", (Diagnostic("error", UNKNOWN_OP, (), str(error)),)))
     inputs, attrs = {} if inputs is None else inputs, {} if attrs is None else attrs
@@ -139,6 +142,23 @@ def _read(data: tuple[Any, ...], checker: Checker) -> Reading:
         raise
     except InputError as error:
         return bad_call(spec.name, str(error))
+
+
+def _read_aten(data: tuple[Any, ...], checker: Checker) -> Reading | None:
+    """None unless the call is for the table of plain operators to route."""
+    op, soc, cann, *sections = data
+    if not all(section is None or type(section) is dict for section in sections):
+        return bad_call(op, '"inputs" and "attrs" each map names to values')
+    keywords = [pair for section in sections for pair in (section or {}).items()]
+    if not checker.aten_overload(op, dict(keywords)):
+        return None
+    try:
+        call = checker._replace(target=_target(str(soc or ""), str(cann or ""), checker.target)).bind(op, (), keywords)
+    except NotCovered:
+        raise
+    except InputError as error:
+        return bad_call(op, str(error))
+    return Recorded(checker.spec_of(call), call)
 
 
 @lru_cache(maxsize=256)

@@ -11,7 +11,7 @@ from opcheck.model.dtype import BITS
 from opcheck.model.tensor import ND, TensorType
 
 Severity: TypeAlias = Literal["error", "warning", "note"]
-Coverage: TypeAlias = Literal["full", "partial", "signature", "none"]
+Coverage: TypeAlias = Literal["full", "partial", "signature", "dtype-and-rank", "none"]
 Fix: TypeAlias = Mapping[str, Any]
 """New values for some arguments of a call, as `Call.changed` takes them."""
 

@@ -23,6 +23,7 @@ _VERDICTS: Final = {
     "full": "valid",
     "partial": "no error found, but not fully checked",
     "signature": "names and dtypes fit; shapes are not checked",
+    "dtype-and-rank": "dtype and rank checked",
     "none": "not checked",
 }
 _MAX_ASSUMPTIONS: Final = 8

@@ -96,6 +96,8 @@ class Spec:
     """In what `at` gives, the spec that it was cut from."""
     lacking: tuple[str, ...] = ()
     """In what `at` gives, the arguments that the target does not have."""
+    from_table: bool = False
+    """Whether it was made from the table of plain operators, and so knows only dtypes and ranks."""
 
     def at(self, target: Target) -> Spec:
         """The contract on one target: this spec without what applies only elsewhere. Equal ones are one object."""
