@@ -133,24 +133,28 @@ def _hand_over(full: Spec, step: Step, route: Route, given: Mapping[str, Any], t
     return make_call(full, arguments, name=step.function, target=target)
 
 
-def overload_for(operator: str, positional: Sequence[Any], keywords: Mapping[str, Any]) -> str | None:
-    """The overload that a recorded call of `torch.OPERATOR` fits. Its tensors are `TensorType`s."""
+def overload_for(
+    operator: str, positional: Sequence[Any], keywords: Mapping[str, Any]
+) -> tuple[str, dict[str, Any]] | None:
+    """The overload that a recorded call of `torch.OPERATOR` fits, and its arguments by name."""
     overloads = built_in_overloads()
-    candidates = overloads.of_operator(operator)
-    routes = {name: overloads.route(name) for name in candidates}
-    fitting = (name for name, route in routes.items() if route and _fits(route, positional, keywords))
-    if any(routes.values()):
-        return next(fitting, None)
-    return candidates[0] if candidates and candidates[0] in overloads.fallbacks else None
+    routes = {name: overloads.route(name) for name in overloads.of_operator(operator)}
+    for name, route in routes.items():
+        if route and (given := _fitted(route, positional, keywords)) is not None:
+            return name, given
+    return (min(routes), {}) if routes and overloads.fallbacks.issuperset(routes) else None
 
 
-def _fits(route: Route, positional: Sequence[Any], keywords: Mapping[str, Any]) -> bool:
+def _fitted(route: Route, positional: Sequence[Any], keywords: Mapping[str, Any]) -> dict[str, Any] | None:
+    """None unless tensors stand where the overload has tensors, and nowhere else."""
     order = [name for name, each in route.parameters.items() if not each.is_keyword_only]
-    given = {**dict(zip(order, positional, strict=False)), **keywords}
+    given = dict(zip(order, positional, strict=False))
+    for key, value in keywords.items():  # PyTorch's docs call `self` `input`
+        given["self" if key == "input" and key not in route.parameters else key] = value
     if len(positional) > len(order) or not given.keys() <= {*route.parameters, *_SAY_NOTHING}:
-        return False
+        return None
     for name, each in route.parameters.items():
         has_tensor = bool(members_of(given.get(name)))
         if has_tensor != (each.type in TENSOR_TYPES) and (has_tensor or (each.is_required and not each.is_written)):
-            return False
-    return True
+            return None
+    return given if any(map(members_of, given.values())) else None

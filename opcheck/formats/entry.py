@@ -114,7 +114,8 @@ def find_spec(checker: Checker, name: str) -> Spec | None:
 
 def read_with_spec(checker: Checker, name: str, read: Callable[[Spec], Reading], *, is_kernel: bool = False) -> Reading:
     """What `read` makes of a call, with the spec of the operator that `name` leads to."""
-    if (spec := (find_kernel if is_kernel else find_spec)(checker, name)) is None:
+    spec = find_kernel(checker, name) if is_kernel else find_spec(checker, name) or checker.from_table(name)
+    if spec is None:
         return not_in_catalogue(name, checker.target.soc)
     try:
         return checker.follow(name, read)

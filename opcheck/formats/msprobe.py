@@ -28,6 +28,7 @@ from opcheck.formats.entry import (
     not_in_catalogue,
 )
 from opcheck.formats.framework import NUMPY_KEYWORDS, Callee, autocast, function_of, number_beside, without_dtype
+from opcheck.formats.plain import plain_call
 from opcheck.formats.sliced import SLICED_HINT, mismatches, unless_sliced
 from opcheck.formats.stored import logical_tensor, shape_from
 from opcheck.formats.text.json_items import entries_of
@@ -117,11 +118,14 @@ def interpret(data: tuple[str, str, bool, Any, Any, Any], checker: Checker) -> R
         name, spec = base, find_spec(checker, base)  # mindspore.ops has functions for the operators themselves
     elif spec and not is_npu and not spec.overloads(name):  # a plain API is not its namesake operator
         spec = None
+    values, keywords = list(map(_value, args or ())), {key: _value(value) for key, value in (kwargs or {}).items()}
     if spec is None:
+        is_pytorchs = kind in _PLAIN_KINDS and not (is_npu or is_mindspore)
+        if is_pytorchs and (plain := plain_call(checker, base, values, keywords)):
+            return plain._replace(has_run=True, excuses=_MAY_BE_MENDED)
         return not_in_catalogue(base if is_npu else f"{kind}.{base}", checker.target.soc)
     if not args and not kwargs:
         return _no_inputs(spec, checker)
-    values, keywords = list(map(_value, args or ())), {key: _value(value) for key, value in (kwargs or {}).items()}
     record = _Record(name, values[::-1] if is_reflected else values, keywords, results, is_mindspore, not is_npu)
     return unless_sliced(checker.follow(name, partial(_function, record, checker)), checker)
 

@@ -33,6 +33,7 @@ from opcheck.formats.entry import (
 )
 from opcheck.formats.framework import NUMPY_KEYWORDS, function_of, number_beside
 from opcheck.formats.kernel import kernel_reading
+from opcheck.formats.plain import plain_call
 from opcheck.formats.stored import logical_tensor, shape_from, stored_tensor
 from opcheck.formats.stray_keys import misspelt_dtypes, near_misses, unused
 from opcheck.formats.text.literal import read_literal, repeated_keys
@@ -46,6 +47,7 @@ from opcheck.model.unknown import UNKNOWN
 from opcheck.model.words import counted, listed, quoted, resembled
 from opcheck.spec.api import Api
 from opcheck.spec.contract import OUTPUT_RULE, Spec
+from opcheck.spec.naming import parse_name
 from opcheck.spec.parts import Attribute, Input
 
 _USED: Final = (
@@ -130,6 +132,8 @@ def interpret(
     if not name:
         return bad_call("", "the row names no operator")
     target = checker.target._replace(soc=checker.target.soc or folder_chip)
+    if "api_name" in cells and (plain := _plain_case(name, cells, checker._replace(target=target))):
+        return plain._replace(call=replace(plain.call, remarks=(*plain.call.remarks, *on_columns)))
     reading = read_with_spec(
         checker, name, partial(_case, name, cells, target, checker), is_kernel="api_name" not in cells
     )
@@ -140,8 +144,19 @@ def interpret(
     return reading._replace(call=replace(reading.call, remarks=remarks))
 
 
+def _plain_case(name: str, cells: Cells, checker: Checker) -> Recorded | None:
+    """For a function of PyTorch that no spec has."""
+    called = parse_name(name)
+    if called.namespace != "torch" or checker.catalogue.get(name):
+        return None
+    tensors = _tensors(read_literal(cells, "tensor_view_shapes"), cells, "tensor", is_logical=True)
+    return plain_call(checker, called.base, tensors, _attribute_cell(cells))
+
+
 def _stray_attributes(recorded: Recorded, cells: Cells) -> Iterator[Diagnostic]:
     spec, api = recorded.spec, recorded.spec.apis.get(recorded.call.api)
+    if spec.from_table:
+        return
     given = {str(key): declaration(spec, str(key), api) for key in _attribute_cell(cells)}
     taken = {declared.name for declared in given.values() if declared}
     known = parameters(api) if api else spec.attrs.values()
@@ -230,6 +245,8 @@ def _with_values(tensor: TensorType, values: Any) -> TensorType:
 
 
 def _api_case(spec: Spec, name: str, cells: Cells, target: Target) -> Reading:
+    if spec.from_table:
+        return _table_case(spec, cells, target)
     api = choose_api(spec, name, _attribute_cell(cells))
     if api is None or not (order := parameters(api)):
         raise order_not_known(spec, name)
@@ -257,6 +274,18 @@ def _api_case(spec: Spec, name: str, cells: Cells, target: Target) -> Reading:
         arguments = dict.fromkeys(required, UNKNOWN) | arguments
     outputs = name_returns(spec, api, results)
     return Recorded(spec, recorded_call(spec, api, arguments, outputs, target), outputs)
+
+
+def _table_case(spec: Spec, cells: Cells, target: Target) -> Reading:
+    """The table's spec of an aclnn function has all its tensors as inputs, and no attribute decides anything."""
+    tensors = _tensors(read_literal(cells, "tensor_view_shapes"), cells, "tensor", is_logical=True)
+    if len(tensors) != len(spec.inputs):
+        message = f"the case's {counted(len(tensors), 'tensor')} can't be matched with the arguments of {spec.name}"
+        return not_checked(spec.name, target.soc, message)
+    arguments = {
+        name: as_declared(spec.inputs[name], tensor) for name, tensor in zip(spec.inputs, tensors, strict=True)
+    }
+    return Recorded(spec, make_call(spec, arguments, target=target))
 
 
 def _split(

@@ -8,6 +8,8 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Final
 
+from opcheck.aten.files import FOLDER, FUNCTIONS_FILE, OVERLOADS_FILE
+from opcheck.lint.aten_table import check_table
 from opcheck.lint.examples import check_examples
 from opcheck.lint.expression_types import check_types
 from opcheck.lint.findings import RULES, Finding, LintResult, finding
@@ -50,13 +52,15 @@ def lint_paths(
     wanted = (
         path for path in paths or [BUILT_IN] if not only_specs or path.name[:1] == "_" or _looks_like_a_spec(path)
     )
-    files = dict.fromkeys(file.resolve() for path in wanted for file in _specs_in(path))
+    files = dict.fromkeys(file.resolve() for path in wanted if not _is_the_table(path) for file in _specs_in(path))
     linter = _Linter(execute)
     if against:
         from opcheck.lint.against import SourceTree  # tree-sitter is slow to import
 
         linter.sources = SourceTree(against)
     findings = [each for file in files for each in linter.lint(file)]
+    if any(_is_the_table(path) or FOLDER.is_relative_to(path.resolve()) for path in paths or [BUILT_IN]):
+        findings += map(finding, check_table(FUNCTIONS_FILE, OVERLOADS_FILE))
     findings += linter.sources.findings() if linter.sources else []
     if linter.sources and files and not linter.sources.has_paired:
         message = f"no spec was compared with anything in {listed(against)}"
@@ -67,6 +71,10 @@ def lint_paths(
     findings = [each for each in findings if each.rule not in unwanted]
     # A fault in a shared part is found once for each spec that includes it.
     return LintResult(tuple(sorted(set(findings))), len(files), strict)
+
+
+def _is_the_table(path: Path) -> bool:
+    return path.resolve().is_relative_to(FOLDER)
 
 
 def _specs_in(path: Path) -> list[Path]:
