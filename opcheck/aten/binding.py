@@ -115,7 +115,7 @@ def _hand_over(full: Spec, step: Step, route: Route, given: Mapping[str, Any], t
     """Raises `InputError` unless the function gets the overload's own arguments."""
     if (api := full.find_api(step.function)) is None:
         raise InputError(f"{full.name} does not have {step.function}")
-    arguments = {}
+    arguments: dict[str, Any] = {}
     for name, source in step.passes.items():
         if name not in api.parameters:
             raise InputError(f"{step.function} has no {name}")
@@ -124,13 +124,18 @@ def _hand_over(full: Spec, step: Step, route: Route, given: Mapping[str, Any], t
         is_tensor = wanted.type in TENSOR_TYPES
         if source == RESULT and (not is_tensor or name not in api.passes):
             arguments |= {} if is_tensor else {name: value}
+        elif not is_tensor and not source.isidentifier():  # a constant
+            arguments[name] = source
         elif own is None or (value is None and own.is_required) or (is_tensor and _is_number(value)):
             raise InputError(f"the wrapper makes {name} itself")
         elif wanted.type == "Scalar" and api.passes.get(name) in full.inputs and (number := number_as_tensor(value)):
             arguments[name] = TensorType(number.dtype, ())  # with no value, as JSON has no infinity
         else:
             arguments[name] = value
-    return make_call(full, arguments, name=step.function, target=target)
+    call = make_call(full, arguments, name=step.function, target=target)
+    if lacking := full.required - call.arguments.keys():
+        raise InputError(f"the route does not pass {listed(sorted(lacking))}")
+    return call
 
 
 def overload_for(

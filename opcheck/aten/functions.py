@@ -23,7 +23,7 @@ class Gap(NamedTuple):
     lacks: Mapping[str, tuple[str, ...]]
 
 
-class Function(NamedTuple):
+class AclnnFunction(NamedTuple):
     name: str
     parameters: Mapping[str, Parameter]
     takes: Mapping[str, Mapping[str, tuple[str, ...]]]
@@ -49,7 +49,7 @@ class Functions:
         self.tried = self.dtypes("tried", SOCS[0])
         """The dtypes of which the table says anything."""
 
-    def find(self, name: str) -> Function | None:
+    def find(self, name: str) -> AclnnFunction | None:
         """By any spelling of its name."""
         found = self._names.get(operator_key(name))
         return self._read(found, self._rows[found]) if found else None
@@ -63,7 +63,7 @@ class Functions:
             found += map(parse_dtype, members.split())
         return tuple(dict.fromkeys(found))
 
-    def _read(self, name: str, row: Mapping[str, Any]) -> Function:
+    def _read(self, name: str, row: Mapping[str, Any]) -> AclnnFunction:
         parameters = {each.name: each for each in parse_signature(row["signature"]).parameters}
         by_chip = {soc: by_tensor(row.get("takes", {})) | by_tensor(row.get(soc, {})) for soc in SOCS}
         takes = {
@@ -81,7 +81,7 @@ class Functions:
         axes = row.get("axes", {})
         limits = dict.fromkeys(parameters, axes) if isinstance(axes, int) else by_tensor(axes)
         skips_empty, doubt = row.get("skips_empty", False), row.get("doubt", "")
-        return Function(name, parameters, takes, limits, skips_empty, gaps, doubt, row["source"])
+        return AclnnFunction(name, parameters, takes, limits, skips_empty, gaps, doubt, row["source"])
 
 
 def by_tensor(entries: Mapping[str, Any]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Final
 
 from opcheck.aten import names
-from opcheck.aten.functions import PROMOTED, Function
+from opcheck.aten.functions import PROMOTED, AclnnFunction
 from opcheck.aten.overloads import Branch, Step
 from opcheck.model.soc import SOCS
 from opcheck.spec.signature import TENSOR_TYPES, Parameter
@@ -46,7 +46,7 @@ class RuleWriter:
         self.read: set[str] = set()
         """The names that the rules read."""
 
-    def add_branches(self, branches: Iterable[Branch], functions: Mapping[str, Function]) -> None:
+    def add_branches(self, branches: Iterable[Branch], functions: Mapping[str, AclnnFunction]) -> None:
         choice = ""
         for number, branch in enumerate(branches):
             applies = branch.when or "true"
@@ -65,7 +65,7 @@ class RuleWriter:
                 self.unchecked.append({"when": taken, "message": branch.unchecked})
         self.lets[BRANCH] = f"{choice}-1"
 
-    def add_step(self, step: Step, function: Function, applies: str = "true", doubt: str = "") -> None:
+    def add_step(self, step: Step, function: AclnnFunction, applies: str = "true", doubt: str = "") -> None:
         doubt = doubt or function.doubt
         passed = {tensor: step.passes[tensor] for tensor in (*function.tensors, PROMOTED) if tensor in step.passes}
         operands = [
@@ -83,7 +83,7 @@ class RuleWriter:
             if self._is_tensor(source) or tensor in step.ranks:
                 self._add_rank(function, tensor, source, step.ranks.get(tensor, "each.rank"), guards, doubt)
 
-    def _add_dtypes(self, function: Function, tensor: str, source: str, guards: list[str], doubt: str) -> None:
+    def _add_dtypes(self, function: AclnnFunction, tensor: str, source: str, guards: list[str], doubt: str) -> None:
         held = "each.dtype" if self._is_tensor(source) else source
 
         def add(rule: str, taken: Any, why: str) -> None:
@@ -110,7 +110,9 @@ class RuleWriter:
         ]:
             add(names.DOUBTFUL_DTYPE_RULE, [*table, everything], "this release refuses it, and others take it")
 
-    def _add_rank(self, function: Function, tensor: str, source: str, rank: str, guards: list[str], doubt: str) -> None:
+    def _add_rank(
+        self, function: AclnnFunction, tensor: str, source: str, rank: str, guards: list[str], doubt: str
+    ) -> None:
         doubt = doubt if tensor in function.axes else f"{_NO_CHECK} kernels stop there"
         most = function.axes.get(tensor, _USUAL_AXES)
         row = f"({function.name!r}, {self._label(tensor, source)!r}, {rank}, {most}, {doubt or _UNDER_JIT!r})"

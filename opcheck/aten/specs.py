@@ -10,9 +10,10 @@ from typing import Any, Final
 
 from opcheck.aten import names
 from opcheck.aten.files import FUNCTIONS_FILE, OVERLOADS_FILE
-from opcheck.aten.functions import Function, Functions, built_in_functions
+from opcheck.aten.functions import AclnnFunction, Functions, built_in_functions
 from opcheck.aten.overloads import Branch, Route, Step, built_in_overloads
 from opcheck.aten.rules import RuleWriter
+from opcheck.model.words import listed
 from opcheck.spec.compiler import Compiled
 from opcheck.spec.contract import FORMAT_VERSION, Spec
 from opcheck.spec.problems import Position, SpecError
@@ -57,16 +58,26 @@ def overload_spec(overload: str) -> Spec | None:
     return route_spec(overload, route, built_in_functions()) if route else None
 
 
-def function_spec(function: Function, functions: Functions) -> Spec:
+def function_spec(function: AclnnFunction, functions: Functions) -> Spec:
     """Its inputs are all its tensors, in order. Those that it only writes to may be left out."""
     writer = RuleWriter(function.parameters, functions.tried)
     writer.add_step(Step(function.name, {name: name for name in function.tensors}, {}), function)
     rules = writer.rules(function.name, has_jit=False)
     data = _arguments(function.parameters.values()) | {"rules": rules, "let": writer.lets}
+    for tensor in function.tensors:
+        data["inputs"][tensor]["doc"] = _in_words(function, tensor)
     if function.tensors:
         data["inputs"][function.tensors[0]]["optional"] = False
     summary = "An aclnn function of which only the dtypes and the most axes are known."
     return _build(data | {"name": function.name, "summary": summary, "upstream": function.source}, FUNCTIONS_FILE)
+
+
+def _in_words(function: AclnnFunction, tensor: str) -> str:
+    chips: dict[tuple[str, ...], list[str]] = {}
+    for soc, dtypes in function.takes.get(tensor, {}).items():
+        chips.setdefault(dtypes, []).append(soc)
+    sentences = [f"On {listed(socs)}: {listed(dtypes, 'or') or 'nothing'}." for dtypes, socs in chips.items()]
+    return " ".join([*sentences, *([f"At most {function.axes[tensor]} axes."] if tensor in function.axes else [])])
 
 
 def route_spec(overload: str, route: Route, functions: Functions) -> Spec:

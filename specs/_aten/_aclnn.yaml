@@ -1,5 +1,6 @@
 # The dtypes and the most axes that aclnn functions take. docs/aten.md describes the form.
-# Each list is what the function's own checks let through, in ops-math, ops-nn and ops-cv of 2026-08 (CANN 9.2).
+# Each list is what the function's own checks let through, in ops-math, ops-nn and ops-cv of 2026-08 (CANN 9.2),
+# and at the tags of 8.5.
 
 sets:
   floats: {is: f32 f16 bf16, ascend310p: f32 f16}
@@ -16,18 +17,24 @@ functions:
     takes: {self: floats f64 integers bool c64, out: floats f64 integers bool}
     ascend950: {self: floats f64 integers bool c64 c32}
     ascend310p: {self: floats f64 integers bool}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: c64 c32}}
     axes: 8
     source: ops-math/math/abs/op_api/aclnn_abs.cpp
   aclnnAcos:
     signature: (Tensor input, Tensor! out)
     takes: {input: floats f64 integers bool, out: floats f64}
     ascend310p: {out: floats bf16 f64}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {input: bf16}}
     axes: 8
     source: ops-math/math/acos/op_api/aclnn_acos.cpp
   aclnnAcosh:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 integers bool complexes, out: floats f64 complexes}
     ascend310p: {out: floats bf16 f64 complexes}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/acosh/op_api/aclnn_acosh.cpp
   aclnnAdaptiveAvgPool2d:
@@ -77,6 +84,8 @@ functions:
   aclnnAddRelu:
     signature: (Tensor self, Tensor other, Scalar alpha, Tensor! out)
     takes: {self other: floats integers}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self other: bf16}}
     axes: 8
     source: ops-nn/activation/relu/op_api/aclnn_add_relu.cpp
   aclnnAddV3:
@@ -180,6 +189,9 @@ functions:
     signature: (Tensor self, int dim, bool keepdim, Tensor! out)
     takes: {self: floats f64 integers}
     ascend950: {self: floats f64 integers u16}
+    releases:
+      - {socs: [ascend910b, ascend910_93], until: 8.5, lacks: {self: bf16 f64 integers}}
+      - {socs: [ascend310p], until: 8.5, lacks: {self: f32 f16 f64 integers}}
     axes: 8
     source: ops-math/math/arg_max_v2/op_api/aclnn_argmax.cpp
   aclnnArgMin:
@@ -190,18 +202,24 @@ functions:
   aclnnAsin:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 integers bool, out: floats f64}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/asin/op_api/aclnn_asin.cpp
   aclnnAsinh:
     signature: (Tensor input, Tensor! out)
     takes: {input: floats f64 integers bool complexes, out: floats f64 complexes}
     ascend310p: {out: floats bf16 f64 complexes}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {input: bf16}}
     axes: 8
     source: ops-math/math/asinh/op_api/aclnn_asinh.cpp
   aclnnAtan:
     signature: (Tensor input, Tensor! out)
     takes: {input: floats f64 integers bool, out: floats f64}
     ascend310p: {out: floats bf16 f64}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {input: bf16}}
     axes: 8
     source: ops-math/math/atan/op_api/aclnn_atan.cpp
   aclnnAtan2:
@@ -213,6 +231,8 @@ functions:
     signature: (Tensor input, Tensor! out)
     takes: {input: floats f64 integers bool complexes, out: floats f64 complexes}
     ascend310p: {out: floats bf16 f64 complexes}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {input: bf16}}
     axes: 8
     source: ops-math/math/atanh/op_api/aclnn_atanh.cpp
   aclnnAvgPool2d:
@@ -223,6 +243,8 @@ functions:
   aclnnAvgPool2dBackward:
     signature: (Tensor gradOutput, Tensor self, int[] kernelSize, int[] stride, int[] padding, bool ceilMode, bool countIncludePad, int divisorOverride, int cubeMathType, Tensor! gradInput)
     takes: {gradOutput self gradInput: floats}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {gradOutput self: bf16}}
     source: ops-nn/pooling/avg_pool3_d_grad/op_api/aclnn_avgpool2d_backward.cpp
   aclnnAvgPool3d:
     signature: (Tensor self, int[] kernelSize, int[] stride, int[] padding, bool ceilMode, bool countIncludePad, int divisorOverride, Tensor! out)
@@ -318,6 +340,8 @@ functions:
     signature: (Tensor self, Scalar other, Tensor! out)
     takes: {self: integers bool}
     ascend950: {self: integers bool unsigned}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: u32 u64}}
     axes: 8
     source: ops-math/math/bitwise_or/op_api/aclnn_bitwise_or_scalar.cpp
   aclnnBitwiseOrTensor:
@@ -329,12 +353,16 @@ functions:
     signature: (Tensor self, Scalar other, Tensor! out)
     takes: {self: integers bool}
     ascend950: {self: integers bool unsigned}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: unsigned}}
     axes: 8
     source: ops-math/math/bitwise_xor/op_api/aclnn_bitwise_xor_scalar.cpp
   aclnnBitwiseXorTensor:
     signature: (Tensor self, Tensor other, Tensor! out)
     takes: {self other: integers bool}
     ascend950: {self other: integers bool unsigned}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self other: unsigned}}
     axes: 8
     source: ops-math/math/bitwise_xor/op_api/aclnn_bitwise_xor_tensor.cpp
   aclnnBucketize:
@@ -351,6 +379,8 @@ functions:
     signature: (Tensor[] tensors, int dim, Tensor! out)
     takes: {tensors out: floats f64 integers bool c64}
     ascend950: {tensors out: floats f64 integers bool c64 unsigned float8s}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {tensors: float8s}}
     axes: 8
     source: ops-math/conversion/concat_d/op_api/aclnn_cat.cpp
   aclnnCdist:
@@ -555,6 +585,8 @@ functions:
   aclnnEmbeddingRenorm:
     signature: (Tensor selfRef, Tensor indices, float maxNorm, float normType)
     takes: {selfRef: floats, indices: indices}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: {indices: 8}
     source: ops-nn/norm/renorm/op_api/aclnn_embedding_renorm.cpp
   aclnnEqScalar:
@@ -586,12 +618,16 @@ functions:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 i64 bool, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/erfc/op_api/aclnn_erfc.cpp
   aclnnErfinv:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats integers bool, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: integers bool}}
     axes: 8
     source: ops-nn/activation/erfinv/op_api/aclnn_erfinv.cpp
   aclnnExp:
@@ -610,6 +646,8 @@ functions:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats i64 bool, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: i64 bool}}
     axes: 8
     source: ops-math/math/expm1/op_api/aclnn_expm1.cpp
   aclnnEye:
@@ -620,6 +658,8 @@ functions:
     signature: (Tensor self, Tensor scale, Tensor zeroPoint, int axis, int quantMin, int quantMax, Tensor! out, Tensor! mask)
     takes: {self scale: f32 f16, zeroPoint: f32 f16 i32, out: floats f64 integers bool unsigned float8s, mask: bool}
     ascend310p: {out: floats bf16 f64 integers bool unsigned float8s}
+    releases:
+      - {until: 8.5, lacks: {zeroPoint: f32 f16}}
     source: ops-nn/quant/fake_quant_affine_cachemask/op_api/aclnn_fake_quant_per_channel_affine_cachemask.cpp
   aclnnFakeQuantPerTensorAffineCachemask:
     signature: (Tensor self, Tensor scale, Tensor zeroPoint, float fakeQuantEnbled, int quantMin, int quantMax, Tensor! out, Tensor! mask)
@@ -855,6 +895,8 @@ functions:
     signature: (Tensor self, int dim, Tensor index, Tensor! out)
     takes: {self out: floats f64 integers bool unsigned, index: indices}
     ascend950: {self out: floats f64 integers bool unsigned f8e4m3fn f8e5m2 float8_e8m0}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: f8e4m3fn f8e5m2 float8_e8m0}}
     axes: 8
     source: ops-nn/index/gather_elements_v2/op_host/op_api/aclnn_gather.cpp
   aclnnGcd:
@@ -909,6 +951,8 @@ functions:
   aclnnGridSampler2D:
     signature: (Tensor input, Tensor grid, int interpolationMode, int paddingMode, bool alignCorners, Tensor! out)
     takes: {input grid out: floats f64}
+    releases:
+      - {socs: [ascend910b, ascend910_93, ascend950], until: 8.5, lacks: {input grid: bf16}}
     source: ops-cv/image/grid_sample/op_api/aclnn_grid_sampler2d.cpp
   aclnnGridSampler2DBackward:
     signature: (Tensor gradOutput, Tensor input, Tensor grid, int interpolationMode, int paddingMode, bool alignCorners, bool[] outputMask, Tensor! inputGrad, Tensor! gridGrad)
@@ -917,6 +961,8 @@ functions:
   aclnnGridSampler3D:
     signature: (Tensor input, Tensor grid, int interpolationMode, int paddingMode, bool alignCorners, Tensor! out)
     takes: {input grid out: floats f64}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {input grid: bf16}}
     source: ops-cv/image/grid_sample/op_api/aclnn_grid_sampler3d.cpp
   aclnnGridSampler3DBackward:
     signature: (Tensor gradOutput, Tensor input, Tensor grid, int interpolationMode, int paddingMode, bool alignCorners, bool[] outputMask, Tensor! inputGrad, Tensor! gridGrad)
@@ -953,6 +999,9 @@ functions:
   aclnnHardshrinkBackward:
     signature: (Tensor gradOutput, Tensor self, Scalar lambd, Tensor! gradInput)
     takes: {gradOutput self gradInput: floats}
+    ascend310p: {gradOutput self gradInput: floats bf16}
+    releases:
+      - {socs: [ascend310p], since: 9.2, lacks: {gradOutput self: bf16}}
     axes: 8
     source: ops-nn/activation/hard_shrink_grad/op_api/aclnn_hardshrink_backward.cpp
   aclnnHardsigmoid:
@@ -1000,16 +1049,22 @@ functions:
     takes: {self: floats}
     ascend950: {self: floats f64 integers bool c64 c32 unsigned}
     ascend310p: {self: floats bf16}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: f64 integers bool c64 c32 unsigned}}
     source: ops-math/conversion/im2col/op_api/aclnn_im2col.cpp
   aclnnIm2colBackward:
     signature: (Tensor gradOutput, int[] inputSize, int[] kernelSize, int[] dilation, int[] padding, int[] stride, Tensor! out)
     takes: {gradOutput out: floats}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {gradOutput: bf16}}
     source: ops-cv/image/col2im/op_api/aclnn_im2col_backward.cpp
   aclnnIndex:
     signature: (Tensor self, Tensor[] indices, Tensor! out)
     takes: {self out: floats f64 integers bool, indices: indices bool}
     ascend950: {self out: floats f64 integers bool c64}
     ascend310p: {self out: floats bf16 f64 integers bool}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: c64}}
     axes: 8
     source: ops-nn/index/index/op_api/aclnn_index.cpp
   aclnnIndexAdd:
@@ -1034,6 +1089,8 @@ functions:
     signature: (Tensor self, int dim, int[] index, Scalar value, Tensor! out)
     takes: {self out: floats indices bool}
     ascend950: {self out: floats f64 integers bool}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: f64 i8 u8 i16}}
     axes: 8
     source: ops-nn/index/index_fill_d/op_api/aclnn_index_fill_tensor.cpp
   aclnnIndexPutImpl:
@@ -1050,11 +1107,15 @@ functions:
   aclnnInplaceAcos:
     signature: (Tensor inputRef)
     takes: {inputRef: floats f64}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {inputRef: bf16}}
     axes: 8
     source: ops-math/math/acos/op_api/aclnn_acos.cpp
   aclnnInplaceAcosh:
     signature: (Tensor selfRef)
     takes: {selfRef: floats f64 complexes}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/acosh/op_api/aclnn_acosh.cpp
   aclnnInplaceAdd:
@@ -1065,6 +1126,8 @@ functions:
   aclnnInplaceAddRelu:
     signature: (Tensor selfRef, Tensor other, Scalar alpha)
     takes: {selfRef other: floats integers}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {selfRef other: bf16}}
     axes: 8
     source: ops-nn/activation/relu/op_api/aclnn_add_relu.cpp
   aclnnInplaceAddcdiv:
@@ -1094,16 +1157,22 @@ functions:
   aclnnInplaceAsin:
     signature: (Tensor selfRef)
     takes: {selfRef: floats f64}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/asin/op_api/aclnn_asin.cpp
   aclnnInplaceAsinh:
     signature: (Tensor inputRef)
     takes: {inputRef: floats f64 complexes}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {inputRef: bf16}}
     axes: 8
     source: ops-math/math/asinh/op_api/aclnn_asinh.cpp
   aclnnInplaceAtan:
     signature: (Tensor inputRef)
     takes: {inputRef: floats f64}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {inputRef: bf16 f64}}
     axes: 8
     source: ops-math/math/atan/op_api/aclnn_atan.cpp
   aclnnInplaceAtan2:
@@ -1114,6 +1183,8 @@ functions:
   aclnnInplaceAtanh:
     signature: (Tensor inputRef)
     takes: {inputRef: floats f64 complexes}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {inputRef: bf16}}
     axes: 8
     source: ops-math/math/atanh/op_api/aclnn_atanh.cpp
   aclnnInplaceBernoulli:
@@ -1145,12 +1216,16 @@ functions:
     signature: (Tensor selfRef, Scalar other)
     takes: {selfRef: integers bool}
     ascend950: {selfRef: integers bool unsigned}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {selfRef: unsigned}}
     axes: 8
     source: ops-math/math/bitwise_xor/op_api/aclnn_bitwise_xor_scalar.cpp
   aclnnInplaceBitwiseXorTensor:
     signature: (Tensor selfRef, Tensor other)
     takes: {selfRef other: integers bool}
     ascend950: {selfRef other: integers bool unsigned}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {selfRef other: unsigned}}
     axes: 8
     source: ops-math/math/bitwise_xor/op_api/aclnn_bitwise_xor_tensor.cpp
   aclnnInplaceCelu:
@@ -1192,7 +1267,9 @@ functions:
   aclnnInplaceDiv:
     signature: (Tensor selfRef, Tensor other)
     takes: {selfRef other: floats f64 integers bool complexes}
-    ascend950: {selfRef: floats f64 complexes}
+    ascend950: {selfRef: floats f64 i8 u8 i16 i32 bool complexes}
+    releases:
+      - {socs: [ascend950], since: 9.2, lacks: {selfRef: i8 u8 i16 i32 bool}}
     axes: 8
     source: ops-math/math/div/op_api/aclnn_div.cpp
   aclnnInplaceDivMod:
@@ -1208,7 +1285,9 @@ functions:
   aclnnInplaceDivs:
     signature: (Tensor selfRef, Scalar other)
     takes: {selfRef: floats f64 integers bool complexes}
-    ascend950: {selfRef: floats f64 complexes}
+    ascend950: {selfRef: floats f64 i32 bool complexes}
+    releases:
+      - {socs: [ascend950], since: 9.2, lacks: {selfRef: i32 bool}}
     axes: 8
     source: ops-math/math/div/op_api/aclnn_div.cpp
   aclnnInplaceElu:
@@ -1239,6 +1318,8 @@ functions:
   aclnnInplaceErfc:
     signature: (Tensor selfRef)
     takes: {selfRef: floats f64}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/erfc/op_api/aclnn_erfc.cpp
   aclnnInplaceErfinv:
@@ -1361,12 +1442,17 @@ functions:
     signature: (Tensor selfRef, int dim, int[] index, Scalar value)
     takes: {selfRef: floats indices bool}
     ascend950: {selfRef: floats f64 integers bool}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {selfRef: f64 i8 u8 i16}}
     axes: 8
     source: ops-nn/index/index_fill_d/op_api/aclnn_index_fill_tensor.cpp
   aclnnInplaceLeScalar:
     signature: (Tensor selfRef, Scalar other)
     takes: {selfRef: floats f64 integers bool u16}
     ascend950: {selfRef: floats f64 integers bool u16 u64}
+    ascend310p: {selfRef: floats bf16 f64 integers bool u16 u64}
+    releases:
+      - {socs: [ascend310p], since: 9.2, lacks: {selfRef: bf16 u64}}
     axes: 8
     source: ops-math/math/less_equal/op_api/aclnn_le_scalar.cpp
   aclnnInplaceLeTensor:
@@ -1511,24 +1597,31 @@ functions:
   aclnnInplacePut:
     signature: (Tensor selfRef, Tensor index, Tensor source, bool accumulate)
     takes: {selfRef source: floats f64 integers bool complexes, index: indices}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {selfRef source: bf16}}
     axes: {selfRef index: 8}
     source: ops-nn/index/scatter_nd_update/op_api/aclnn_put.cpp
   aclnnInplaceRReluWithNoise:
     signature: (Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, int seed, int offset)
     takes: {self noise: floats}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self noise: bf16}}
     source: ops-nn/activation/leaky_relu/op_api/aclnn_rrelu_with_noise.cpp
   aclnnInplaceRandom:
     signature: (Tensor selfRef, int from, int to, int seed, int offset)
     takes: {selfRef: floats f64 integers bool complexes}
-    ascend950: {selfRef: floats f64 integers bool}
     ascend310p: {selfRef: floats bf16 f64 integers bool complexes}
+    releases:
+      - {socs: [ascend950], since: 9.2, lacks: {selfRef: complexes}}
     axes: 8
     source: ops-math/random/dsa_random_uniform/op_host/op_api/aclnn_random.cpp
   aclnnInplaceRandomTensor:
     signature: (Tensor selfRef, int from, int to, Tensor seedTensor, Tensor offsetTensor, int offset)
     takes: {selfRef: floats f64 integers bool complexes, offsetTensor: floats f64 integers bool unsigned}
-    ascend950: {selfRef: floats f64 integers bool, seedTensor offsetTensor: i64}
+    ascend950: {seedTensor offsetTensor: i64}
     ascend310p: {selfRef: floats bf16 f64 integers bool complexes, seedTensor offsetTensor: i64}
+    releases:
+      - {socs: [ascend950], since: 9.2, lacks: {selfRef: complexes}}
     axes: {selfRef: 8}
     source: ops-math/random/dsa_random_uniform/op_host/op_api/aclnn_random.cpp
   aclnnInplaceRandomWithoutFromTo:
@@ -1609,6 +1702,8 @@ functions:
   aclnnInplaceSinh:
     signature: (Tensor selfRef)
     takes: {selfRef: floats f64 complexes}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/sinh/op_api/aclnn_sinh.cpp
   aclnnInplaceSqrt:
@@ -1629,6 +1724,8 @@ functions:
   aclnnInplaceTan:
     signature: (Tensor selfRef)
     takes: {selfRef: floats f64 complexes}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/tan/op_api/aclnn_tan.cpp
   aclnnInplaceTanh:
@@ -1668,6 +1765,8 @@ functions:
   aclnnInplaceXLogYScalarOther:
     signature: (Tensor selfRef, Scalar other)
     takes: {selfRef: floats}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/xlogy/op_api/aclnn_x_log_y_scalar_other.cpp
   aclnnInplaceZero:
@@ -1745,6 +1844,9 @@ functions:
     signature: (Tensor self, Scalar other, Tensor! out)
     takes: {self out: floats f64 integers bool u16}
     ascend950: {self: floats f64 integers bool u16 u64, out: floats f64 integers bool complexes unsigned}
+    ascend310p: {self out: floats bf16 f64 integers bool u16 u64}
+    releases:
+      - {socs: [ascend310p], since: 9.2, lacks: {self: bf16 u64}}
     axes: 8
     source: ops-math/math/less_equal/op_api/aclnn_le_scalar.cpp
   aclnnLeTensor:
@@ -1789,6 +1891,8 @@ functions:
     signature: (Tensor self, bool upper, Tensor! out)
     takes: {self out: floats}
     ascend310p: {self: ""}
+    releases:
+      - {socs: [ascend910b, ascend910_93], until: 8.5, lacks: {self: f16}}
     axes: 8
     source: ops-math/math/cholesky/op_api/aclnn_linalg_cholesky.cpp
   aclnnLinalgCross:
@@ -1806,6 +1910,9 @@ functions:
     takes: {self out: floats f64 integers bool unsigned float8s}
     ascend950: {self out: floats}
     ascend310p: {self out: floats bf16 f64 integers bool unsigned float8s}
+    releases:
+      - {socs: [ascend910b, ascend910_93], until: 8.5, lacks: {self: f64 integers bool unsigned float8s}}
+      - {socs: [ascend310p], until: 8.5, lacks: {self: bf16 f64 integers bool unsigned float8s}}
     axes: 8
     skips_empty: true
     source: ops-nn/norm/lp_norm_v2/op_api/aclnn_linalg_vector_norm.cpp
@@ -1813,6 +1920,8 @@ functions:
     signature: (Scalar start, Scalar end, int steps, Tensor! out)
     takes: {out: floats f64 integers}
     ascend310p: {out: floats f64 i8 u8 i32}
+    releases:
+      - {socs: [ascend910b, ascend910_93, ascend950], until: 8.5, lacks: {out: i64}}
     source: ops-math/math/lin_space/op_api/aclnn_linspace.cpp
   aclnnLog:
     signature: (Tensor self, Tensor! out)
@@ -2072,7 +2181,10 @@ functions:
     source: ops-math/random/stateless_sample_multinomial/op_api/aclnn_multinomial.cpp
   aclnnMultinomialTensor:
     signature: (Tensor self, int numsamples, bool replacement, Tensor seedTensor, Tensor offsetTensor, int offset, Tensor! out)
-    takes: {self: floats f64, seedTensor offsetTensor out: i64}
+    takes: {self: floats f64, seedTensor out: i64, offsetTensor: floats f64 integers bool unsigned}
+    ascend310p: {offsetTensor: i64}
+    releases:
+      - {socs: [ascend910b, ascend910_93, ascend950], since: 9.2, lacks: {offsetTensor: f32 f16 bf16 f64 i8 u8 i16 i32 bool unsigned}}
     source: ops-math/random/stateless_sample_multinomial/op_api/aclnn_multinomial.cpp
   aclnnMv:
     signature: (Tensor self, Tensor vec, Tensor! out, int cubeMathType)
@@ -2136,6 +2248,9 @@ functions:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 integers bool, out: i64}
     ascend950: {self: floats f64 integers bool unsigned}
+    ascend310p: {self: floats bf16 f64 integers bool unsigned}
+    releases:
+      - {socs: [ascend310p], since: 9.2, lacks: {self: bf16 unsigned}}
     axes: 8
     source: ops-nn/index/non_zero/op_api/aclnn_nonzero.cpp
   aclnnNorm:
@@ -2147,12 +2262,16 @@ functions:
     signature: (float mean, float std, int seed, int offset, Tensor! out)
     takes: {out: floats f64}
     ascend310p: {out: floats bf16 f64}
+    releases:
+      - {until: 8.5, lacks: {out: bf16}}
     axes: 8
     source: ops-math/random/stateless_random_normal_v2/op_api/aclnn_normal_out.cpp
   aclnnNormalFloatTensor:
     signature: (float mean, Tensor std, int seed, int offset, Tensor! out)
     takes: {std out: floats f64}
     ascend310p: {std out: floats bf16 f64}
+    releases:
+      - {until: 8.5, lacks: {std: bf16}}
     axes: 8
     skips_empty: true
     source: ops-math/random/stateless_random_normal_v2/op_api/aclnn_normal_out.cpp
@@ -2160,12 +2279,16 @@ functions:
     signature: (Tensor mean, float std, int seed, int offset, Tensor! out)
     takes: {mean out: floats f64}
     ascend310p: {mean out: floats bf16 f64}
+    releases:
+      - {until: 8.5, lacks: {mean: bf16}}
     axes: 8
     source: ops-math/random/stateless_random_normal_v2/op_api/aclnn_normal_out.cpp
   aclnnNormalTensorTensor:
     signature: (Tensor mean, Tensor std, int seed, int offset, Tensor! out)
     takes: {mean std out: floats f64}
     ascend310p: {mean std out: floats bf16 f64}
+    releases:
+      - {until: 8.5, lacks: {mean std: bf16}}
     axes: 8
     source: ops-math/random/stateless_random_normal_v2/op_api/aclnn_normal_out.cpp
   aclnnOneHot:
@@ -2229,10 +2352,14 @@ functions:
   aclnnRReluWithNoise:
     signature: (Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, int seed, int offset, Tensor! out)
     takes: {self noise out: floats}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self noise: bf16}}
     source: ops-nn/activation/leaky_relu/op_api/aclnn_rrelu_with_noise.cpp
   aclnnRandperm:
     signature: (int n, int seed, int offset, Tensor! out)
     takes: {out: floats f64 integers}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {out: bf16}}
     source: ops-math/random/stateless_randperm/op_api/aclnn_randperm.cpp
   aclnnRange:
     signature: (Scalar start, Scalar end, Scalar step, Tensor! out)
@@ -2333,18 +2460,27 @@ functions:
     signature: (Tensor self, Tensor repeats, int outputSize, Tensor! out)
     takes: {self out: floats integers bool, repeats: indices}
     ascend950: {self out: floats integers bool unsigned}
+    ascend310p: {self out: floats bf16 integers bool unsigned}
+    releases:
+      - {socs: [ascend310p], since: 9.2, lacks: {self: bf16 unsigned}}
     axes: {self: 8, repeats: 1}
     source: ops-nn/index/repeat_interleave/op_api/aclnn_repeat_interleave.cpp
   aclnnRepeatInterleaveInt:
     signature: (Tensor self, int repeats, int outputSize, Tensor! out)
     takes: {self out: floats integers bool}
     ascend950: {self out: floats integers bool unsigned}
+    ascend310p: {self out: floats bf16 integers bool unsigned}
+    releases:
+      - {socs: [ascend310p], since: 9.2, lacks: {self: bf16 unsigned}}
     axes: 8
     source: ops-nn/index/repeat_interleave/op_api/aclnn_repeat_interleave.cpp
   aclnnRepeatInterleaveIntWithDim:
     signature: (Tensor self, int repeats, int dim, int outputSize, Tensor! out)
     takes: {self out: floats integers bool}
     ascend950: {self out: floats integers bool unsigned}
+    ascend310p: {self out: floats bf16 integers bool unsigned}
+    releases:
+      - {socs: [ascend310p], since: 9.2, lacks: {self: bf16 unsigned}}
     axes: 8
     source: ops-nn/index/repeat_interleave/op_api/aclnn_repeat_interleave.cpp
   aclnnRepeatInterleaveTensor:
@@ -2355,6 +2491,9 @@ functions:
     signature: (Tensor self, Tensor repeats, int dim, int outputSize, Tensor! out)
     takes: {self out: floats integers bool, repeats: indices}
     ascend950: {self out: floats integers bool unsigned}
+    ascend310p: {self out: floats bf16 integers bool unsigned}
+    releases:
+      - {socs: [ascend310p], since: 9.2, lacks: {self: bf16 unsigned}}
     axes: {self: 8, repeats: 1}
     source: ops-nn/index/repeat_interleave/op_api/aclnn_repeat_interleave.cpp
   aclnnReplicationPad1d:
@@ -2406,6 +2545,9 @@ functions:
     takes: {x out: floats integers bool u32}
     ascend950: {x out: floats integers bool c64 u32}
     ascend310p: {x out: floats i8 u8 indices bool u32}
+    releases:
+      - {socs: [ascend910b, ascend910_93], until: 8.5, lacks: {x: i16}}
+      - {socs: [ascend950], until: 8.5, lacks: {x: i16 c64}}
     axes: 8
     source: ops-math/conversion/roll/op_api/aclnn_roll.cpp
   aclnnRound:
@@ -2526,6 +2668,8 @@ functions:
   aclnnSinh:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 integers bool complexes, out: floats f64 complexes}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/sinh/op_api/aclnn_sinh.cpp
   aclnnSlogdet:
@@ -2551,6 +2695,8 @@ functions:
   aclnnSoftMarginLossBackward:
     signature: (Tensor gradOutput, Tensor self, Tensor target, int reduction, Tensor! out)
     takes: {gradOutput self target out: floats}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {gradOutput self target: bf16}}
     axes: 8
     source: ops-nn/loss/soft_margin_loss_grad/op_api/aclnn_soft_margin_loss_backward.cpp
   aclnnSoftmax:
@@ -2591,6 +2737,8 @@ functions:
     takes: {self: floats integers bool, valuesOut: floats f64 integers bool, indicesOut: i64}
     ascend950: {self valuesOut: floats integers bool unsigned}
     ascend310p: {self: floats bf16 integers bool, valuesOut: floats bf16 f64 integers bool}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: bool}}
     source: ops-math/math/sort/op_api/aclnn_sort.cpp
   aclnnSplitWithSize:
     signature: (Tensor self, int[] splitSize, int dim, Tensor![] out)
@@ -2643,6 +2791,8 @@ functions:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 integers bool complexes, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/tan/op_api/aclnn_tan.cpp
   aclnnTanh:
@@ -2682,6 +2832,8 @@ functions:
   aclnnTrace:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 integers bool complexes, out: floats f64 i64 complexes}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     source: ops-math/math/trace/op_api/aclnn_trace.cpp
   aclnnTransformBiasRescaleQkv:
     signature: (Tensor qkv, Tensor qkv_bias)
@@ -2735,6 +2887,8 @@ functions:
   aclnnUniqueDim:
     signature: (Tensor self, bool sorted, bool returnInverse, int dim, Tensor! valueOut, Tensor! inverseOut, Tensor! countsOut)
     takes: {self valueOut: floats f64 integers bool unsigned, inverseOut countsOut: i64}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-nn/index/unique_with_counts_ext2/op_host/op_api/aclnn_unique_dim.cpp
   aclnnUpsampleBicubic2d:
@@ -2831,6 +2985,8 @@ functions:
     takes: {self out: floats u8}
     ascend950: {self out: floats}
     ascend310p: {self out: floats bf16 u8}
+    releases:
+      - {socs: [ascend910b, ascend910_93, ascend310p], until: 8.5, lacks: {self: u8}}
     source: ops-cv/image/upsample_nearest/op_host/op_api/aclnn_upsample_nearest_exact1d.cpp
   aclnnUpsampleNearestExact1dBackward:
     signature: (Tensor gradOutput, int[] outputSize, int[] inputSize, float scales, Tensor! out)
@@ -2842,6 +2998,8 @@ functions:
     takes: {self out: floats u8}
     ascend950: {self out: floats}
     ascend310p: {self out: floats bf16 u8}
+    releases:
+      - {socs: [ascend910b, ascend910_93, ascend310p], until: 8.5, lacks: {self: u8}}
     skips_empty: true
     source: ops-cv/image/upsample_nearest/op_host/op_api/aclnn_upsample_nearest_exact2d.cpp
   aclnnUpsampleNearestExact2dBackward:
@@ -2862,8 +3020,9 @@ functions:
   aclnnUpsampleTrilinear3d:
     signature: (Tensor self, int[] outputSize, bool alignCorners, float scalesD, float scalesH, float scalesW, Tensor! out)
     takes: {self out: floats f64}
-    ascend950: {self out: floats}
     ascend310p: {self out: floats}
+    releases:
+      - {socs: [ascend950], since: 9.2, lacks: {self: f64}}
     source: ops-cv/image/resize_upsample_trilinear/op_host/op_api/aclnn_upsample_trilinear_3d.cpp
   aclnnUpsampleTrilinear3dBackward:
     signature: (Tensor gradOut, int[] outputSize, int[] inputSize, bool alignCorners, float scalesD, float scalesH, float scalesW, Tensor! gradInput)
@@ -2885,16 +3044,22 @@ functions:
     signature: (Tensor self, Scalar other, Tensor! out)
     takes: {self: floats integers bool, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/xlogy/op_api/aclnn_x_log_y_scalar_other.cpp
   aclnnXLogYScalarSelf:
     signature: (Scalar self, Tensor other, Tensor! out)
     takes: {other: floats integers bool, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {other: bf16}}
     axes: 8
     source: ops-math/math/xlogy/op_api/aclnn_x_log_y_scalar_self.cpp
   aclnnXLogYTensor:
     signature: (Tensor self, Tensor other, Tensor! out)
     takes: {self other: floats integers bool}
+    releases:
+      - {socs: [ascend950], until: 8.5, lacks: {self other: bf16}}
     axes: 8
     source: ops-math/math/xlogy/op_api/aclnn_x_log_y_tensor.cpp

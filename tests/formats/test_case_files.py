@@ -171,7 +171,7 @@ def test_msprobe(batch):
         "NPU.npu_project.1.forward": {"input_args": [x, weight, {"type": "int", "value": 3}]},
         "NPU.npu_project.2.forward": {"input_args": [x, probed("int8", 4, 16)], "output": [y]},
         "NPU.npu_project.3.forward": {"input_args": [x, weight], "output": [probed("float16", 128)]},
-        "Torch.stack.0.forward": {"input_args": [[x, x]], "output": [x]},
+        "Torch.hstack.0.forward": {"input_args": [[x, x]], "output": [x]},
     }
     reports = batch({"task": "statistics", "data": data})
     assert [(each["id"], *(f"{d['severity']}:{d['rule']}" for d in each["diagnostics"])) for each in reports] == [
@@ -179,7 +179,7 @@ def test_msprobe(batch):
         ("NPU.npu_project.1.forward", "error:whole-tiles"),
         ("NPU.npu_project.2.forward", "warning:dtype"),
         ("NPU.npu_project.3.forward", "warning:output"),
-        ("Torch.stack.0.forward", "note:unknown-op"),
+        ("Torch.hstack.0.forward", "note:unknown-op"),
     ]
     assert reports[0]["line"] == 4
 
