@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -44,16 +44,23 @@ class Execution:
 def run_reference(checker: Checker, supply: Supply) -> Execution:
     """Raises `InvalidCall` if the call or its tensors' contents are wrong, and `InputError` if it can't be run."""
     supply.require_elements()
-    spec, ignore = supply.spec, checker.ignore
     report, scope = supply.examine(checker)
     if not report.ok:
         raise InvalidCall(report)
+    if supply.spec.reference:
+        require_room(supply.spec, supply.call, report, math.prod(rank_grid(scope)))
+    return compute(checker, supply.call, report, scope, supply.load)
+
+
+def compute(
+    checker: Checker, call: Call, report: Report, scope: Scope, load: Callable[[str], list[list[Array]]]
+) -> Execution:
+    """For a call that has passed. `load` gives an input's arrays, for each member and then each rank."""
+    spec, ignore = checker.spec_of(call), checker.ignore
     if spec.reference is None:
         raise InputError(f"the call has no error, but the spec of {spec.name} has no reference to compute it with")
     grid = rank_grid(scope)
-    require_room(spec, supply.call, report, math.prod(grid))
-
-    tensors = {name: supply.load(name) for name in spec.inputs}
+    tensors = {name: load(name) for name in spec.inputs}
     if "contents" not in ignore and (wrong := list(_wrong_contents(scope, tensors))):
         raise InvalidCall(report.with_diagnostics(map(_error, wrong)))
     values = {name: _as_argument(spec, name, tensors.pop(name), grid) for name in spec.inputs}
@@ -76,7 +83,7 @@ def run_reference(checker: Checker, supply: Supply) -> Execution:
         raise InvalidCall(report)
     inputs = [array for value in values.values() for array in (value if isinstance(value, list) else [value])]
     returned = Returned(scope, results, grid, [array for array in inputs if array is not None])
-    in_place = {name: _type_of(supply.call.arguments.get(name)) for name in spec.results if name not in spec.outputs}
+    in_place = {name: _type_of(call.arguments.get(name)) for name in spec.results if name not in spec.outputs}
     unwritten = unwritten_outputs(scope)
     outputs = {
         name: left_unwritten(inferred) if name in unwritten else returned.result(name, inferred)

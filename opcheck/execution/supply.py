@@ -180,7 +180,7 @@ class Supply:
 
         def load_one(source: Any, tensor: TensorType) -> Array:
             if id(source) not in loaded:
-                loaded[id(source)] = _load(source, tensor)
+                loaded[id(source)] = elements_of(source, tensor)
             return loaded[id(source)]
 
         return [
@@ -263,7 +263,8 @@ def _for_checker(declared: Input, source: Any) -> Any:
     return source.load() if declared.has_values and source.type.numel <= MAX_ITEMS else source.type
 
 
-def _load(source: Any, tensor: TensorType) -> Array:
+def elements_of(source: Any, tensor: TensorType) -> Array:
+    """An input's array, as the checker took it: `tensor` is its type in the call."""
     if isinstance(tensor.values, tuple):
         shape: Any = tensor.shape
         return np.array(tensor.values, numpy_dtype(str(tensor.dtype))).reshape(shape)

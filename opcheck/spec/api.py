@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Final, Literal, TypeAlias
+from typing import Any, Final, Literal, NamedTuple, TypeAlias
 
 from opcheck.spec.expression import Expression
 from opcheck.spec.guard import Only
@@ -17,6 +17,23 @@ from opcheck.spec.signature import Parameter, Signature
 Level: TypeAlias = Literal["kernel", "aclnn", "torch"]
 LEVELS: Final[tuple[Level, ...]] = ("kernel", "aclnn", "torch")
 """The layers at which a call can be made. One under the operator's own name is at `kernel`."""
+
+
+OF_GRADIENT: Final = ".grad"
+
+
+class Gradient(NamedTuple):
+    function: str
+    takes: Mapping[str, Cases]
+    """By that function's parameter, cases of a name (a parameter, an output, `OUTPUT.grad`) or of an `Expression`."""
+    gives: tuple[str, ...]
+    added: tuple[str, ...]
+
+
+class Draws(NamedTuple):
+    when: Expression | None
+    state: Mapping[str, int]
+    """By attribute that takes the generator's state, the place of the result that returns it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +68,9 @@ class Api:
     """Each result: an output's name, a number, or None."""
     writes: Mapping[str, str]
     """By parameter, the output that is written to it."""
+    on_cpu: tuple[str, ...]
+    gradient: Gradient | None
+    draws: Draws | None
     expressions: tuple[Expression, ...]
 
     @cached_property

@@ -140,6 +140,7 @@ class Spec:
                 standard=kept(each.standard),
                 rounded_to=kept(each.rounded_to),
                 holds=kept(each.holds),
+                invented=kept(each.invented),
             )
             for name, each in self.outputs.items()
         }

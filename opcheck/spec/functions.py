@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
-from itertools import pairwise, zip_longest
+from itertools import accumulate, pairwise, zip_longest
 from typing import Any, Final
 
 from opcheck.model.attribute import as_written
@@ -151,6 +151,8 @@ FUNCTIONS: Final[dict[str, Callable[..., Any]]] = {
     "ceil_div": _ceil_div,
     "align": lambda a, b: multiply(_ceil_div(a, b), b),
     "diff": lambda totals: tuple(b - a for a, b in pairwise((0, *totals))),
+    "running_totals": lambda counts: tuple(accumulate(counts)),
+    "even_split": lambda total, parts: tuple(total // parts + (at < total % parts) for at in bounded(range(parts))),
     "distinct": _distinct,
     "broadcastable": _broadcastable,
     "broadcast": _broadcast,

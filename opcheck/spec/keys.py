@@ -83,6 +83,7 @@ ATTRIBUTE: Final[Section] = {
     "default": ("anything", "Makes it optional. With null, it is absent unless given."),
     "choices": ("anything", "The allowed values."),
     "words": ("named anything", "Names for values."),
+    "group_of": ("text", "The axis of `ranks` whose communication group it names."),
     "environment": ("text", "The environment variable that holds it, if it is a setting of the process."),
     **GUARD | _DOC | _SAYS | _ALIASES,
 }
@@ -92,6 +93,7 @@ OUTPUT: Final[Section] = {
     "standard": ("cases standard", "The precision standard that `compare` uses."),
     "rounded_to": ("cases some dtype", "A narrower dtype through which the chip passes the values."),
     "format": ("expression", "Its storage format, if that need not be ND."),
+    "invented": ("cases expression", "The integers that it repeats, where `run` has no values to compute it from."),
     "holds": ("cases some dtype", "The 4-bit dtype whose values are packed in its elements."),
     **_DOC | _ALIASES,
 }
@@ -123,6 +125,22 @@ EXAMPLE: Final[Section] = {
 }
 API_UNCHECKED: Final[Section] = _WHERE | _MESSAGE
 UNCHECKED: Final[Section] = {**API_UNCHECKED, "waives": ("some text", "The rules whose errors can't be trusted here.")}
+GRADIENT: Final[Section] = {
+    "function": ("text", "The function that the backward pass calls."),
+    "with": (
+        "named cases expression",
+        "By its parameter: one of this function's, an output, OUTPUT.grad or a value.",
+    ),
+    "gives": ("some text", "The parameters whose gradients it returns, in order."),
+    "added": ("some text", "The parameters that are added to the first result, and so have its gradient."),
+}
+DRAWS: Final[Section] = {
+    "when": ("expression", "The calls that draw random numbers."),
+    "state": (
+        "named anything",
+        "By attribute that takes the generator's state, the result that returns it.",
+    ),
+}
 API: Final[Section] = {
     "signature": ("text", "Its parameters and results, as PyTorch writes a schema."),
     "like": ("text", "An earlier API to start from."),
@@ -136,6 +154,9 @@ API: Final[Section] = {
     "runs": ("cases text", "The operator that a call goes to."),
     "unchecked": ("some API_UNCHECKED", "Calls that get no verdict."),
     "returns": ("some anything", "Each result: an output, an expression for a number, or null."),
+    "on_cpu": ("some text", "The tensor parameters that may lie on the CPU."),
+    "gradient": ("GRADIENT", "How autograd gets the gradients of its parameters."),
+    "draws": ("DRAWS", "How it takes a seed from PyTorch's generator."),
     "outputs": ("named OUTPUT", "Tensors that it returns and that nothing writes."),
 }
 KERNEL: Final[Section] = {

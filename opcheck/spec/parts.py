@@ -95,6 +95,8 @@ class Attribute(NamedTuple):
     """For each of `choices`, where it is one."""
     environment: str = ""
     """The variable that holds it, if it is a setting of the process and no argument of the operator."""
+    group_of: str = ""
+    """The axis of the spec's `ranks` whose communication group it names."""
 
 
 class Output(NamedTuple):
@@ -112,6 +114,8 @@ class Output(NamedTuple):
     doc: str
     aliases: tuple[str, ...]
     format: Expression | None = None
+    invented: Cases = ()
+    """Cases of an `Expression` that gives integers."""
 
 
 class DTypeRow(NamedTuple):

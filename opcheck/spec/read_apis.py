@@ -10,7 +10,7 @@ from opcheck.model.errors import InputError
 from opcheck.model.torch_dtype import dtype_of_torch_code
 from opcheck.model.words import counted, listed
 from opcheck.spec import keys
-from opcheck.spec.api import Api, level_of
+from opcheck.spec.api import OF_GRADIENT, Api, Draws, Gradient, level_of
 from opcheck.spec.contract import Spec
 from opcheck.spec.expression import Expression
 from opcheck.spec.naming import ARGUMENT_KEYS, output_key
@@ -81,6 +81,9 @@ class _ApiReader:
             outputs=outputs,
             returns=returns,
             writes=self._writes(returns, passes) | self._overwritten(passes),
+            on_cpu=tuple(filter(None, (self._parameter_named(item, "on_cpu") for item in node["on_cpu"].items()))),
+            gradient=self._gradient(node["gradient"], [*self._spec.outputs, *outputs]) if node["gradient"] else None,
+            draws=self._draws(node["draws"]) if node["draws"] else None,
             expressions=tuple(expression for expression, _ in node.state.expressions[self._first_expression :]),
         )
 
@@ -150,6 +153,28 @@ class _ApiReader:
         node.has_keys(keys.API_UNCHECKED, required=("message",))
         when = node["when"].optional_expression("condition", self._names)
         return Unchecked(when, node.only(), node["message"].template(self._names), frozenset())
+
+    def _gradient(self, node: Node, outputs: Sequence[str]) -> Gradient:
+        names = {*self._names, *outputs, *(output + OF_GRADIENT for output in outputs)}
+
+        def source(entry: Node) -> str | Expression:
+            is_name = isinstance(entry.value, str) and entry.value in names
+            return entry.text() if is_name else entry.expression("value", self._names)
+
+        def parameters(key: str) -> tuple[str, ...]:
+            return tuple(item.one_of("parameter", self._names) for item in node[key].items())
+
+        node.has_keys(keys.GRADIENT, required=("function", "with", "gives"))
+        takes = {name: entry.cases(source, local_names=self._names) for name, entry in node["with"].entries()}
+        return Gradient(node["function"].text(), takes, parameters("gives"), parameters("added"))
+
+    def _draws(self, node: Node) -> Draws:
+        state = {
+            Node(name, entry.where, entry.state).one_of("attribute", self._spec.attrs): place
+            for name, entry in node.has_keys(keys.DRAWS, required=("state",))["state"].entries()
+            for place in entry.whole_numbers()
+        }
+        return Draws(node["when"].optional_expression("condition", self._names), state)
 
     def _written(self) -> list[Parameter]:
         return [parameter for parameter in self._parameters.values() if parameter.is_written]

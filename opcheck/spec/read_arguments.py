@@ -81,6 +81,7 @@ def read_attribute(name: str, node: Node) -> Attribute:
         aliases=(*node["aliases"].texts(), *([environment] if environment else ())),
         only=node.only(),
         environment=environment,
+        group_of=node["group_of"].text(),
     )
 
 
@@ -106,6 +107,7 @@ def read_output(name: str, node: Node) -> Output:
         rounded_to=node["rounded_to"].cases(_dtype_expression),
         format=node["format"].optional_expression(),
         holds=node["holds"].cases(_dtype_expression),
+        invented=node["invented"].cases(Node.expression),
         doc=node["doc"].text(),
         aliases=node["aliases"].texts(),
     )

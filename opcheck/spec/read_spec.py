@@ -63,6 +63,8 @@ def _read(root: Node, files: tuple[Path, ...]) -> Spec:
     rule_tree, unchecked = RuleReader(root, examples, [*inputs, *attrs]).read()
     socs = {chip.soc(): only for chip, only in (item.guarded() for item in root["socs"].items())}
     releases = [item.release() for item in root["releases"].items()] if root["releases"] else RELEASES
+    for _, entry in root["attrs"].entries():
+        entry["group_of"].one_of("axis of ranks", dict(root["ranks"].entries()))
     return Spec(
         name=root["name"].text(),
         files=files,

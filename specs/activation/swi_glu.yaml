@@ -21,6 +21,10 @@ apis:
   npu_swiglu:
     signature: (Tensor self, int dim=-1) -> Tensor
     with: {x: self}
+    gradient:
+      function: npu_swiglu_backward
+      with: {grad_output: y.grad}
+      gives: [self]
 
 reference: {function: "opcheck.reference.activation.swiglu:swiglu", widen: false}
 

@@ -320,6 +320,11 @@ apis:
       - -1 if draws_mask else seed # the generator's, which no call shows
       - -1 if draws_mask else offset
       - scores_with_falls
+    gradient:
+      function: npu_fusion_attention_grad
+      with: {dy: attention_out.grad, softmax_in: softmax_out, attention_in: attention_out, scale_value: scale}
+      gives: [query, key, value, pse, sink]
+    draws: {when: draws_mask, state: {seed: 4, offset: 5}}
   npu_fusion_attention_v2:
     like: npu_fusion_attention
     signature: >-
@@ -338,6 +343,10 @@ apis:
         softmax_layout if softmax_layout != 'TND'
         else 'same_as_input' if present(sink) or soc == 'ascend950' or not packed
         else ''
+    gradient:
+      function: npu_fusion_attention_grad_v2
+      with: {dy: attention_out.grad, softmax_in: softmax_out, attention_in: attention_out, scale_value: scale}
+      gives: [query, key, value, pse, query_rope, key_rope, sink]
   npu_fusion_attention_v3:
     since: 9.0
     like: npu_fusion_attention
@@ -353,6 +362,11 @@ apis:
       seed: {dtype: int64, shape: [1]}
       offset: {dtype: int64, shape: [1]}
     returns: [attention_out, softmax_max, softmax_sum, softmax_out, seed, offset]
+    gradient:
+      function: npu_fusion_attention_grad_v3
+      with: {dy: attention_out.grad, softmax_in: softmax_out, attention_in: attention_out, scale_value: scale}
+      gives: [query, key, value, pse, sink]
+    on_cpu: [actual_seq_qlen, actual_seq_kvlen]
   npu_fusion_attention_v3.out:
     since: 9.1
     like: npu_fusion_attention_v3
@@ -372,6 +386,7 @@ apis:
         message: this overload does not turn the softmax_layout TND into the operator's word, same_as_input
     outputs:
       softmax_out: {when: true, doc: "Any tensor, which comes back as it is."}
+    on_cpu: [actual_seq_qlen, actual_seq_kvlen, seed, offset]
 
   mindspore:
     signature: >-

@@ -503,6 +503,7 @@ apis:
       int sparse_mode=0, bool gen_mask_parallel=True, bool sync=False, str softmax_layout="", Tensor? sink=None)
       -> (Tensor, Tensor, Tensor, Tensor, Tensor)
     traits: [by_v3]
+    on_cpu: [actual_seq_qlen, actual_seq_kvlen, seed, offset]
   npu_fusion_attention_grad_v3.out:
     since: 9.1
     like: npu_fusion_attention_grad_v3

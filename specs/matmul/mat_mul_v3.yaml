@@ -154,6 +154,11 @@ apis:
   npu_linear:  # it calls aclnnMm or aclnnAddmm, and so takes only matrices
     like: torch.linear
     traits: [adds]
+    gradient:
+      function: npu_linear_backward
+      with: {grad: y.grad}
+      gives: [input, weight]
+      added: [bias]
 
 examples:
   basic: {}

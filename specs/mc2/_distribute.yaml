@@ -106,11 +106,11 @@ inputs:
     says: [performanceInfo's dim0 not equal to, The Size of performanceInfo should be equal]
 
 attrs:
-  group_ep: {type: string, doc: The name of the expert-parallel group.}
+  group_ep: {type: string, group_of: ep, doc: The name of the expert-parallel group.}
   ep_world_size: {type: int}
   ep_rank_id: {type: int, doc: "The rank whose shapes the call has. `exec` and `gen` run all ranks, with those shapes."}
   moe_expert_num: {type: int, doc: The routed experts of all ranks together.}
-  group_tp: {type: string, default: ""}
+  group_tp: {type: string, group_of: tp, default: ""}
   tp_world_size: {type: int, default: 0, doc: "0 and 1 both mean no tensor parallelism."}
   tp_rank_id: {type: int, default: 0}
   expert_shard_type: {type: int, default: 0, doc: 0 puts the shared experts' ranks first.}

@@ -32,8 +32,8 @@ inputs:
     says: [bias support dtype is fp16 fp32, bias must be fp16, bias must be fp32, Dim of input bias, first dim of bias, last dim of bias]
 
 attrs:
-  group_ep: {type: string, doc: The name of the expert-parallel group.}
-  group_tp: {type: string, doc: The name of the tensor-parallel group.}
+  group_ep: {type: string, group_of: ep, doc: The name of the expert-parallel group.}
+  group_tp: {type: string, group_of: tp, doc: The name of the tensor-parallel group.}
   ep_world_size: {type: int, choices: [2, 4, 8, 16, 32], says: [rank size error]}
   tp_world_size: {type: int, choices: [2, 4, 8, 16, 32]}
   transpose_weight: {type: bool, default: false, doc: Whether weight has its last two sizes swapped.}

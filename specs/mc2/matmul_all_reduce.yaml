@@ -104,7 +104,7 @@ inputs:
     typical: {make: "opcheck.reference.matmul.all_reduce:sum_scale"}
 
 attrs:
-  group: {type: string, doc: The name of the tensor-parallel group.}
+  group: {type: string, group_of: tp, doc: The name of the tensor-parallel group.}
   reduce_op: {type: string, default: sum, choices: [sum], says: [The value of reduceOp must be sum]}
   is_trans_a: {type: bool, default: false, choices: [false], says: [trans_x1]}
   is_trans_b: {type: bool, default: false, doc: "The functions set it for a transposed view, whose shape stays [K, N]."}

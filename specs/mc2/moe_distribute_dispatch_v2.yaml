@@ -146,7 +146,13 @@ outputs:
     doc: Where each token came from, in a form that depends on the chip and on comm_alg.
     dtype: int32
     shape: [assist_size]
-  expert_token_nums: {dtype: int64, shape: [local_experts], doc: The group_list for the experts' GroupedMatmul.}
+  expert_token_nums:
+    doc: The group_list for the experts' GroupedMatmul.
+    dtype: int64
+    shape: [local_experts]
+    invented:
+      - {when: expert_token_nums_type == 0, is: "running_totals(even_split(min(Bs * K, rows), local_experts))"}
+      - is: even_split(min(Bs * K, rows), local_experts)
   ep_recv_count: {dtype: int32, shape: [counts_size], doc: "Running totals of the rows, by expert and then by sender."}
   tp_recv_count: {dtype: int32, shape: [tp_world_size], doc: The rows that each rank of the tp group brought.}
   expand_scales: {dtype: float32, shape: [weight_rows], doc: "With hierarchy, each row's entry of expert_scales."}

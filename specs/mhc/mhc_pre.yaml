@@ -154,6 +154,10 @@ apis:
     with: {op_impl_mode: inner_precise}
     outputs:  # without out_flag, the last three results are None
       h_res: {dtype: float32, shape: [1]}
+    gradient:
+      function: npu_mhc_pre_backward
+      with: {grad_h_in: hin.grad, grad_h_post: h_post.grad, grad_h_res: h_res.grad}
+      gives: [x, phi, alpha, bias, gamma]
 
 reference: opcheck.reference.mhc:mhc_pre
 

@@ -47,7 +47,7 @@ attrs:
 
 outputs:
   y: {dtype: T, shape: [N, k], doc: The chosen experts' weights.}
-  expert_idx: {dtype: int32, shape: [N, k]}
+  expert_idx: {dtype: int32, shape: [N, k], invented: range(E)}
   out: {dtype: float32, shape: [N, E], doc: "Every expert's score. The chip writes it only with out_flag."}
 
 rules:

@@ -38,7 +38,7 @@ outputs:
     shape:
       - {when: drop_pad_mode == 1, is: [expert_num, expert_capacity, H]}
       - is: [rows, H]
-  expanded_row_idx: {dtype: int32, shape: [slots]}
+  expanded_row_idx: {dtype: int32, shape: [slots], invented: range(slots)}
 
 rules:
   drop-and-pad:

@@ -150,6 +150,10 @@ apis:
       (Tensor x, int k, *, Tensor? bias=None, Tensor? input_ids=None, Tensor? tid2eid=None, int k_group=1,
       int group_count=1, int group_select_mode=0, int renorm=0, int norm_type=0, bool out_flag=False,
       float routed_scaling_factor=1.0, float eps=1e-20) -> (Tensor, Tensor, Tensor)
+    gradient:
+      function: npu_moe_gating_top_k_backward
+      with: {x_norm: out, grad_y: y.grad, expertIdx: expert_idx}
+      gives: [x]
 
 examples:
   softmax: {}

@@ -28,8 +28,12 @@ attrs:
 
 outputs:
   y: {dtype: T, shape: [...tokens, k]}
-  expert_idx: {dtype: int32, shape: [...tokens, k]}
-  row_idx: {dtype: int32, shape: [...tokens, k], doc: "j * tokens + i, for the j-th choice of token i."}
+  expert_idx: {dtype: int32, shape: [...tokens, k], invented: range(E)}
+  row_idx:
+    doc: j * tokens + i, for the j-th choice of token i.
+    dtype: int32
+    shape: [...tokens, k]
+    invented: "[j * prod(tokens) + i for i in range(prod(tokens)) for j in range(k)]"
 
 rules:
   two-or-three-axes:

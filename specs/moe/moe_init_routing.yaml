@@ -40,8 +40,16 @@ attrs:
 
 outputs:
   expanded_x: {dtype: T, shape: [rows, H], doc: "A copy of each token for each of its experts, ordered by expert."}
-  expanded_row_idx: {dtype: int32, shape: [N * K], doc: "For each number of row_idx, its row in expanded_x."}
-  expanded_expert_idx: {dtype: int32, shape: [N * K], doc: Each row's expert.}
+  expanded_row_idx:
+    doc: For each number of row_idx, its row in expanded_x.
+    dtype: int32
+    shape: [N * K]
+    invented: range(N * K)
+  expanded_expert_idx:
+    doc: Each row's expert.
+    dtype: int32
+    shape: [N * K]
+    invented: "[slot // N for slot in range(N * K)]"  # it is not told how many experts there are, but K at least
 
 rules:
   active-num-not-negative:

@@ -51,10 +51,14 @@ outputs:
     dtype: int32
     shape: [expert_num]
     when: drop_pad_mode == 0 and expert_tokens_count_or_cumsum_flag > 0
+    invented:
+      - {when: expert_tokens_count_or_cumsum_flag == 1, is: "running_totals(even_split(slots, expert_num))"}
+      - is: even_split(slots, expert_num)
   expert_tokens_before_capacity:
     dtype: int32
     shape: [expert_num]
     when: drop_pad_mode == 1 and expert_tokens_before_capacity_flag
+    invented: even_split(slots, expert_num)
 
 rules:
   active-num-not-negative:

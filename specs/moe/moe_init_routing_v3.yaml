@@ -15,6 +15,7 @@ let:
   first_expert: active_expert_range[0] if len(active_expert_range) == 2 else 0
   end_expert: active_expert_range[1] if len(active_expert_range) == 2 else expert_num
   active_experts: end_expert - first_expert
+  even_counts: even_split(slots, max(expert_num, end_expert))[first_expert:end_expert]
   as_pairs: expert_tokens_num_type == 2
   skipped:  # torch_npu returns empty outputs
     - {until: 8.5, is: false}
@@ -102,6 +103,13 @@ outputs:
   expert_tokens_count_or_cumsum:
     dtype: int64
     when: expert_tokens_num_flag
+    invented:
+      - when: as_pairs
+        is: >-
+          [(first_expert + at, even_counts[at]) if at < active_experts and even_counts[at] else (0, 0)
+          for at in range(expert_num)]
+      - {when: expert_tokens_num_type == 0, is: running_totals(even_counts)}
+      - is: even_counts
     shape:
       - {when: as_pairs, is: [expert_num, 2]}
       - is: [active_experts]

@@ -64,8 +64,12 @@ outputs:
     shape:
       - {when: present(per_token_scales), is: per_token_scales.shape}
       - is: [A]
-  permute_token_idx: {dtype: int32, shape: [A], doc: "Each new row's old row; with idx_type 1, each old row's new one."}
-  expert_token_num: {dtype: TCount, shape: [E]}
+  permute_token_idx:
+    doc: Each new row's old row; with idx_type 1, each old row's new one.
+    dtype: int32
+    shape: [A]
+    invented: range(A)
+  expert_token_num: {dtype: TCount, shape: [E], invented: "even_split(A, E)"}
 
 rules:
   some-ranks:

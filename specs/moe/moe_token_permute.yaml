@@ -35,7 +35,11 @@ attrs:
 
 outputs:
   permute_tokens: {dtype: T, shape: [rows, H, ...more], aliases: [permuted_tokens], standard: exact}
-  sorted_indices: {dtype: int32, shape: [slots], doc: "For each entry of indices, its row, even if that was cut off."}
+  sorted_indices:
+    doc: For each entry of indices, its row, even if that was cut off.
+    dtype: int32
+    shape: [slots]
+    invented: range(slots)
 
 rules:
   not-padded:
@@ -95,6 +99,14 @@ apis:
       - {socs: [ascend950], when: present(quantMode) and quantMode != -1, message: "it quantises as MoeInitRoutingV3 does, which is not modelled here"}
   npu_moe_token_permute:
     signature: (Tensor tokens, Tensor indices, int? num_out_tokens=None, bool padded_mode=False) -> (Tensor, Tensor)
+    gradient:
+      function: npu_moe_token_permute_grad_v2
+      with:
+        grad_permuted_tokens: permute_tokens.grad
+        tokens_size_0: tokens.shape[0]
+        tokens_dtype: tokens.dtype
+        num_topK: 1 if indices.rank == 1 else indices.shape[-1]
+      gives: [tokens]
 
 reference: {function: "opcheck.reference.moe.routing:token_permute", widen: false}
 

@@ -89,6 +89,14 @@ apis:
       (Tensor tokens, Tensor routing_map, *, Tensor? probs=None, int? num_out_tokens=None, bool drop_and_pad=False)
       -> (Tensor, Tensor, Tensor)
     with: {num_out_tokens: "tokens.shape[0]"}  # for None
+    gradient:
+      function: npu_moe_token_permute_with_routing_map_grad
+      with:
+        permuted_token_out_grad: permute_tokens.grad
+        probs_grad: permute_probs.grad
+        experts_num: routing_map.shape[1]
+        tokens_num: tokens.shape[0]
+      gives: [tokens, probs]
 
 kernel:
   differs: aclnn transposes routing_map and probs for it

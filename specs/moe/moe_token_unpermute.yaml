@@ -93,6 +93,13 @@ apis:
     signature: >-
       (Tensor permuted_tokens, Tensor sorted_indices, Tensor? probs=None, bool padded_mode=False,
       int[]? restore_shape=None) -> Tensor
+    gradient:
+      function: npu_moe_token_unpermute_grad_v2
+      with:
+        grad_unpermuted_tokens: unpermuted_tokens.grad
+        permuted_tokens_size_0: permuted_tokens.shape[0]
+        permuted_tokens_dtype: permuted_tokens.dtype
+      gives: [permuted_tokens, probs]
   _npu_moe_token_unpermute:  # what that one calls, on any release of CANN
     signature: >-
       (Tensor permuted_tokens, Tensor sorted_indices, Tensor? probs=None, bool padded_mode=False,

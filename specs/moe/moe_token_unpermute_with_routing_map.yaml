@@ -88,6 +88,13 @@ apis:
       (Tensor permuted_tokens, Tensor sorted_indices, int[] restore_shape, *, Tensor? probs=None,
       Tensor? routing_map=None, bool drop_and_pad=False) -> Tensor
     returns: [unpermuted_tokens]
+    gradient:
+      function: npu_moe_token_unpermute_with_routing_map_grad
+      with:
+        unpermuted_tokens_grad: unpermuted_tokens.grad
+        out_index: [{when: drop_and_pad, is: out_index}, {is: sorted_indices}]
+        permuted_token_id: [{when: drop_and_pad, is: permute_token_id}, {is: sorted_indices}]
+      gives: [permuted_tokens, probs]
   _npu_moe_token_unpermute_with_routing_map:  # what that one calls; autograd keeps the other results
     signature: >-
       (Tensor permuted_tokens, Tensor sorted_indices, int[] restore_shape, *, Tensor? probs=None,

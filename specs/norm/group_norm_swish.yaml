@@ -58,6 +58,10 @@ apis:
       (Tensor input, int num_groups, Tensor weight, Tensor bias, float? eps=1e-5, float? swish_scale=1.0)
       -> (Tensor, Tensor, Tensor)
     with: {x: input, gamma: weight, beta: bias}
+    gradient:
+      function: npu_group_norm_swish_grad
+      with: {grad: y.grad, grad_input_mask: "[true, true, true]"}
+      gives: [input, weight, bias]
 
 reference: opcheck.reference.norm.groups:group_norm_swish
 

@@ -22,6 +22,10 @@ apis:
   npu_rms_norm:
     signature: (Tensor self, Tensor gamma, float epsilon=1e-06) -> (Tensor, Tensor)
     with: {x: self}
+    gradient:
+      function: npu_rms_norm_backward
+      with: {dy: y.grad}
+      gives: [self, gamma]
 
 reference: {function: opcheck.reference.norm.last_axes:rms_norm_in_blocks, widen: false}
 

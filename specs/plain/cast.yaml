@@ -74,9 +74,17 @@ apis:
     like: aclnnCast
     signature: (Tensor self, int dtype, int? input_dtype=None) -> Tensor
     words: {dtype: {"45": null}}  # the wrapper halves the last axis only for torch_npu's own float4 types
+    gradient:
+      function: npu_dtype_cast_backward
+      with: {grad: y.grad, dtype: self.dtype, grad_dtype: dtype}
+      gives: [self]
   _npu_dtype_cast:
     like: aclnnCast
     signature: (Tensor self, ScalarType dtype) -> Tensor
+    gradient:
+      function: _npu_dtype_cast_backward
+      with: {grad: y.grad, dtype: self.dtype}
+      gives: [self]
   npu_dtype_cast_backward:
     signature: (Tensor grad, ScalarType dtype, int? grad_dtype=None, int? input_dtype=None) -> Tensor
     with: {x: grad, dst_type: dtype}

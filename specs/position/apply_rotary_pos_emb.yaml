@@ -193,7 +193,8 @@ apis:
   npu_apply_rotary_pos_emb:
     signature: >-
       (Tensor query, Tensor key, Tensor cos, Tensor sin, str layout='BSND', str rotary_mode='half') -> (Tensor, Tensor)
-    returns: [query, key]  # the very tensors that it is given, rotated in place, though the schema does not say so
+    overwrites: [query, key]
+    returns: [query, key]
 
 reference: {function: opcheck.reference.position:apply_rotary_pos_emb, widen: false}
 

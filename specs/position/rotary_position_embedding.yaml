@@ -183,6 +183,10 @@ apis:
     with: {x: self, cos: r1, sin: r2, mode: rotary_mode}
     runs:
       - {socs: [ascend310p], is: RotaryMul}
+    gradient:
+      function: npu_rotary_mul_backward
+      with: {grad: y.grad}
+      gives: [self, r1, r2]
 
 reference: {function: opcheck.reference.position:rotary_position_embedding, widen: false}
 

@@ -60,3 +60,7 @@ apis:
       int sparse_count=2048, int sparse_mode=3, int pre_tokens=9223372036854775807, int next_tokens=9223372036854775807,
       bool return_value=False) -> (Tensor, Tensor)
     with: {return_values: return_value}
+    gradient:
+      function: npu_lightning_indexer_grad
+      with: {dy: sparse_values.grad}
+      gives: [query, key, weights]

@@ -74,3 +74,7 @@ apis:
       Tensor? key_rope=None, int sparse_block_size=1, str layout_query="BSND", str layout_kv="BSND", int sparse_mode=3,
       int pre_tokens=9223372036854775807, int next_tokens=9223372036854775807, int attention_mode=0,
       bool return_softmax_lse=False, Tensor? sinks=None) -> (Tensor, Tensor, Tensor)
+    gradient:
+      function: npu_sparse_flash_attention_grad
+      with: {d_out: attention_out.grad}
+      gives: [query, key, value, query_rope, key_rope]
