@@ -1,0 +1,101 @@
+"""Registers a kernel wherever torch_npu has one, so that the same calls reach the device as on the chip."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from functools import partial
+from typing import Any, Final
+
+import torch
+
+from opcheck.aten.overloads import npu_kernels
+from opcheck.standin import moves, private, session
+from opcheck.standin.attention import scaled_dot_product_attention
+from opcheck.standin.cards import switches
+from opcheck.standin.operands import Operands, tensors_in, with_tensors
+from opcheck.standin.operators import Operator, operator_of
+from opcheck.standin.plain import run_plain
+from opcheck.standin.plain_verdicts import judge_plain, with_pytorchs_refusal
+from opcheck.standin.session import Verdict
+from opcheck.standin.storage import as_meta, lose_values, on_device
+
+_RECURRENT: Final = ("lstm", "gru", "lstm_cell")
+"""Off the CPU, PyTorch makes these of fused cells that only a GPU has."""
+
+_operators: dict[str, Operator] = {}
+_verdicts: dict[Hashable, Verdict] = {}
+
+
+def install() -> None:
+    own, known = moves.own_kernels(), private.operator_names()
+    names = [name for name in npu_kernels() - moves.LEFT_TO_PYTORCH - own.keys() if f"aten::{name}" in known]
+    composites = {name for name in names if private.has_kernel(f"aten::{name}", private.COMPOSITE_KEY)}
+    whole: dict[str, private.Kernel] = {name: partial(_composite, name) for name in composites}
+    whole["scaled_dot_product_attention"] = scaled_dot_product_attention
+    plain = {name: partial(_plain, name) for name in names if name not in composites}
+    private.register_many((plain | own | whole).items())
+    private.register_many(whole.items(), private.AUTOGRAD_KEY)
+    private.register_fallback(_fallback, private.DEVICE_KEY)
+
+
+def _operator(name: str) -> Operator:
+    """Looked up at its first call, since a program uses few of the thousand."""
+    return _operators.get(name) or _operators.setdefault(name, operator_of(private.find_overload(f"aten::{name}")))
+
+
+def _plain(name: str, /, *args: Any, **kwargs: Any) -> Any:
+    operator = _operator(name)
+    return run_plain(operator, operator.by_name(args, kwargs))
+
+
+def _fallback(overload: private.Overload, /, *args: Any, **kwargs: Any) -> Any:
+    """An operator with no npu kernel: torch_npu would run it on the CPU."""
+    operator = operator_of(overload)
+    arguments = operator.by_name(args, kwargs)
+    if operator.namespace == "aten" or private.runs_on(operator.qualified, "CPU"):
+        return run_plain(operator, arguments)
+    if not private.runs_on(operator.qualified, "Meta"):
+        session.stop(f"torch.ops.{operator.label} has no spec and no fake kernel, so nothing gives its outputs")
+    return _from_fake_kernel(operator, arguments)
+
+
+def _from_fake_kernel(operator: Operator, arguments: dict[str, Any]) -> Any:
+    result = operator.overload(**{name: with_tensors(as_meta, value) for name, value in arguments.items()})
+    if operator not in _verdicts:
+        _verdicts[operator] = session.no_verdict("function", operator.label, "its fake kernel gave the outputs")
+    session.record(_verdicts[operator])
+    for tensor in tensors_in([arguments[name] for name in operator.written]):
+        lose_values(tensor)
+    device = Operands(arguments.values(), floats_count=False).device
+    return with_tensors(lambda meta: on_device(meta, device), result)
+
+
+def _composite(name: str, /, *args: Any, **kwargs: Any) -> Any:
+    """torch_npu has one kernel where PyTorch has several steps. The call is judged whole, and its steps are not."""
+    operator = _operator(name)
+    if session.is_muted():
+        return _in_steps(operator, args, kwargs)
+    arguments = operator.by_name(args, kwargs)
+    key = operator, Operands(arguments.values(), floats_count=False).key, *arguments, switches.jit_compile
+    try:
+        with session.muted():
+            result = _in_steps(operator, args, kwargs)
+    except RuntimeError as error:
+        verdict = judge_plain(operator, arguments, None)
+        if not verdict.is_wrong:
+            session.record(with_pytorchs_refusal(verdict, error))
+            raise
+        session.settle(verdict, can_go_on=False)
+    if key not in _verdicts:
+        if len(_verdicts) > session.MOST_VERDICTS:
+            _verdicts.clear()
+        _verdicts[key] = judge_plain(operator, arguments, result)
+    session.settle(_verdicts[key])
+    return result
+
+
+def _in_steps(operator: Operator, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
+    if operator.base not in _RECURRENT:
+        return private.decomposed(operator.overload, *args, **kwargs)
+    device = args[0].device
+    return with_tensors(lambda host: host.to(device), operator.overload(*with_tensors(torch.Tensor.cpu, args)))

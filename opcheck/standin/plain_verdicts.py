@@ -1,0 +1,62 @@
+"""The verdict on a call of a plain PyTorch operator."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any, Final
+
+import torch
+
+from opcheck.model.errors import InputError
+from opcheck.model.report import Diagnostic
+from opcheck.running.settings import DEVICE_RULE, PYTORCH_RULE
+from opcheck.standin import randomness, session
+from opcheck.standin.cards import switches
+from opcheck.standin.operands import dtype_name, misplaced, tensors_in, type_of
+from opcheck.standin.operators import Operator
+from opcheck.standin.session import Verdict
+from opcheck.standin.storage import has_values, is_on_npu
+
+_NOT_JUDGED: Final = ("device", "layout", "pin_memory", "generator", "non_blocking")
+_MAY_BE_ON_CPU: Final = ("scalars", "batch_sizes", "lengths", "input_lengths", "target_lengths", "state_steps")
+
+
+def judge_plain(operator: Operator, arguments: Mapping[str, Any], result: Any) -> Verdict:
+    """`result` is PyTorch's, or None if it gave none."""
+    first = next(tensors_in(result), None)
+    try:
+        keywords = {name: _for_checker(value) for name, value in arguments.items() if name not in _NOT_JUDGED}
+        keywords = {name: value for name, value in keywords.items() if value is not None}
+        if first is not None:
+            keywords["result"] = dtype_name(first.dtype)
+        if "dtype" in operator.parameters and "device" in operator.parameters and first is not None:
+            keywords.setdefault("dtype", keywords["result"])
+        keywords["jit_compile"] = switches.jit_compile
+        verdict = session.judge("aten", operator.label, operator.name, keywords.items())
+    except InputError as error:
+        verdict = session.no_verdict("aten", operator.label, str(error))
+    indexes_by_list = isinstance(arguments.get("indices"), list)
+    return verdict.with_diagnostics(misplaced(arguments, (*_MAY_BE_ON_CPU, *["indices"] * indexes_by_list)))
+
+
+def with_pytorchs_refusal(verdict: Verdict, error: Exception) -> Verdict:
+    if verdict.is_wrong:
+        return verdict
+    return verdict.with_diagnostics([Diagnostic("error", PYTORCH_RULE, (), str(error).strip().partition("\n")[0])])
+
+
+def require_device_generator(operator: Operator, generator: torch.Generator | None) -> None:
+    if generator is not None and not randomness.is_on_device(generator):
+        message = "Expected a 'npu' device type for generator but found 'cpu'"
+        session.remark("error", DEVICE_RULE, message, "make it with torch.Generator('npu')", about=operator.label)
+
+
+def _for_checker(value: Any) -> Any:
+    if isinstance(value, torch.Tensor):
+        is_number = not is_on_npu(value) and value.dim() == 0 and has_values(value)
+        return value.item() if is_number else type_of(value)
+    if isinstance(value, list | tuple):
+        return [*map(_for_checker, value)]
+    if isinstance(value, torch.dtype):
+        return dtype_name(value)
+    return str(value).removeprefix("torch.") if isinstance(value, torch.memory_format) else value

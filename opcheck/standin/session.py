@@ -1,0 +1,173 @@
+"""This process's part of a run: its settings, its verdicts, and how a wrong call ends."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from types import TracebackType
+from typing import Any, Final, NoReturn
+
+from opcheck.check.scope import Scope
+from opcheck.checker import Checker
+from opcheck.model.call import Call
+from opcheck.model.report import Diagnostic, InvalidCall, Report, Severity
+from opcheck.model.target import Target
+from opcheck.running.journal import Entry, Journal, Kind, Place, Tally
+from opcheck.running.settings import STOP_RULE, Settings
+from opcheck.spec.catalogue import open_catalogue
+from opcheck.standin.places import current_place, is_ours
+
+MOST_VERDICTS: Final = 50_000
+"""How many a cache holds, so that a long run with ever new shapes takes no more memory."""
+_STOP_STATUS: Final = 2
+
+settings: Final = Settings.from_environment()
+checker: Final = Checker(open_catalogue(settings.specs), Target(settings.soc, settings.cann), tuple(settings.ignore))
+lock: Final = threading.RLock()
+"""Held while a call is judged or written down."""
+
+
+class WrongCall(RuntimeError):
+    """A call that the chip would refuse."""
+
+    __module__ = "opcheck"
+
+
+class Stop(SystemExit):
+    """The program needs something that has no stand-in. `except Exception` does not hide it."""
+
+
+@dataclass(slots=True)
+class Verdict:
+    kind: Kind
+    function: str
+    report: Report
+    call: Call | None = None
+    scope: Scope | None = None
+    is_wrong: bool = field(init=False)
+    tallies: dict[tuple[int, Place, bool], Tally] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        self.is_wrong = not self.report.ok
+
+    def with_diagnostics(self, more: Iterable[Diagnostic]) -> Verdict:
+        kept = [each for each in more if each.rule not in settings.ignore]
+        return replace(self, report=self.report.with_diagnostics(kept)) if kept else self
+
+
+class _Muting(threading.local):
+    depth = 0
+
+
+_muting: Final = _Muting()
+
+
+@contextmanager
+def muted() -> Iterator[None]:
+    """For the steps of a call that has been judged as a whole."""
+    _muting.depth += 1
+    try:
+        yield
+    finally:
+        _muting.depth -= 1
+
+
+def is_muted() -> bool:
+    return _muting.depth > 0
+
+
+def judge(kind: Kind, function: str, name: str, keywords: Iterable[tuple[str, Any]]) -> Verdict:
+    """`name` is the function's in the catalogue. Raises `InputError` if that can't judge the call."""
+    with lock:
+        call = checker.bind(name, keywords=keywords)
+        report, judgement = checker.examine(call)
+    return Verdict(kind, function, report, call, judgement.scope)
+
+
+def no_verdict(kind: Kind, function: str, reason: str = "") -> Verdict:
+    notes = (Diagnostic("note", "unchecked", (), reason),) if reason else ()
+    return Verdict(kind, function, Report(function, settings.soc, "none", notes, cann=settings.cann))
+
+
+def record(verdict: Verdict, *, is_passed_over: bool = False) -> None:
+    key = _process[0], current_place(), is_passed_over
+    if (tally := verdict.tallies.get(key)) is None:
+        with lock:
+            tally = verdict.tallies[key] = _journal(key[0]).open_entry(_entry(verdict, key[1], is_passed_over))
+    tally.add_one()
+
+
+def settle(verdict: Verdict, *, can_go_on: bool = True) -> None:
+    """Notes a call, and raises if it is wrong, unless `--keep-going` lets it pass."""
+    is_passed_over = verdict.is_wrong and can_go_on and settings.keep_going
+    record(verdict, is_passed_over=is_passed_over)
+    if verdict.is_wrong and not is_passed_over:
+        raise WrongCall(str(InvalidCall(replace(verdict.report, op=verdict.function)))) from None
+
+
+def remark(severity: Severity, rule: str, message: str, hint: str = "", *, about: str = "") -> None:
+    """Notes something that is no call's verdict. An error raises as a wrong call does."""
+    if rule not in settings.ignore:
+        settle(_remark(Diagnostic(severity, rule, (), message, hint), about))
+
+
+@lru_cache(maxsize=1024)
+def _remark(diagnostic: Diagnostic, about: str) -> Verdict:
+    return no_verdict("remark", about).with_diagnostics([diagnostic])
+
+
+def stop(message: str, *, about: str = "") -> NoReturn:
+    report = Report(about, settings.soc, "none", (Diagnostic("error", STOP_RULE, (), message),), cann=settings.cann)
+    record(Verdict("stop", about, report))
+    raise Stop(_STOP_STATUS) from None
+
+
+def _entry(verdict: Verdict, place: Place, is_passed_over: bool) -> Entry:
+    from opcheck.formats.call_file import call_record
+
+    call, has_fault = verdict.call, verdict.is_wrong or bool(verdict.report.warnings)
+    record = call_record(checker.spec_of(call), call) if call and settings.wants_calls else None
+    command = checker.command_line(call) if call and has_fault else ""
+    return Entry(place, verdict.kind, verdict.function, verdict.report, record, command, is_passed_over)
+
+
+_process: Final = [os.getpid()]
+
+
+@lru_cache(maxsize=1)
+def _journal(process: int) -> Journal:
+    """A forked process gets its own."""
+    return Journal(settings.journal)
+
+
+def handle_endings() -> None:
+    print_uncaught, print_threads = sys.excepthook, threading.excepthook
+
+    def on_uncaught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, WrongCall):
+            trace = error.__traceback__ = _without_our_frames(trace)
+        print_uncaught(kind, error, trace)
+
+    def on_thread_end(ending: threading.ExceptHookArgs) -> None:
+        if isinstance(ending.exc_value, Stop):  # the other threads might wait for this one forever
+            sys.stdout.flush()
+            os._exit(_STOP_STATUS)
+        print_threads(ending)
+
+    sys.excepthook, threading.excepthook = on_uncaught, on_thread_end
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=lambda: _process.__setitem__(0, os.getpid()))
+
+
+def _without_our_frames(trace: TracebackType | None) -> TracebackType | None:
+    if trace is None:
+        return None
+    rest = _without_our_frames(trace.tb_next)
+    if is_ours(trace.tb_frame.f_code.co_filename):
+        return rest
+    return TracebackType(rest, trace.tb_frame, trace.tb_lasti, trace.tb_lineno)
