@@ -13,7 +13,8 @@ from opcheck.model.words import quoted
 from opcheck.report.console import print_wrapped, printable
 from opcheck.spec.index import Listing
 
-_NAME_WIDTH = 24
+_WIDEST_COLUMN = 27
+"""On a terminal, a name that needs more stands above its summary. In a pipe, each operator keeps to one line."""
 
 
 def listing_data(entries: Sequence[Listing]) -> dict[str, Any]:
@@ -24,14 +25,16 @@ def listing_data(entries: Sequence[Listing]) -> dict[str, Any]:
 def print_listing(console: Console, entries: Sequence[Listing], word: str) -> None:
     if not entries:
         console.print(f"no operator matches {quoted(word)}" if word else "no operator runs on that target")
+    longest = max((len(printable(entry.name)) for entry in entries), default=0)
+    column = longest + 2 if console.soft_wrap else min(longest + 2, _WIDEST_COLUMN)
     by_family = groupby(sorted(entries, key=lambda entry: entry.family), lambda entry: entry.family)
     for number, (family, members) in enumerate(by_family):
         console.print(Text("\n" * bool(number) + printable(family), "bold"))
         for entry in members:
             name, summary = Text(printable(entry.name), "cyan"), Text(printable(entry.summary))
-            if len(name) < _NAME_WIDTH or console.soft_wrap:
-                name.pad_right(max(_NAME_WIDTH - len(name), 1))
-                print_wrapped(console, name + summary, indent=2, hang=_NAME_WIDTH)
+            if len(name) + 2 <= column:
+                name.pad_right(column - len(name))
+                print_wrapped(console, name + summary, indent=2, hang=column)
             else:
                 print_wrapped(console, name, indent=2)
-                print_wrapped(console, summary, indent=2 + _NAME_WIDTH)
+                print_wrapped(console, summary, indent=2 + column)

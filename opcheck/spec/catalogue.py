@@ -69,11 +69,15 @@ class Catalogue:
         """
         starts_a_word = re.compile(rf"(?<![a-z]){re.escape(word)}", re.IGNORECASE).search
         entries = [entry for entry in self.entries() if entry.runs_on(target)]
+
+        def is_in(name: str) -> bool:
+            stem = re.sub(r"_?[vV]\d+$", "", name)  # `kv` is not in TopKV2
+            return fold(word) in fold(name if word[-1:].isdigit() else stem)
+
         return [
             entry
             for entry in entries
-            if starts_a_word(entry.summary)
-            or any(fold(word) in fold(name) for name in (entry.name, entry.family, *entry.aliases))
+            if starts_a_word(entry.summary) or any(map(is_in, (entry.name, entry.family, *entry.aliases)))
         ] or [entry for entry in entries if any(map(starts_a_word, self._terms_of(entry)))]
 
     def _terms_of(self, entry: Listing) -> list[str]:

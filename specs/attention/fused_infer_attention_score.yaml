@@ -1,6 +1,6 @@
 opcheck: 2
 name: FusedInferAttentionScore
-summary: Attention for inference, on whole prompts and token by token, with paged and quantised caches.
+summary: Attention for inference (MHA, GQA and MLA), on whole prompts and token by token, with paged and quantised KV caches.
 doc: |
   attention_out = softmax(scale · Q·Kᵀ + pse, over the keys that each row sees) · V, for each sequence and head.
 

@@ -1,6 +1,6 @@
 opcheck: 2
 name: IncreFlashAttention
-summary: Attention for inference, one token at a time, with paged and int8 caches.
+summary: Attention for inference, one token at a time, with paged and int8 KV caches.
 doc: |
   attention_out = softmax(scale_value · q·Kᵀ + pse, over the keys that the token sees) · V, for each sequence and head.
 

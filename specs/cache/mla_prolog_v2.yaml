@@ -30,7 +30,7 @@ attrs:
     says: [cacheMode]
 
 rules:
-  scales: {after: null}
+  scales: {after: []}
 
 apis:
   aclnnMlaPrologV2WeightNz:

@@ -21,7 +21,7 @@ let:
     - is: mode if mode in ('Alibi', 'Rope', 'Omni') else ''
   compressed: compression != ''
   padded: compressed and soc == 'ascend950'
-  key_only: soc != 'ascend950' and surely(value_cache.rank == 0)
+  key_only: soc != 'ascend950' and (surely(value_cache.rank == 0) or (surely(value.rank == 0) and not surely(value_cache.rank != 0)))
   key_tile: 256 // bits(T)
   value_tile: 256 // bits(TValue)
   slots: blocks * block_size

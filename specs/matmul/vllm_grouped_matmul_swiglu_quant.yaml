@@ -23,6 +23,7 @@ rules:
     after: limit-not-negative
     require: limited == 0
     message: "limited is {limited}, but the kernel for int4 weights never clamps"
+    hint: if the model needs the clamp, run the matmul and the SwiGLU as separate operators
     fails: {example: w4a8, with: {limited: 7.0}}
   plain-shape:
     doc: The function sizes its result by the weight's third axis.

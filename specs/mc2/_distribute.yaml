@@ -215,6 +215,7 @@ rules:
       batch-limit:
         require: 1 <= Bs <= largest_batch
         message: "a rank has {Bs} tokens, but must have 1 to {largest_batch}{how}"
+        hint: send a larger batch in several steps, or with an all-to-all as prefill does; pad an empty one and mask it with x_active_mask
         says: [xDim0(BS) is invalid, expertIds(BS), Invalid expertIds dims0(BS), batchsize is invalid, "fullmesh_v2, bs should be between"]
       hidden-range:
         require: narrowest <= H <= widest

@@ -140,12 +140,14 @@ rules:
   sizes-fit-int32:
     require: max(M, K, N) < 2 ** 31
     message: "M, K and N are {M}, {K} and {N}, and each must fit in int32"
+    hint: split the matmul into smaller ones
     says: [exceeds the upper limit INT32_MAX]
     fails: {x1: "bf16[2147483648,64]"}
   result-dtype:
     when: level == 'kernel' and present(y_dtype)
     require: y_dtype == Y
     message: "y_dtype is {y_dtype}, but these inputs give {Y}"
+    suggest: {y_dtype: Y}
     fails: {y_dtype: float32}
   plain-not-nz:
     socs: [ascend910b, ascend950]
@@ -175,6 +177,7 @@ rules:
       dequant-scale-needed:
         require: present(dequant_scale)
         message: int8 inputs need dequant_scale
+        hint: pass the weight's scale, one for each column of x2 or one for all
         fails: {dequant_scale: null}
       w8a8-sizes:
         require: 1 <= K <= 65535 and inner <= 65535

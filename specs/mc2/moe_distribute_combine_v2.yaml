@@ -202,6 +202,7 @@ rules:
         when: const_expert_num > 0
         require: present(const_expert_alpha_1) and present(const_expert_alpha_2) and present(const_expert_v)
         message: constant experts need const_expert_alpha_1, const_expert_alpha_2 and const_expert_v
+        hint: pass all three, or set const_expert_num to 0
         says: [exist when constExpertNum > 0]
         fails: {const_expert_v: null}
       no-constants:

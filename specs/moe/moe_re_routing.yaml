@@ -39,7 +39,7 @@ inputs:
       - {socs: [ascend950], since: 9.1, when: float8, any: [[A], [A, _], [A, _, 2]]}
       - {socs: [ascend950], any: [[A], [A, _]]}
       - any: [[A], [A, 1]]
-    typical: {range: [0.001, 0.1]}
+    typical: [{when: TScale == uint8, range: [117, 124]}, {range: [0.001, 0.1]}]  # as bytes, the same powers of two
     says: [scale tokenSum, 3D scale shape, per_token_scales shape only supports]
 
 attrs:

@@ -69,6 +69,7 @@ rules:
     message: >-
       permuted_tokens is missing, {'and the gradient of probs is made from it' if present(probs)
       else 'which only Atlas A2 and A3 allow, from CANN 9.1'}
+    hint: pass the rows that the forward call took
     fails: {permuted_tokens: null}
   not-empty:
     require: min(N, H, slots, kept) > 0

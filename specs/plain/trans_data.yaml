@@ -76,6 +76,7 @@ rules:
     when: moves
     require: not present(customize_dtype)
     message: this chip takes no customize_dtype
+    hint: leave customize_dtype out
     says: [customize_dtype is not supported by the current soc version]
     fails: {customize_dtype: float16}
   customize-dtype-is-newer:
@@ -84,6 +85,7 @@ rules:
     when: moves
     require: not present(customize_dtype)
     message: on this chip, this release takes no customize_dtype
+    hint: leave customize_dtype out, or use CANN 9.1 or later
     says: [customize_dtype is not supported by the current soc version]
     fails: {customize_dtype: float16}
   no-narrow-floats:

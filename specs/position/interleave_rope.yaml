@@ -1,6 +1,6 @@
 opcheck: 2
 name: InterleaveRope
-summary: DeepSeek's rotary embedding, which moves neighbouring features into halves before it turns them.
+summary: The rotary embedding (RoPE) of DeepSeek's MLA, which moves neighbouring features into halves before it turns them.
 upstream: ops-transformer v8.5.0, v9.0.0, 9.1.0 and 5778144 (9.2), posembedding/interleave_rope
 releases: [8.5, 9.0, 9.1, 9.2]
 socs: [ascend910b, ascend910_93, ascend950]

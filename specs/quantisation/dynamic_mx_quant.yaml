@@ -39,8 +39,8 @@ outputs:
     doc: torch_npu returns float4 values in a uint8 tensor, two to a byte.
     dtype: uint8 if packed else dst_type
     shape: [...leading, H // 2 if packed else H]
-    standard: quant
-    holds: [{when: packed, is: dst_type}]
+    standard: [{when: dst_type == float4_e1m2, is: exact}, {is: quant}]  # no array holds float4_e1m2, so its bytes are compared
+    holds: [{when: packed and dst_type == float4_e2m1, is: dst_type}]
   mxscale:
     doc: The scales of two neighbouring blocks lie along the last axis. torch_npu returns their bytes.
     dtype: uint8 if as_bytes else float8_e8m0

@@ -138,4 +138,5 @@ def test_values_that_only_the_device_holds_are_named_in_words():
 def test_list_finds_a_feature(cli):
     found = cli("list", "mla").out
     assert "FusedInferAttentionScore" in found
-    assert "RmsNorm" not in found
+    assert " RmsNorm " not in found
+    assert "FusedInferAttentionScore" in cli("list", "learnable_sink").out

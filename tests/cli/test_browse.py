@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import shlex
 from pathlib import Path
 
@@ -57,3 +58,18 @@ def test_the_list_fits_a_narrow_terminal():
     console = Console(file=io.StringIO(), width=40)
     print_listing(console, Catalogue().entries(), "")
     assert max(map(len, console.file.getvalue().splitlines())) <= 40
+
+
+@pytest.mark.parametrize("is_pipe", [True, False])
+def test_summaries_keep_their_column_beside_long_names(is_pipe):
+    console = Console(file=io.StringIO(), width=80, soft_wrap=is_pipe)
+    print_listing(console, Catalogue().entries(), "")
+    margins = [re.match(r"  \S* +", line) for line in console.file.getvalue().splitlines()]
+    assert len({margin.end() for margin in margins if margin}) == 1
+
+
+def test_kv_finds_the_caches_and_not_the_second_version_of_a_top_k(cli):
+    names = {entry["name"] for entry in json.loads(cli("list", "kv", "--format", "json").out)["operators"]}
+    assert {"ScatterPaKvCache", "ScatterNdUpdate", "FusedInferAttentionScore"} <= names
+    assert "MoeGatingTopK" not in names
+    assert "MoeGatingTopK" in cli("list", "TopKV2").out

@@ -86,3 +86,14 @@ def test_torch_npu_gets_float4_in_pairs(round_mode, wanted):
     y = opcheck.execute("npu_dynamic_mx_quant", input=np.float16([6, 2.5, -2.5, 0.25]), round_mode=round_mode)["y"]
     codes = np.array([code for pair in y for code in (pair & 15, pair >> 4)], np.uint8)
     assert codes.view(ml_dtypes.float4_e2m1fn).astype(float).tolist() == wanted
+
+
+@pytest.mark.parametrize(
+    ("round_mode", "quarters"), [("rint", [7, 2, -2, 0]), ("round", [7, 3, -3, 1]), ("floor", [7, 2, -3, 0])]
+)
+def test_float4_e1m2_counts_quarters_of_the_scale(round_mode, quarters):
+    x = np.float16([15.5, 5, -5, 1])
+    result = opcheck.execute("npu_dynamic_mx_quant", input=x, round_mode=round_mode, dst_type="float4_e1m2")
+    codes = [int(code) for pair in result["y"] for code in (pair & 15, pair >> 4)]
+    assert [8 - code if code > 7 else code for code in codes] == quarters
+    assert result["mxscale"].tolist() == [[127 + 3, 0]]

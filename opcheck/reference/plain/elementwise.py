@@ -7,6 +7,7 @@ import numpy as np
 
 from opcheck.model.dtype import is_float
 from opcheck.reference.base import Array, Outputs, doubt
+from opcheck.reference.quantisation.quantisers import e1m2_codes
 from opcheck.tensors.arrays import is_integer, numpy_dtype, pack_nibbles, round_to, widen
 
 
@@ -62,10 +63,8 @@ def cast(x: Array, T: str, dst_type: str, packs: bool = False) -> Outputs:
     if dst_type == "bool":
         return {"y": widen(x) != 0}
     real = x if "complex" in dst_type or "complex" not in T else x.real
-    if packs and dst_type == "float4_e1m2":  # NumPy has no such dtype: a sign bit, and the quarters from 0 to 1.75
-        wide = widen(real)
-        quarters = np.rint(np.abs(wide).clip(max=1.75) * 4).astype(np.uint8)
-        return {"y": pack_nibbles(quarters | np.signbit(wide).astype(np.uint8) << 3)}
+    if packs and dst_type == "float4_e1m2":
+        return {"y": pack_nibbles(e1m2_codes(widen(real)))}
     drops_fraction = is_integer(dst_type) and (is_float(T) or "complex" in T)
     y = np.trunc(widen(real)) if drops_fraction else real
     beyond = _beyond_range(y, dst_type) if drops_fraction else None

@@ -9,7 +9,7 @@ import numpy as np
 
 from opcheck.reference.base import Array, Outputs
 from opcheck.reference.blocks import slices
-from opcheck.reference.quantisation.quantisers import greatest_value, round_float4, saturated
+from opcheck.reference.quantisation.quantisers import e1m2_codes, greatest_value, round_float4, saturated
 from opcheck.tensors.arrays import numpy_dtype, pack_nibbles, round_to, widen
 
 _EXPONENT_BIAS: Final = 127
@@ -52,7 +52,8 @@ def dynamic_mx_quant(
     """y = round(x / 2ᵉ), with one e for each block along an axis."""
     before, length, after = x.shape[:along], x.shape[along], x.shape[along + 1 :]
     slabs, limit = x.reshape(math.prod(before), length, math.prod(after)), greatest_value(dst_type)
-    y = np.empty(slabs.shape, numpy_dtype(dst_type))
+    as_codes = packed and dst_type == "float4_e1m2"
+    y = np.empty(slabs.shape, numpy_dtype("uint8" if as_codes else dst_type))
     codes = np.empty((len(slabs), -(-length // blocksize), slabs.shape[2]), np.uint8)
     for piece in _pieces(slabs):
         blocks = _in_blocks(widen(slabs[piece]), 1, blocksize)
@@ -63,7 +64,10 @@ def dynamic_mx_quant(
         if not np.isfinite(peak).all():
             np.copyto(blocks, 0, where=~np.isfinite(peak))
         values = _out_of_blocks(blocks.clip(-limit, limit, out=blocks), 1, length)
-        y[piece] = round_to(values if round_mode == "rint" else round_float4(values, round_mode), dst_type)
+        if as_codes:
+            y[piece] = e1m2_codes(values, round_mode)
+        else:
+            y[piece] = round_to(values if round_mode == "rint" else round_float4(values, round_mode), dst_type)
     y = y.reshape(x.shape)
     pairs = np.moveaxis(_in_blocks(codes, 1, 2), 2, -1).reshape(*before, -1, *after, 2)
     return {

@@ -16,6 +16,7 @@ from opcheck.reference.base import Array, Outputs, doubt
 from opcheck.tensors.arrays import numpy_dtype, pack_int4, round_to
 
 _DIRECTED_ROUNDING: Final = {"floor": np.floor, "ceil": np.ceil, "trunc": np.trunc}
+_GREATEST_E1M2: Final = 1.75
 
 
 def ascend_quant(
@@ -70,6 +71,8 @@ def quantise_rows(x: Array, dtype: str) -> tuple[Array, Array]:
 
 
 def greatest_value(dtype: str) -> float:
+    if dtype == "float4_e1m2":
+        return _GREATEST_E1M2
     limits = ml_dtypes.finfo if is_float(dtype) else ml_dtypes.iinfo
     return float(limits(numpy_dtype(dtype)).max)
 
@@ -87,9 +90,19 @@ def saturated(y: Array, dtype: str) -> Array:
 def round_float4(x: Array, mode: str) -> Array:
     """x among the values of float4_e2m1, by floor, ceil, trunc, or round, which takes a tie away from zero."""
     step = np.select([np.abs(x) < 2, np.abs(x) < 4], [0.5, 1], 2)
-    steps = x / step
-    whole = np.trunc(steps + np.copysign(0.5, steps)) if mode == "round" else _DIRECTED_ROUNDING[mode](steps)
-    result: Array = np.clip(whole * step, -6, 6)
+    result: Array = np.clip(_whole(x / step, mode) * step, -6, 6)
+    return result
+
+
+def e1m2_codes(x: Array, mode: str = "rint") -> Array:
+    """The bits of x as float4_e1m2, which NumPy lacks: a sign, and the quarters from 0 to 1.75."""
+    quarters = _whole(x.clip(-_GREATEST_E1M2, _GREATEST_E1M2) * 4, mode)
+    codes: Array = np.abs(quarters).astype(np.uint8) | np.signbit(x).astype(np.uint8) << 3
+    return codes
+
+
+def _whole(x: Array, mode: str) -> Array:
+    result: Array = np.trunc(x + np.copysign(0.5, x)) if mode == "round" else _DIRECTED_ROUNDING.get(mode, np.rint)(x)
     return result
 
 
