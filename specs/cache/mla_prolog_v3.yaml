@@ -265,7 +265,7 @@ rules:
     fails: {example: deepseek-v3, with: {rope_sin: "bf16[0]", rope_cos: "bf16[0]"}}
   rope-as-asked:
     since: 9.2
-    when: takes_do_rope
+    when: takes_do_rope and present(doRope)
     require: doRope == rotates
     message: "doRope is {doRope}, so ropeSin and ropeCos must be {'given' if doRope else 'empty'}"
     hint: pass the tables with doRope, and empty tensors without it

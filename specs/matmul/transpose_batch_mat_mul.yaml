@@ -102,7 +102,7 @@ rules:
     says: [out not implemented for]
     fails: {api: aclnnTransposeBatchMatMul, with: {out: "i32[4,2,128]"}}
   math-type:
-    when: level == 'aclnn'
+    when: level == 'aclnn' and present(cubeMathType)
     require: cubeMathType in (0, 1, 2, 3, 4) or (cubeMathType == -1 and soc != 'ascend950')
     message: "cubeMathType is {cubeMathType}, but must be from 0 to 4"
     hint: 0 keeps the inputs' precision
