@@ -46,6 +46,11 @@ def convolution(x, weight, conv_states, **_):
     return {"y": y.mT.bfloat16().contiguous(), "conv_states": x[:, 1 - len(weight) :].clone()}
 
 
+def vllm_convolution(x, weight, convStates, **_):
+    y, states = convolution(x, weight, convStates).values()
+    return {"y": y, "convStates": states}
+
+
 def cases():
     def brain(*shape):
         return normal(*shape, dtype=torch.bfloat16)
@@ -62,3 +67,5 @@ def cases():
     yield Case("ChunkGatedDeltaRule", "1024 tokens", call, chunked)
     call = {"x": brain(2, 512, CHANNELS), "weight": brain(4, CHANNELS), "conv_states": brain(2, 3, CHANNELS)}
     yield Case("CausalConv1d", f"2x512x{CHANNELS}", call, convolution)
+    call = {"x": call["x"], "weight": call["weight"], "convStates": call["conv_states"], "activationMode": 1}
+    yield Case("VllmCausalConv1d", f"2x512x{CHANNELS}", call, vllm_convolution)

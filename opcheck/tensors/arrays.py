@@ -153,6 +153,8 @@ def widen(array: Array) -> Array:
     dtype = dtype_of(array)
     if dtype == "float16" and array.dtype.isnative and float16.is_worth_it(array):
         return float16.to_float32(array)
+    if dtype == "float16" and array.dtype.isnative and float16.is_cut_from_rows(array):
+        return float16.to_float32(np.ascontiguousarray(array))
     if is_float(dtype):
         return array.astype(np.float32 if BITS[dtype] < 32 else np.float64, copy=False)
     return array if is_native(dtype) else array.astype(np.int8)

@@ -21,6 +21,12 @@ def is_worth_it(array: NDArray[Any]) -> bool:
     return array.size >= _BLOCK and array.flags.c_contiguous
 
 
+def is_cut_from_rows(array: NDArray[Any]) -> bool:
+    """Whether it is large, and in C order but for gaps between its rows. Closing those costs far less than a cast."""
+    strides = [stride for stride, size in zip(array.strides, array.shape, strict=True) if size > 1]
+    return array.size >= _BLOCK and strides == sorted(strides, reverse=True) and strides[-1] == array.itemsize
+
+
 def to_float32(array: NDArray[Any]) -> NDArray[Any]:
     bits, result = array.reshape(-1).view(np.uint16), np.empty(array.size, np.float32)
     for start in range(0, array.size, _BLOCK):

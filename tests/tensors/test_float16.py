@@ -18,3 +18,8 @@ def test_rounding_gives_numpys_bits_at_and_around_every_tie():
         np.testing.assert_array_equal(
             round_to(values, "float16").view(np.uint16), values.astype(np.float16).view(np.uint16)
         )
+
+
+def test_part_of_each_row_is_widened_as_numpy_does():
+    part = np.arange(2**17).astype(np.uint16).view(np.float16).reshape(256, 1, 512)[..., 64:]
+    np.testing.assert_array_equal(widen(part), part.astype(np.float32))

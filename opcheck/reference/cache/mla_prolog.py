@@ -14,10 +14,11 @@ from opcheck.reference.matmul.scales import MX_BLOCK
 from opcheck.reference.norm.last_axes import rms_norm
 from opcheck.reference.position import interleave_rope
 from opcheck.reference.quantisation import quantise_rows, saturated
+from opcheck.reference.quantisation.blockwise import dynamic_mx_quant
+from opcheck.reference.sparse_attention.cache_entry import pack_entries
 from opcheck.tensors.arrays import dtype_of, round_to, widen
 
 _TILE: Final = 128
-_FLOAT8_EXPONENT: Final = 8  # of float8_e4m3fn's greatest value
 
 
 def mla_prolog(
@@ -118,11 +119,8 @@ def _quantised(latent: Array, weights: str, dtype: str) -> tuple[Array, Array | 
     if weights != "mx":
         latent, scale = quantise_rows(latent, dtype)
         return round_to(saturated(latent, dtype), dtype), scale[:, None]
-    groups = _as_bfloat16(latent).reshape(len(latent), latent.shape[1] // MX_BLOCK, MX_BLOCK)
-    with np.errstate(divide="ignore"):
-        scale = 2 ** np.maximum(np.floor(np.log2(np.abs(groups).max(-1))) - _FLOAT8_EXPONENT, -127)
-    values = saturated(groups / scale[..., None], dtype).reshape(latent.shape)
-    return round_to(values, dtype), round_to(scale, "float8_e8m0")
+    quantised = dynamic_mx_quant(round_to(latent, "bfloat16"), 1, "rint", dtype, MX_BLOCK)
+    return quantised["y"], quantised["mxscale"].reshape(len(latent), latent.shape[1] // MX_BLOCK)
 
 
 def _packed(latent: Array, rotary: Array, clip: Array | None, dtype: str) -> Array:
@@ -133,8 +131,7 @@ def _packed(latent: Array, rotary: Array, clip: Array | None, dtype: str) -> Arr
         limit = np.iinfo(np.int8).max
         tiles, scales = np.clip(tiles / clip, -limit, limit), scales * clip
     values = round_to(saturated(tiles, dtype), dtype).reshape(latent.shape)
-    wider = (round_to(rotary, "bfloat16"), round_to(scales, "float32"))
-    return np.concatenate([values, *(np.ascontiguousarray(each).view(values.dtype) for each in wider)], 1)
+    return pack_entries(values, round_to(rotary, "bfloat16"), round_to(scales, "float32"))
 
 
 def _unsteady_bytes(latent: Array, rotary: Array) -> Array:

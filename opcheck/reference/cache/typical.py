@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from opcheck.reference.base import Array
+from opcheck.reference.shares import shared_out
 
 
 def lengths_to_compress(key: Array, B: int, N: int, slots: int) -> Array:
@@ -34,7 +35,7 @@ def lengths_to_gather(
     shape: tuple[int, ...], rng: np.random.Generator, tokens: int, B: int, width: int, block_size: int
 ) -> Array:
     """Uneven lengths that fill `key`, as far as the table's rows allow; with an entry to spare, their totals."""
-    lengths = _uneven(min(tokens, B * width * block_size), B, width * block_size, rng)
+    lengths = shared_out(min(tokens, B * width * block_size), np.ones(B, int), rng, width * block_size)
     return np.resize(lengths if shape == (B,) else np.cumsum([0, *lengths]), shape)
 
 
@@ -78,16 +79,6 @@ def totals_in_blocks(shape: tuple[int, ...], tokens: int, block_size: int) -> Ar
     count = shape[0]
     totals: Array = np.minimum(-(-np.arange(1, count + 1) * tokens // max(count * block_size, 1)) * block_size, tokens)
     return totals
-
-
-def _uneven(total: int, count: int, most: int, rng: np.random.Generator) -> Array:
-    """`count` numbers up to `most` that sum to `total`: even shares, of which each pair then trades some."""
-    shares: Array = np.diff(np.arange(count + 1) * total // max(count, 1))
-    givers, takers = shares[0 : count - 1 : 2], shares[1::2]
-    traded = rng.integers(0, np.minimum(givers // 2, most - takers), endpoint=True)
-    givers -= traded
-    takers += traded
-    return shares
 
 
 def _distinct(count: int, room: int, rng: np.random.Generator) -> Array:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from opcheck.reference.base import Array
+from opcheck.reference.shares import shared_out
 
 
 def unit_vectors(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
@@ -17,7 +18,7 @@ def unit_vectors(shape: tuple[int, ...], rng: np.random.Generator) -> Array:
 def lengths(
     rng: np.random.Generator, T: int, B: int, most_steps: int | None = None, starts_with_offset: bool = False
 ) -> Array:
-    counts = _shared_out(T, B, most_steps or T, rng)
+    counts = shared_out(T, np.ones(B, int), rng, most_steps)
     return np.append(0, counts) if starts_with_offset else counts
 
 
@@ -32,13 +33,5 @@ def accepted_tokens(
 def start_positions(rng: np.random.Generator, tokens: int, B: int, ragged: bool, speculates: bool) -> Array:
     """Only a prefill's sequences differ much in length."""
     if ragged and not speculates:
-        return np.append(0, _shared_out(tokens, B, tokens, rng).cumsum())
+        return np.append(0, shared_out(tokens, np.ones(B, int), rng).cumsum())
     return np.arange(B + 1) * tokens // B
-
-
-def _shared_out(total: int, count: int, most: int, rng: np.random.Generator) -> Array:
-    """`count` uneven numbers of at most `most` that add up to `total`. None is 0 if there is enough for all."""
-    if total <= count:
-        return (np.arange(count) < total).astype(int)
-    further_places = rng.choice(count * (most - 1), total - count, replace=False)
-    return 1 + np.bincount(further_places % count, minlength=count)

@@ -12,6 +12,7 @@ from opcheck.reference.matmul.products import dequantise, product, scaled_by_gro
 from opcheck.reference.matmul.scales import as_float
 from opcheck.reference.quantisation import quantise_rows
 from opcheck.tensors.arrays import widen
+from opcheck.tensors.tiles import from_tiles
 
 _SHIFT: Final = 8
 """The kernel for int4 weights takes this off x, to split it into two int4 halves."""
@@ -66,4 +67,4 @@ def _untiled(matrix: Array) -> Array:
     if matrix.ndim == 2:
         return matrix
     across, down, height, width = matrix.shape
-    return matrix.transpose(1, 2, 0, 3).reshape(down * height, across * width)
+    return from_tiles(matrix, (down * height, across * width))

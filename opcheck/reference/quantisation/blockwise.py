@@ -43,11 +43,11 @@ def dynamic_mx_quant(
     round_mode: str,
     dst_type: str,
     blocksize: int,
-    scale_alg: int,
-    dst_type_max: float,
-    max_low_bound: float,
-    as_bytes: bool,
-    packed: bool,
+    scale_alg: int = 0,
+    dst_type_max: float = 0.0,
+    max_low_bound: float = 0.0,
+    as_bytes: bool = False,
+    packed: bool = False,
 ) -> Outputs:
     """y = round(x / 2ᵉ), with one e for each block along an axis."""
     before, length, after = x.shape[:along], x.shape[along], x.shape[along + 1 :]
@@ -69,7 +69,7 @@ def dynamic_mx_quant(
         else:
             y[piece] = round_to(values if round_mode == "rint" else round_float4(values, round_mode), dst_type)
     y = y.reshape(x.shape)
-    pairs = np.moveaxis(_in_blocks(codes, 1, 2), 2, -1).reshape(*before, -1, *after, 2)
+    pairs = np.moveaxis(_in_blocks(codes, 1, 2), 2, -1).reshape(*before, -(-codes.shape[1] // 2), *after, 2)
     return {
         "y": pack_nibbles(y.view(np.uint8)) if packed else y,
         "mxscale": pairs if as_bytes else pairs.view(numpy_dtype("float8_e8m0")),

@@ -17,7 +17,8 @@ _SCALES_START: Final = LATENT + 2 * ROTARY
 
 def pack_entries(latent: Array, rotary: Array, scales: Array) -> Array:
     """From 8-bit, 16-bit and float32 arrays; the result has `latent`'s dtype."""
-    return np.concatenate([part.view(np.uint8) for part in (latent, rotary, scales)], axis=-1).view(latent.dtype)
+    parts = [np.ascontiguousarray(part).view(np.uint8) for part in (latent, rotary, scales)]
+    return np.concatenate(parts, axis=-1).view(latent.dtype)
 
 
 def unpack_entries(entries: Array, rotary_dtype: np.dtype[Any]) -> Array:

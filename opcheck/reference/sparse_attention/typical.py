@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from opcheck.reference.base import Array
+from opcheck.reference.shares import shared_out
 from opcheck.reference.sparse_attention.cache_entry import LATENT, ROTARY, TILES, pack_entries
 from opcheck.reference.sparse_attention.sequences import NO_KEY, by_token, split_sequences, token_spans
 from opcheck.tensors.arrays import round_to
@@ -15,7 +16,7 @@ from opcheck.tensors.arrays import round_to
 def query_lengths(shape: tuple[int, ...], rng: np.random.Generator, query: Array) -> Array:
     count = math.prod(shape)
     if query.ndim == 3:
-        return np.cumsum(_shared_out(len(query), np.ones(count, int), rng)).reshape(shape)
+        return np.cumsum(shared_out(len(query), np.ones(count, int), rng)).reshape(shape)
     return _up_to(query.shape[1], np.ones(count, int), rng).reshape(shape)
 
 
@@ -29,7 +30,7 @@ def key_lengths(
 ) -> Array:
     """Where there is room, a sequence has a key for each of its queries, and most have many more."""
     least = np.array([len(span) for span in token_spans(query, actual_seq_lengths_query)], int)
-    lengths = np.cumsum(_shared_out(key_room, least, rng)) if packed_keys else _up_to(key_room, least, rng)
+    lengths = np.cumsum(shared_out(key_room, least, rng)) if packed_keys else _up_to(key_room, least, rng)
     return lengths.reshape(shape)
 
 
@@ -66,13 +67,6 @@ def quantised_cache(shape: tuple[int, ...], rng: np.random.Generator, query: Arr
 
     latent = round_to(uniform(-127, 127, LATENT), cache_dtype)
     return pack_entries(latent, uniform(-2, 2, ROTARY).astype(query.dtype), uniform(0.5 / 128, 3 / 128, TILES))
-
-
-def _shared_out(total: int, least: Array, rng: np.random.Generator) -> Array:
-    """Uneven numbers that add up to `total`, each at least its `least` if that can be."""
-    least = least if least.sum() <= total else np.zeros_like(least)
-    shares: Array = least + rng.multinomial(total - least.sum(), rng.dirichlet(np.full(len(least), 4)))
-    return shares
 
 
 def _up_to(room: int, least: Array, rng: np.random.Generator) -> Array:
