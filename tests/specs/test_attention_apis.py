@@ -198,3 +198,14 @@ def test_reference_does_not_pass_int8_off_as_float8():
 )
 def test_arguments_go_by_position(cli, words):
     assert ": valid\n" in cli("infer", *words.split(), "--soc", "ascend910b").out
+
+
+@pytest.mark.parametrize(("version", "heads"), [("", "num_heads"), ("_v2", "num_query_heads")])
+def test_asking_for_the_workspace_judges_the_call_and_returns_only_that(version, heads):
+    name = f"torch_npu._{FIA}{version}_get_max_workspace"
+    call = {"query": "bf16[2,4,8,32]", "key": "bf16[2,2,24,32]", "value": "bf16[2,2,24,32]", "input_layout": "BNSD"}
+    call |= {"num_key_value_heads": 2, "soc": "A2"}
+    report = opcheck.infer(name, **call, **{heads: 4})
+    assert (report.ok, report.returns) == (True, ("workspace",))
+    assert (report.outputs["workspace"].dtype, report.outputs["workspace"].shape) == ("bfloat16", (-1,))
+    assert not opcheck.infer(name, **call, **{heads: 6}).ok
