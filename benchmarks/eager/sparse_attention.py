@@ -37,7 +37,7 @@ def attention(query, key, sparse_indices, block_table, query_rope, key_rope, sca
 def quantised_attention(query, key, sparse_indices, block_table, scale_value, **_):
     entries = gathered(key, sparse_indices, block_table)
     latent = entries[..., :512].unflatten(-1, (4, 128)) * entries[..., 640:].view(torch.float32)[..., None]
-    keys = torch.cat([latent.flatten(-2), entries[..., 512:640].view(torch.bfloat16).float()], -1)
+    keys = torch.cat([latent.flatten(-2).bfloat16(), entries[..., 512:640].view(torch.bfloat16)], -1).float()
     return attend(query, keys, scale_value)
 
 

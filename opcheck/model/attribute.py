@@ -30,7 +30,9 @@ def as_written(value: Any) -> Any:
 
 def parse_attribute(kind: str, value: Any, words: Mapping[str, Any] | None = None) -> Any:
     """`value` as an int, float, bool, string, dtype name, or tuple of those; None if it stands for no value."""
-    if value is None or isinstance(value, Unknown):
+    if value is None:
+        return words.get("none") if words and kind == "string" else None
+    if isinstance(value, Unknown):
         return value
     if isinstance(value, str):
         if words and value.lower() in words:

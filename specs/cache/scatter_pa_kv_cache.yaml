@@ -342,6 +342,7 @@ apis:
       (Tensor key, Tensor value, Tensor(a!) key_cache, Tensor(b!) value_cache, Tensor slot_mapping, *, Tensor? compress_lens=None,
       Tensor? compress_seq_offsets=None, Tensor? seq_lens=None, str? cache_mode='PA_NZ') -> ()
     with: {compress_seq_offset: compress_seq_offsets}
+    words: {cache_mode: {None: Norm}}  # it reaches the operator as a null pointer, and not as this function's default
     returns: []
   npu_scatter_pa_kv_cache_functional:
     like: npu_scatter_pa_kv_cache

@@ -213,6 +213,7 @@ def test_an_8_bit_cache_holds_its_rotary_part_and_scales(query_layout, key_layou
         **batch(query_layout, key_layout, "kv"),
     )
     for number, at, index, seen in each_query(query_layout, 3):
-        keys = np.concatenate([latent[number].astype(float) * np.repeat(scales[number], 128, -1), rotary[number]], -1)
+        scaled = (latent[number].astype(np.float32) * np.repeat(scales[number], 128, -1)).astype(np.float16)
+        keys = np.concatenate([scaled, rotary[number]], -1).astype(float)
         out, _ = masked_attention(query[number][at], keys[:seen, 0], indices[number][at], 1)
         np.testing.assert_allclose(found["attention_out"][index], out, atol=2e-3)

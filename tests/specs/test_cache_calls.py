@@ -136,3 +136,9 @@ def test_a_slip_is_an_error_that_names_its_argument(line, blamed):
 )
 def test_a_function_writes_its_caches_whether_or_not_its_schema_says_so(op, function, caches):
     assert Catalogue().find(op).apis[function].writes == {name: name for name in caches}
+
+
+@pytest.mark.parametrize(("mode", "ok"), [({}, False), ({"cache_mode": None}, True), ({"cache_mode": "None"}, True)])
+def test_a_cache_mode_of_none_is_the_operators_default_and_not_torch_npus(mode, ok):
+    token, cache = "f16[16,4,32]", "f16[2,32,4,32]"
+    assert opcheck.infer("npu_scatter_pa_kv_cache", token, token, cache, cache, "i32[16]", soc="A2", **mode).ok == ok

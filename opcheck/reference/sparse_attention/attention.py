@@ -16,7 +16,7 @@ from opcheck.reference.sparse_attention.sequences import (
     past_the_last,
     split_sequences,
 )
-from opcheck.tensors.arrays import widen
+from opcheck.tensors.arrays import dtype_of, widen
 
 _LARGEST_BLOCK_WITH_ONE_CACHE: Final = 4
 
@@ -69,7 +69,7 @@ def kv_quant_sparse_flash_attention(
     """The same on a cache whose entries hold their rotary parts and scales."""
 
     def read(slots: Array) -> tuple[Array, None]:
-        return unpack_entries(by_token(key)[slots, 0], query.dtype), None
+        return unpack_entries(by_token(key)[slots, 0], dtype_of(query)), None
 
     sequences = split_sequences(query, key, actual_seq_lengths_query, actual_seq_lengths_kv, block_table)
     queries = widen(query) * np.float32(scale_value)

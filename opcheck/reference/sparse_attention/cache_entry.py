@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, Final
+from typing import Final
 
 import numpy as np
 
 from opcheck.reference.base import Array
-from opcheck.tensors.arrays import widen
+from opcheck.tensors.arrays import round_to, widen
 
 LATENT: Final = 512
 ROTARY: Final = 64
@@ -21,9 +21,12 @@ def pack_entries(latent: Array, rotary: Array, scales: Array) -> Array:
     return np.concatenate(parts, axis=-1).view(latent.dtype)
 
 
-def unpack_entries(entries: Array, rotary_dtype: np.dtype[Any]) -> Array:
-    """[tokens, 656] to float32 [tokens, 576]: the latent features times their scales, then the rotary ones."""
+def unpack_entries(entries: Array, dtype: str) -> Array:
+    """[tokens, 656] to float32 [tokens, 576]: the latent features times their scales, then the rotary ones.
+
+    The chip rounds the products to the query's `dtype`, and a peaked softmax makes much of that.
+    """
     scales = entries[:, _SCALES_START:].view(np.float32)
     tiles = widen(entries[:, :LATENT]).reshape(len(entries), TILES, LATENT // TILES)
-    latent = (tiles * scales[..., None]).reshape(len(entries), LATENT)
-    return np.concatenate([latent, widen(entries[:, LATENT:_SCALES_START].view(rotary_dtype))], axis=-1)
+    latent = round_to(tiles * scales[..., None], dtype).reshape(len(entries), LATENT)
+    return widen(np.concatenate([latent, entries[:, LATENT:_SCALES_START].view(latent.dtype)], axis=-1))

@@ -165,6 +165,7 @@ apis:
     traits: [by_out_overload]
     outputs: *untouched
   _npu_fused_infer_attention_score_get_max_workspace:
+    like: npu_fused_infer_attention_score
     signature: >-
       (Tensor query, Tensor key, Tensor value, *, Tensor? pse_shift=None, Tensor? atten_mask=None,
       SymInt[]? actual_seq_lengths=None, SymInt[]? actual_seq_lengths_kv=None, Tensor? dequant_scale1=None,
