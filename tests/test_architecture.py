@@ -58,7 +58,7 @@ def test_each_type_has_a_name_of_its_own():
 
 def test_formulas_lie_in_families_named_as_the_specs_are():
     places = {path.stem for path in (PACKAGE / "reference").iterdir() if path.stem[0] != "_"}
-    assert places - {"base", "blocks", "collectives"} == {entry.family for entry in Catalogue().entries()}
+    assert places - {"base", "blocks", "collectives", "shares"} == {entry.family for entry in Catalogue().entries()}
 
 
 def test_infer_reads_a_files_header_without_any_formula(tmp_path):

@@ -11,8 +11,7 @@ def shared_out(total: int, least: Array, rng: np.random.Generator, most: int | N
     """Uneven numbers that add up to `total`, none over `most`, and each at least its `least` if that can be."""
     if not len(least):
         return least
-    if least.sum() > total:
-        return np.diff(np.minimum(least.cumsum(), total), prepend=0)
+    least = np.diff(np.minimum(least.cumsum(), total), prepend=0)
     shares: Array = least + rng.multinomial(total - least.sum(), rng.dirichlet(np.full(len(least), 4)))
     if most is not None:
         shares = np.minimum(shares, most)

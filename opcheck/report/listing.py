@@ -13,7 +13,7 @@ from opcheck.model.words import quoted
 from opcheck.report.console import print_wrapped, printable
 from opcheck.spec.index import Listing
 
-_WIDEST_COLUMN = 27
+_WIDEST_COLUMN = 29
 """On a terminal, a name that needs more stands above its summary. In a pipe, each operator keeps to one line."""
 
 

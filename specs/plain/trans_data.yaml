@@ -161,11 +161,17 @@ unchecked:
   - when: soc == 'ascend950' and tiles and mixed and (bits(src.dtype) < 32 or partner in (hifloat8, uint8))
     message: "the tiles of a {src.dtype} weight for {partner} operands are not modelled"
   - {socs: [ascend950], until: 9.0, message: "this release's limits on this chip are not recorded", waives: [to-tiles, from-tiles]}
+  - when: level == 'aclnn'
+    message: the storage shape of dstTensor, and this function's own limits on Atlas chips, are not modelled
+    waives: [no-narrow-floats]
 
 kernel:
   differs: it sees the shape of the tiles, and not the tensor's own
 
 apis:
+  aclnnNpuFormatCast:
+    signature: (Tensor srcTensor, Tensor! dstTensor)
+    with: {src: srcTensor, dst_format: dstTensor.format}
   npu_format_cast:
     signature: (Tensor self, int acl_format, *, int? customize_dtype=None, int? input_dtype=None) -> Tensor
     with: {src: self, dst_format: acl_format}

@@ -278,3 +278,14 @@ def test_sequences_fill_their_blocks_in_turn():
     by_slot = opcheck.gen("MlaPrologV3", call | {"cache_index": np.int64([*range(32, 48), 0, 16, 17, 18])})
     call |= {"cache_index": np.int64([2, 0, 1]), "actual_seq_len": np.int32([17, 20]), "cache_mode": "PA_BLK_BSND"}
     assert_same(opcheck.gen("MlaPrologV3", call).expected, by_slot.expected)
+
+
+def test_vllms_scatter_puts_each_token_at_its_block_and_place():
+    case = opcheck.gen(
+        "torch.ops._C_ascend.npu_scatter_nd_update_v2", "i8[4,16,1,32]", "i32[8,2]", "i8[8,1,32]", soc="A2"
+    )
+    cache, places, tokens = case.inputs.values()
+    wanted = cache.copy()
+    for (block, place), token in zip(places, tokens, strict=True):
+        wanted[block, place] = token
+    np.testing.assert_array_equal(case.expected["var"], wanted)

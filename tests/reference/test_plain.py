@@ -111,3 +111,9 @@ def test_named_sizes_pass_through_axes():
     report = opcheck.infer("ConcatD", x=["f16[B,P,8]", "f16[B,S,8]"], concat_dim=1)
     assert (report.coverage, str(report.outputs["y"])) == ("full", "float16[B,P+S,8]")
     assert str(opcheck.infer("Add", x1="f16[B,1,8]", x2="f16[S,8]").outputs["y"]) == "float16[B,S,8]"
+
+
+def test_a_format_cast_keeps_the_logical_shape_and_values():
+    weight = RNG.integers(-128, 128, (20, 40), np.int8)
+    tiled = opcheck.execute("npu_format_cast", weight, 29, soc="A2")["dst"]
+    np.testing.assert_array_equal(tiled, weight)

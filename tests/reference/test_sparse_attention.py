@@ -217,3 +217,18 @@ def test_an_8_bit_cache_holds_its_rotary_part_and_scales(query_layout, key_layou
         keys = np.concatenate([scaled, rotary[number]], -1).astype(float)
         out, _ = masked_attention(query[number][at], keys[:seen, 0], indices[number][at], 1)
         np.testing.assert_allclose(found["attention_out"][index], out, atol=2e-3)
+
+
+def test_vllms_statistics_join_two_halves_of_the_chosen_keys():
+    name = "torch.ops._C_ascend.npu_kv_quant_sparse_flash_attention"
+    cache, modes = "i8[1,32,1,656]", {"key_quant_mode": 2, "value_quant_mode": 2, "attention_mode": 2}
+    case = opcheck.gen(name, "f16[1,1,2,576]", cache, cache, "i32[1,1,1,8]", 1 / 16, soc="A2", **modes)
+
+    def attend(keys):
+        call = case.inputs | {"sparse_indices": case.inputs["sparse_indices"][..., keys], "return_softmax_lse": True}
+        found = opcheck.execute(name, call | modes, scale_value=1 / 16, soc="A2")
+        return found["attention_out"][0, 0], (found["softmax_sum"] * np.exp(found["softmax_max"])).reshape(2, 1)
+
+    (first, first_mass), (second, second_mass) = attend(slice(3)), attend(slice(3, None))
+    joined = (first * first_mass + second * second_mass) / (first_mass + second_mass)
+    np.testing.assert_allclose(case.expected["attention_out"][0, 0], joined, atol=4e-3)
