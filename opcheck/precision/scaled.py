@@ -22,6 +22,8 @@ _FINEST_STEP: Final = {32: 2.0**-13, 64: 2.0**-30}
 _SHARE_OFF_BY_ONE: Final = 0.02
 _MOST_OFF_BY_ONE: Final = 0.3
 """A wrong rounding mode moves half of the values."""
+_LEANING_OF_ONE_SIGN: Final = 2.0**-8
+"""Enough for the noise of float32 sums, in a value that happens to land near zero."""
 _SAFE_SQUARES: Final = (1e-30, 1e30)
 
 
@@ -54,12 +56,13 @@ def row_sizes(block: Rows, errors: Errors) -> Array:
 
 
 def _leaning_on_neighbours(sizes: Array, rows: Array) -> Array:
-    """A short row may be small by chance, where its terms cancel. Values that share one sign have not cancelled."""
+    """A short row may be small by chance, where its terms cancel. Among values of one sign, that is rare."""
     starts = np.arange(0, max(len(sizes) - SHORT_ROW, 0) + 1, SHORT_ROW)
     lengths = np.diff(starts, append=len(sizes))
     has_both_signs = (np.minimum.reduceat(rows.min(1), starts) < 0) & (np.maximum.reduceat(rows.max(1), starts) > 0)
     means = np.add.reduceat(sizes, starts, dtype=np.float64) / lengths
-    leaning: Array = np.maximum(sizes, np.repeat(means * has_both_signs, lengths), dtype=sizes.dtype, casting="unsafe")
+    least = np.repeat(means * np.where(has_both_signs, 1, _LEANING_OF_ONE_SIGN), lengths)
+    leaning: Array = np.maximum(sizes, least, dtype=sizes.dtype, casting="unsafe")
     return leaning
 
 

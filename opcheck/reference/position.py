@@ -14,6 +14,7 @@ from opcheck.tensors.arrays import dtype_of, round_to, widen
 HALF, INTERLEAVE, QUARTER, INTERLEAVE_HALF = range(4)
 _MODES = {"half": HALF, "interleave": INTERLEAVE, "quarter": QUARTER}
 _BLOCK_ELEMENTS = 2**16
+_NARROW_HEAD = 64
 
 
 def rotary_position_embedding(
@@ -21,7 +22,7 @@ def rotary_position_embedding(
 ) -> Outputs:
     """y = x · cos + rotate(x) · sin, where rotate(x) is x @ rotate if there is such a matrix."""
     if rotate is None:
-        return {"y": _embed(x, round_to(cos, T), round_to(sin, T), mode)}
+        return {"y": _embed(x, round_to(cos, T), round_to(sin, T), mode), "y.scale": _size_of_terms(x)}
     x = widen(x)
     return {"y": x * _cast(cos, T) + (x @ widen(rotate)) * _cast(sin, T)}
 
@@ -34,11 +35,12 @@ def apply_rotary_pos_emb(query: Array, key: Array, cos: Array, sin: Array, rotar
         rotated = _embed(x[..., :width], cos, sin, _MODES[rotary_mode])
         return rotated if width == x.shape[-1] else np.concatenate([rotated, x[..., width:]], -1)
 
-    return {"query": embed(query), "key": embed(key)}
+    marks = {"query.scale": _size_of_terms(query), "key.scale": _size_of_terms(key)}
+    return {"query": embed(query), "key": embed(key), **marks}
 
 
 def interleave_rope(x: Array, cos: Array, sin: Array) -> Outputs:
-    return {"y": _embed(x, cos, sin, INTERLEAVE_HALF)}
+    return {"y": _embed(x, cos, sin, INTERLEAVE_HALF), "y.scale": _size_of_terms(x)}
 
 
 def rotary_position_embedding_grad(
@@ -57,6 +59,11 @@ def rotary_position_embedding_grad(
     axes, kept = range(x.ndim), [axis for axis, size in enumerate(cos.shape) if size != 1]
     dcos, dsin = (np.einsum(dy, axes, each, axes, kept).reshape(cos.shape) for each in (x, _rotate(x, mode)))
     return {"dx": dx, "dcos": dcos, "dsin": dsin}
+
+
+def _size_of_terms(x: Array) -> Array | None:
+    """In a narrow head, the two products of one feature can cancel and be far larger than all its results."""
+    return np.abs(widen(x)).max(-1, keepdims=True) / 4 if 0 < x.shape[-1] < _NARROW_HEAD else None
 
 
 def _embed(x: Array, cos: Array, sin: Array, mode: int) -> Array:
