@@ -50,3 +50,9 @@ def test_a_sum_that_cancels_is_judged_by_its_terms():
 @pytest.mark.parametrize(("indices", "ok"), [([1, 0], True), ([0, 0], False), ([0, 2], False), ([0, -1], False)])
 def test_indices_are_judged_by_their_scores(indices, ok):
     assert passes(np.array([indices]), np.int32([[0, 1]]), "int32", scores=np.float32([[5, 5, 4]])) == ok
+
+
+def test_a_lone_value_near_zero_among_those_of_one_sign_is_allowed_the_noise_of_float32():
+    expected = np.append(np.ones(31), 1e-5)[:, None]
+    assert passes(expected + 7e-7, expected, "float16")
+    assert not passes(expected + 1e-4, expected, "float16")
