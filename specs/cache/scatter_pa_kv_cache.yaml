@@ -21,7 +21,7 @@ let:
     - is: mode if mode in ('Alibi', 'Rope', 'Omni') else ''
   compressed: compression != ''
   padded: compressed and soc == 'ascend950'
-  key_only: soc != 'ascend950' and surely(value_cache.rank == 0)
+  key_only: soc != 'ascend950' and (surely(value_cache.rank == 0) or (surely(value.rank == 0) and not surely(value_cache.rank != 0)))
   key_tile: 256 // bits(T)
   value_tile: 256 // bits(TValue)
   slots: blocks * block_size
@@ -342,6 +342,7 @@ apis:
       (Tensor key, Tensor value, Tensor(a!) key_cache, Tensor(b!) value_cache, Tensor slot_mapping, *, Tensor? compress_lens=None,
       Tensor? compress_seq_offsets=None, Tensor? seq_lens=None, str? cache_mode='PA_NZ') -> ()
     with: {compress_seq_offset: compress_seq_offsets}
+    words: {cache_mode: {None: Norm}}  # it reaches the operator as a null pointer, and not as this function's default
     returns: []
   npu_scatter_pa_kv_cache_functional:
     like: npu_scatter_pa_kv_cache
