@@ -20,6 +20,7 @@ COMMANDS = {
     "sample": "sample",
     "compare": "compare",
     "verify": "verify",
+    "run": "run",
     "batch": "batch",
     "lint": "lint",
     "import": "import_specs",
@@ -30,6 +31,7 @@ COMMANDS = {
 
 _COMMON_OPTIONS = ("--format", "--soc", "--cann", "--specs", "--ignore", "--strict")
 _PATH_OPTIONS = ("--out", "--inputs", "--compare")
+_PROGRAM_FOLLOWS = {"allow_interspersed_args": False}
 _CANNOT_JUDGE = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
@@ -63,7 +65,8 @@ def build_app(first_word: str = "") -> typer.Typer:
     for command in [first_word] if first_word in COMMANDS else COMMANDS:
         module = COMMANDS[command]
         function = getattr(import_module(f"opcheck.cli.{module}"), module)
-        app.command(command, short_help=(function.__doc__ or "").partition("\n")[0])(function)
+        summary, parsing = (function.__doc__ or "").partition("\n")[0], _PROGRAM_FOLLOWS if command == "run" else None
+        app.command(command, short_help=summary, context_settings=parsing)(function)
     return app
 
 
@@ -97,7 +100,10 @@ def main() -> None:
     try:
         try:
             # Only what Typer takes from sys.argv has its wildcards expanded, which Windows' shells leave to it.
-            sys.argv[1:] = _command_first([*map(_not_an_option, sys.argv[1:])])
+            sys.argv[1:] = _command_first(sys.argv[1:])
+            if sys.argv[1:2] == ["run"]:  # the words after its script are the program's, just as they are
+                build_app("run")(sys.argv[1:], prog_name="opcheck")
+            sys.argv[1:] = map(_not_an_option, sys.argv[1:])
             _require_paths(sys.argv[1:])
             build_app("".join(sys.argv[1:2]))(prog_name="opcheck")
         finally:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Final
@@ -23,7 +24,7 @@ _SKIPPED: Final = {UNKNOWN_OP: "not in the catalogue", NO_SHAPES: "no shapes rec
 _HEADINGS: Final = {"partly checked": "partly", "not checked": "unchecked"}
 _STYLES: Final = {"valid": "green", "invalid": "bold red", "unreadable": "bold red"}
 _MAX_NAMES: Final = 12
-_NAME_WIDTH: Final = 36
+_NAME_WIDTH: Final = 44
 _PAGE_STYLE: Final = """
 pre { white-space: pre-wrap; overflow-wrap: anywhere; background: var(--line); padding: .5rem .7rem; }
 td + td, th + th { text-align: right; } .error { color: var(--bad); } .warning { color: #b88700; }
@@ -42,7 +43,7 @@ def print_summary(console: Console, summary: Summary, checker: Checker) -> None:
     for remark in _not_shown(summary):
         print_wrapped(console, Text(printable(remark)), hang=2)
         console.print()
-    _print_table(console, summary)
+    print_table(console, summary.operators(), _columns(summary))
     for reason, names in _skipped(summary, _MAX_NAMES):
         print_wrapped(console, Text.assemble((reason, "bold"), f": {printable(names)}"), hang=2)
         console.print()
@@ -124,18 +125,21 @@ def _totals(summary: Summary) -> str:
     return f"{counted(summary.totals.total(), 'call')}: {', '.join(parts)}".removesuffix(": ")
 
 
-def _print_table(console: Console, summary: Summary) -> None:
-    rows = [(printable(op or "(none)"), counts) for op, counts in summary.operators()]
+def print_table(
+    console: Console,
+    counted_rows: Sequence[tuple[str, Counter[Standing]]],
+    columns: Sequence[Standing],
+    title: str = "operator",
+) -> None:
+    rows = [(printable(op or "(none)"), counts) for op, counts in counted_rows]
     if not rows:
         return
-    columns = _columns(summary)
+    totals = sum((counts for _, counts in rows), Counter[Standing]())
     headings = [_HEADINGS.get(column, column) for column in columns]
-    widths = [
-        max(len(text), len(f"{summary.totals[each]:,}")) + 2 for text, each in zip(headings, columns, strict=True)
-    ]
-    name_width = max(len("operator"), *(len(op) for op, _ in rows if len(op) <= _NAME_WIDTH), 0)
+    widths = [max(len(text), len(f"{totals[each]:,}")) + 2 for text, each in zip(headings, columns, strict=True)]
+    name_width = max(len(title), *(len(op) for op, _ in rows if len(op) <= _NAME_WIDTH), 0)
     header = "".join(f"{text:>{width}}" for text, width in zip(headings, widths, strict=True))
-    console.print(Text(f"{'operator':{name_width}}{header}", "bold"), soft_wrap=True)
+    console.print(Text(f"{title:{name_width}}{header}", "bold"), soft_wrap=True)
     for op, counts in rows:
         cells = [
             (f"{counts[column]:>{width},}", _STYLES.get(column, "")) if counts[column] else (f"{'-':>{width}}", "dim")

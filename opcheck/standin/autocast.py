@@ -63,7 +63,12 @@ def _kernel(name: str, policy: str, /, *args: Any, **kwargs: Any) -> Any:
 def install() -> None:
     import yaml
 
-    lists, known = yaml.load(_LISTS.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)), private.operator_names()
+    lists, known = (
+        yaml.load(_LISTS.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)),
+        private.operator_names(),
+    )
     policies = {name: policy for policy, names in lists.items() for name in names if f"aten::{name}" in known}
     private.register_fallback(torch.library.fallthrough_kernel, private.AUTOCAST_KEY)
-    private.register_many(((name, partial(_kernel, name, each)) for name, each in policies.items()), private.AUTOCAST_KEY)
+    private.register_many(
+        ((name, partial(_kernel, name, each)) for name, each in policies.items()), private.AUTOCAST_KEY
+    )

@@ -10,7 +10,10 @@ from typing import Any, Final
 
 import torch
 
-from opcheck.standin.session import settings
+from opcheck.model.target import nearest_known
+from opcheck.model.tensor import ND
+from opcheck.running.settings import FORMAT_RULE
+from opcheck.standin.session import remark, settings
 from opcheck.standin.storage import NPU
 
 _GIB: Final = 2**30
@@ -81,3 +84,13 @@ def _card(index: int) -> torch.device:
     if index >= device_count():
         raise RuntimeError(f"invalid device ordinal {index}: the machine has {device_count()} cards")
     return torch.device(NPU, index)
+
+
+def usable_format(format: str, function: str, *, is_cast: bool = True) -> str:
+    """The format in which torch_npu makes a tensor. From CANN 9.1, a cast goes through aclnn, which never asks."""
+    goes_by_aclnn = is_cast and (settings.soc == "ascend950" or nearest_known(settings.cann) not in ("8.5", "9.0"))
+    if format == ND or switches.allow_internal_format or goes_by_aclnn:
+        return format
+    message = f"the tensor is made as ND, and not as {format}, since allow_internal_format is false"
+    remark("warning", FORMAT_RULE, message, "set torch.npu.config.allow_internal_format = True first", about=function)
+    return ND

@@ -47,7 +47,7 @@ def before_writing(values: Iterable[Any]) -> None:
     """The chip runs nothing while it captures, so what is written then is put back afterwards."""
     for shadow in map(shadow_of, tensors_in([*values])) if _noting else ():
         if shadow and shadow not in _overwritten:
-            _overwritten[shadow] = shadow.bytes and shadow.bytes.clone()
+            _overwritten[shadow] = None if shadow.bytes is None else shadow.bytes.clone()
 
 
 def begin(group: TaskGroup) -> None:
@@ -63,7 +63,8 @@ def begin_within() -> None:
 def end() -> TaskGroup:
     group = _noting.pop()
     while _overwritten and not _noting:
-        shadow, shadow.bytes = _overwritten.popitem()
+        shadow, before = _overwritten.popitem()
+        shadow.bytes = before
     return group
 
 

@@ -34,12 +34,13 @@ from opcheck.standin.valueless import host_or_zeros, note_read
 aten: Final = torch.ops.aten
 
 _LAYOUT_ONLY: Final = (
-    *("view", "as_strided", "_reshape_alias", "unfold", "view_as_real", "view_as_complex", "is_set_to"),
-    *("set_.source_Storage_storage_offset",),
-)
-LEFT_TO_PYTORCH: Final = frozenset(
-    "squeeze squeeze.dim unsqueeze as_strided_ resize_as_ empty_like new_empty_strided is_pinned _pin_memory".split()
-)
+    "view", "as_strided", "_reshape_alias", "unfold", "view_as_real", "view_as_complex", "is_set_to",
+    "set_.source_Storage_storage_offset",
+)  # fmt: skip
+LEFT_TO_PYTORCH: Final = frozenset((
+    "squeeze", "squeeze.dim", "unsqueeze", "as_strided_", "resize_as_", "empty_like", "new_empty_strided", "is_pinned",
+    "_pin_memory",
+))  # fmt: skip
 """torch_npu has kernels for these, but PyTorch's own do the same by way of those here."""
 
 

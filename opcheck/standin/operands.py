@@ -33,7 +33,7 @@ class Operands:
         self.key = self._key_of(values)
 
     def _key_of(self, values: Iterable[Any]) -> tuple[Hashable, ...]:
-        key: list[Hashable] = []
+        key: list[Any] = []
         for value in values:
             kind = type(value)
             if kind in _PLAIN:

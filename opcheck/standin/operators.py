@@ -23,6 +23,7 @@ class Operator:
         self.parameters: list[str] = [each.name for each in schema.arguments]
         self.defaults = {each.name: each.default_value for each in schema.arguments if each.has_default_value()}
         self.tensors = [each.name for each in schema.arguments if str(each.type) in ("Tensor", "Optional[Tensor]")]
+        self.dtypes = [each.name for each in schema.arguments if "ScalarType" in str(each.real_type)]
         written = [each for each in schema.arguments if each.alias_info and each.alias_info.is_write]
         self.written: list[str] = [each.name for each in written]
         self.outs: list[str] = [each.name for each in written if each.is_out]

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any, Final, TypeAlias
 
 import torch
-from torch.utils import _pytree
+from torch.utils import _device, _pytree
 from torch.utils._python_dispatch import TorchDispatchMode, _disable_current_modes
 from torch.utils.backend_registration import _setup_privateuseone_for_python_backend
 
@@ -42,7 +42,7 @@ def set_up_device(name: str, module: object) -> None:
     _setup_privateuseone_for_python_backend(name, module)
     # Without this, Module.to would replace each parameter, and so untie tied weights.
     register("aten::_has_compatible_shallow_copy_type", _can_share_a_parameter, COMPOSITE_KEY)
-    torch.utils._device._device_constructors()  # it notes the factories once, and they are about to be wrapped
+    _device._device_constructors()  # it notes the factories once, and they are about to be wrapped
 
     # The engine has a thread for card 0 alone.
     run_backward = torch.autograd._engine_run_backward

@@ -16,6 +16,7 @@ from opcheck.model.errors import InputError
 from opcheck.tensors.ownership import require_ours, sealed
 
 _SCRATCH: Final = ".opcheck-scratch-"
+_PAGE: Final = b"<!doctype"
 
 
 def check_writable(folder: Path) -> None:
@@ -85,17 +86,17 @@ def _in_use(scratch: Path) -> Iterator[None]:
         yield
 
 
-def check_replaceable(path: Path, protect: Iterable[Path] = (), force: bool = False) -> None:
-    """For a page."""
+def check_replaceable(path: Path, protect: Iterable[Path] = (), force: bool = False, start: bytes = _PAGE) -> None:
+    """For a text file of the kind that has this `start`."""
     check_writable(path.parent)
     check_targets([path], protect)
     if not force and path.exists() and path.stat().st_size:  # an empty one, as from mktemp, was made for this
-        require_ours([path], start=b"<!doctype")
+        require_ours([path], start)
 
 
-def write_text(path: Path, text: str, protect: Iterable[Path] = (), force: bool = False) -> None:
-    """Writes a page whole or not at all, making its folder if need be."""
-    check_replaceable(path, protect, force)
+def write_text(path: Path, text: str, protect: Iterable[Path] = (), force: bool = False, start: bytes = _PAGE) -> None:
+    """Writes a text file whole or not at all, making its folder if need be."""
+    check_replaceable(path, protect, force, start)
     path = path.resolve() if path.is_symlink() else path
     with staged(path.parent, [path.name]) as scratch:
         (scratch / path.name).write_bytes(sealed(text))

@@ -1,0 +1,1 @@
+"""Plain PyTorch operators on the npu."""

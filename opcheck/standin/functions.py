@@ -1,0 +1,86 @@
+"""`torch.ops.npu.X` and its kin. Each is defined from its spec when a program first asks for it."""
+
+from __future__ import annotations
+
+from functools import cache, partial
+from typing import Any, Final
+
+import torch
+
+from opcheck.model.errors import InputError
+from opcheck.spec.api import Api
+from opcheck.spec.contract import Spec
+from opcheck.spec.naming import parse_name
+from opcheck.spec.upstream import upstream_function
+from opcheck.standin import private, session
+from opcheck.standin.absent import absent
+from opcheck.standin.fused import Function, run_function
+from opcheck.standin.gradients import with_gradient
+from opcheck.standin.operators import operator_of
+from opcheck.standin.schemas import schema_for
+from opcheck.standin.session import checker
+
+_OWN_NAMESPACE: Final = "npu"
+_COMPILED_NAMESPACES: Final = ("_C_ascend", "atb", "custom")
+"""Those that libraries for the chip fill as they load, which they can't do here."""
+
+
+def install() -> None:
+    private.on_operator_lookup(_define, _missing)
+
+
+def torch_npu_function(name: str) -> Any:
+    """Raises `AttributeError` if torch_npu has no such function."""
+    return getattr(torch.ops.npu, name)
+
+
+def _overloads(namespace: str, name: str) -> dict[str, list[tuple[Spec, Api]]]:
+    """By overload. The catalogue finds a name under other spellings too, and PyTorch does not."""
+    wanted = parse_name(f"torch.ops.{namespace}.{name}")
+    found: dict[str, list[tuple[Spec, Api]]] = {}
+    for spec in checker.catalogue.all_for(f"torch.ops.{namespace}.{name}"):
+        for api in spec.apis.values():
+            for own in map(parse_name, api.names if api.level == "torch" else ()):
+                if own.base == name and own.namespace in ("", wanted.namespace):
+                    found.setdefault(own.overload, []).append((spec, api))
+    return found
+
+
+@cache
+def _define(namespace: str, name: str) -> None:
+    try:
+        with session.lock:
+            overloads = _overloads(namespace, name)
+    except InputError as error:  # a spec of the user's is broken
+        session.stop(str(error))
+    for overload, contracts in overloads.items():
+        qualified = f"{namespace}::{name}{overload and '.'}{overload}"
+        is_ours = not private.is_defined(qualified)
+        if is_ours:
+            private.library(namespace).define(schema_for(*contracts[0]))
+        function = cache(partial(_function, qualified, [api for _, api in contracts]))
+        private.register(qualified, partial(_kernel, function))
+        if is_ours:  # so that a call with CPU tensors alone gets a report too
+            private.register(qualified, partial(_kernel, function), "CompositeExplicitAutograd")
+        if any(api.gradient and not api.writes for _, api in contracts):
+            private.register(qualified, partial(_autograd_kernel, function), private.AUTOGRAD_KEY)
+
+
+def _function(qualified: str, apis: list[Api]) -> Function:
+    return Function(operator_of(private.find_overload(qualified)), apis)
+
+
+def _kernel(function: Any, /, *args: Any, **kwargs: Any) -> Any:
+    return run_function(function(), function().operator.by_name(args, kwargs))
+
+
+def _autograd_kernel(function: Any, /, *args: Any, **kwargs: Any) -> Any:
+    return with_gradient(function(), function().operator.by_name(args, kwargs))
+
+
+def _missing(namespace: str, name: str) -> Any:
+    """What exists on the chip can be looked up here too. Only calling it stops the program."""
+    if namespace == _OWN_NAMESPACE and upstream_function(name) == name:
+        return absent(f"torch_npu.{name}", has_no="spec")
+    is_compiled = namespace in _COMPILED_NAMESPACES and not name.startswith("_dir")
+    return absent(f"torch.ops.{namespace}.{name}", has_no="spec") if is_compiled else None

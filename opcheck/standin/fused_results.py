@@ -1,0 +1,101 @@
+"""The results of a function that has a spec, as CPU tensors; as meta tensors, where they have no values."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from typing import Any, cast
+
+import numpy as np
+import torch
+
+from opcheck.check.inference import unwritten_outputs
+from opcheck.check.scope import Scope
+from opcheck.execution.run import compute
+from opcheck.execution.supply import elements_of, rank_grid
+from opcheck.model.errors import InputError
+from opcheck.model.report import InferredType, InvalidCall
+from opcheck.model.tensor import PerRank, members_of
+from opcheck.spec.expression import Expression
+from opcheck.standin import groups, session
+from opcheck.standin.packing import Packed, host_for, is_known, meta_for
+from opcheck.standin.session import Verdict, checker
+from opcheck.standin.storage import CPU, is_small, on_host
+from opcheck.standin.valueless import note_invention
+from opcheck.tensors.arrays import Array
+
+
+def _members(output: Any) -> list[Any]:
+    return output if isinstance(output, list) else [] if output is None else [output]
+
+
+def is_inferred(verdict: Verdict) -> bool:
+    """Whether the dtypes and shapes of all results are known."""
+    outputs, scope = verdict.report.outputs, verdict.scope
+    if scope is None or not scope.api or len(verdict.report.returns) != len(scope.api.signature.results or ()):
+        return False
+    return all(is_known(each) for output in outputs.values() for each in _members(output))
+
+
+def inferred_only(verdict: Verdict, *, invents: bool = True) -> dict[str, Any]:
+    scope = verdict.scope
+    assert scope is not None
+    hosts: dict[str, Any] = {}
+    for name, output in verdict.report.outputs.items():
+        if output is not None:
+            hosts[name] = [*map(meta_for, output)] if isinstance(output, list) else meta_for(output)
+    for name in scope.spec.results.keys() - scope.spec.outputs.keys():
+        given = cast(Any, members_of(scope.get(name)))
+        if inputs := [meta_for(InferredType(each.dtype, each.shape)) for each in given]:
+            hosts[name] = inputs if scope.spec.inputs[name].is_list else inputs[0]
+    for name, declared in scope.spec.outputs.items() if invents else ():
+        if declared.invented and name in hosts and is_small(hosts[name]) and name not in unwritten_outputs(scope):
+            hosts[name] = _invented(verdict, scope, name, hosts[name])
+    for name in unwritten_outputs(scope) if invents else ():
+        if isinstance(hosts.get(name), torch.Tensor) and is_small(hosts[name]):
+            hosts[name] = torch.zeros_like(hosts[name], device=CPU)
+    return hosts
+
+
+def _invented(verdict: Verdict, scope: Scope, name: str, meta: torch.Tensor) -> torch.Tensor:
+    with session.lock:
+        scope = scope.fork()  # which starts the count of loop turns afresh
+        expression = scope.select(scope.spec.outputs[name].invented)
+        values = scope.value(expression) if isinstance(expression, Expression) else None
+    if not isinstance(values, tuple) or not values:
+        return meta
+    note_invention(verdict.function, name)
+    return torch.tensor(np.resize(np.array(values), meta.shape), dtype=meta.dtype, device=CPU)
+
+
+def computed(verdict: Verdict, sources: Mapping[str, Any], drawn: Mapping[str, int]) -> dict[str, Any]:
+    """Notes the call. Raises `InvalidCall` for wrong contents, and `InputError` if the reference can't compute it."""
+    call, scope = verdict.call, verdict.scope
+    assert call
+    assert scope is not None
+    assert scope.api
+    spellings, ranks = scope.api.spellings, groups.Grid.of(scope, rank_grid(scope))
+
+    def load(name: str) -> list[list[Array]]:
+        types, given = members_of(call.arguments.get(name)), sources.get(spellings.get(name, name))
+        tensors = given if isinstance(given, list) and len(given) == len(types) else [given] * len(types)
+        return [ranks.everyones(_array(source, each)) for source, each in zip(tensors, types, strict=True)]
+
+    try:
+        with session.lock:
+            execution = compute(checker, call, verdict.report, scope.fork(drawn), load)
+    except (InvalidCall, InputError):
+        if ranks.is_real or math.prod(ranks.shape) == 1:
+            raise
+        session.record(verdict)  # the other ranks' tensors were made up, so the fault may not be the program's
+        return inferred_only(verdict)
+    # A doubt about values that the chip leaves open or draws itself is no fault of the program.
+    session.record(verdict)
+    own = {name: value[ranks.own] if isinstance(value, PerRank) else value for name, value in execution.outputs.items()}
+    return {name: [*map(host_for, each)] if isinstance(each, list) else host_for(each) for name, each in own.items()}
+
+
+def _array(source: Any, judged: Any) -> Array:
+    if isinstance(source, Packed):
+        return source.array()
+    return elements_of(on_host(source) if isinstance(source, torch.Tensor) else source, judged)

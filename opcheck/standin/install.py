@@ -1,0 +1,26 @@
+"""Gives PyTorch the `npu` device."""
+
+from __future__ import annotations
+
+from types import ModuleType
+
+import torch
+
+from opcheck.standin import autocast, functions, hooks, host_tensors, kernels, private, session
+from opcheck.standin.storage import NPU
+
+
+def install(npu: ModuleType) -> None:
+    """`npu` becomes `torch.npu`."""
+    session.handle_endings()
+    private.set_up_device(NPU, npu)
+    kernels.install()
+    autocast.install()
+    functions.install()
+    hooks.install(npu)
+    if torch.distributed.is_available():
+        from opcheck.standin import distributed
+
+        distributed.install()
+    if session.settings.shapes_only:
+        host_tensors.install()

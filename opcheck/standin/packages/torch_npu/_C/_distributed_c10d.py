@@ -1,0 +1,5 @@
+"""Programs take a group's options from here."""
+
+from opcheck.standin.collectives import ProcessGroupHCCL
+
+__all__ = ["ProcessGroupHCCL"]

@@ -1,0 +1,1 @@
+"""The helpers with which tests for the npu are written."""
