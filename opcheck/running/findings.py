@@ -78,8 +78,7 @@ class Findings:
 
 
 def _worth_showing(entry: Entry) -> list[Diagnostic]:
-    """A note on a call that passed says no more than its standing does."""
+    """A note on a call says no more than its standing does."""
     if entry.kind == "stop":
         return []
-    shows_notes = entry.kind == "remark" or not entry.report.ok
-    return [each for each in entry.report.diagnostics if shows_notes or each.severity != "note"]
+    return [each for each in entry.report.diagnostics if entry.kind == "remark" or each.severity != "note"]

@@ -62,8 +62,8 @@ def _joined(parts: Tensors) -> torch.Tensor:
 def _reduced(parts: Tensors, options: Any) -> torch.Tensor:
     if unknown := [part for part in parts if part.is_meta]:
         return unknown[0]
-    name = "SUM" if options is None else getattr(options, "reduceOp", options)
-    name = next((each for each in _REDUCTIONS if name in (each, getattr(dist.ReduceOp, each))), "")
+    asked = dist.ReduceOp.SUM if options is None else getattr(options, "reduceOp", options)
+    name = next((each for each in _REDUCTIONS if asked == getattr(dist.ReduceOp, each)), "")
     if not name:
         session.stop("opcheck has no stand-in for this kind of reduction")
     total = reduce(_REDUCTIONS[name], parts)

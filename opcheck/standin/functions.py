@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from functools import cache, partial
 from typing import Any, Final
 
@@ -24,9 +25,11 @@ _OWN_NAMESPACE: Final = "npu"
 _COMPILED_NAMESPACES: Final = ("_C_ascend", "atb", "custom")
 """Those that libraries for the chip fill as they load, which they can't do here."""
 
+_asked_for: set[tuple[str, str]] = set()
+
 
 def install() -> None:
-    private.on_operator_lookup(_define, _missing)
+    private.on_operator_lookup(_define_once, _missing)
 
 
 def torch_npu_function(name: str) -> Any:
@@ -46,11 +49,16 @@ def _overloads(namespace: str, name: str) -> dict[str, list[tuple[Spec, Api]]]:
     return found
 
 
-@cache
+def _define_once(namespace: str, name: str) -> None:
+    with session.lock:
+        if (namespace, name) not in _asked_for:
+            _asked_for.add((namespace, name))  # first, since defining an operator looks it up
+            _define(namespace, name)
+
+
 def _define(namespace: str, name: str) -> None:
     try:
-        with session.lock:
-            overloads = _overloads(namespace, name)
+        overloads = _overloads(namespace, name)
     except InputError as error:  # a spec of the user's is broken
         session.stop(str(error))
     for overload, contracts in overloads.items():
@@ -80,7 +88,14 @@ def _autograd_kernel(function: Any, /, *args: Any, **kwargs: Any) -> Any:
 
 def _missing(namespace: str, name: str) -> Any:
     """What exists on the chip can be looked up here too. Only calling it stops the program."""
+    if _is_being_defined():
+        return None
     if namespace == _OWN_NAMESPACE and upstream_function(name) == name:
         return absent(f"torch_npu.{name}", has_no="spec")
     is_compiled = namespace in _COMPILED_NAMESPACES and not name.startswith("_dir")
     return absent(f"torch.ops.{namespace}.{name}", has_no="spec") if is_compiled else None
+
+
+def _is_being_defined() -> bool:
+    """`torch.library` asks whether an operator exists before it defines it, and must hear that it does not."""
+    return sys._getframe(3).f_globals.get("__name__", "").startswith(("torch.library", "torch._library"))

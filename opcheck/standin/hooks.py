@@ -37,6 +37,8 @@ def install(npu: ModuleType) -> None:
     torch.Tensor.npu = _to_npu
     torch.Tensor.pin_memory, torch.Tensor.is_pinned = _pinned, _is_pinned
     torch.Tensor.record_stream = lambda tensor, stream: None
+    # It casts to float64 on the way, which is harmless, and nothing that a program could change.
+    torch.amp.GradScaler.unscale_ = session.muted()(torch.amp.GradScaler.unscale_)
     torch.Generator = randomness.Generator
     for name in torch.accelerator.__all__:
         if own := vars(npu).get(_ACCELERATOR.get(name, name)):
@@ -119,4 +121,10 @@ def _replace_allocator() -> None:
         return storage  # sharded training frees a storage so, and later takes it back
 
     storages.__new__, storages.clone, storages.resize_ = new, cloned, resized
+    private.redirect_file_access(_host_storage)
     storages.new = lambda storage: storages(device=storage.device)
+
+
+def _host_storage(storage: torch.UntypedStorage) -> torch.UntypedStorage:
+    held = storage.shadow.bytes if storage.device.type == NPU else storage
+    return storage.cpu() if held is None else held

@@ -66,7 +66,8 @@ def _to_copy(tensor: torch.Tensor, **options: Any) -> torch.Tensor:
     is_plain_cast = options.get("device") is None and options.get("layout") is None
     if is_plain_cast and options.get("dtype") == torch.float64 != tensor.dtype:
         message, hint = "on the npu, a cast to float64 gives float32", "cast to float32, or do this step on the CPU"
-        session.remark("warning", FLOAT64_RULE, message, hint, about="aten._to_copy")
+        if not session.is_muted():
+            session.remark("warning", FLOAT64_RULE, message, hint, about="aten._to_copy")
         options["dtype"] = torch.float32
     if target.type == NPU:
         _refuse_channels_last(options.get("memory_format"), "aten._to_copy")

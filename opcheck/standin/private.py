@@ -44,6 +44,10 @@ def set_up_device(name: str, module: object) -> None:
     register("aten::_has_compatible_shallow_copy_type", _can_share_a_parameter, COMPOSITE_KEY)
     _device._device_constructors()  # it notes the factories once, and they are about to be wrapped
 
+    # As in torch_npu. Printing works out its layout with operators that the chip would refuse.
+    spell = torch._tensor_str._tensor_str
+    torch._tensor_str._tensor_str = lambda tensor, indent: spell(tensor.cpu() if tensor.is_npu else tensor, indent)
+
     # The engine has a thread for card 0 alone.
     run_backward = torch.autograd._engine_run_backward
 
@@ -138,6 +142,14 @@ def attention_by_formula(*args: Any, **kwargs: Any) -> torch.Tensor:
 def without_autocast() -> AbstractContextManager[Any]:
     guard: AbstractContextManager[Any] = torch._C._ExcludeDispatchKeyGuard(_AUTOCAST_KEYS)
     return guard
+
+
+def redirect_file_access(host_storage: Callable[[torch.UntypedStorage], torch.UntypedStorage]) -> None:
+    """Pickling, and the older format of `torch.save`, read and write a storage at its address."""
+    storages = torch.UntypedStorage
+    write, read = storages._write_file, storages._set_from_file
+    storages._write_file = lambda storage, *args: write(host_storage(storage), *args)
+    storages._set_from_file = lambda storage, *args: (read(host_storage(storage), *args), storage)[1]
 
 
 def storage_at(address: int, device: torch.device, nbytes: int) -> torch.UntypedStorage:

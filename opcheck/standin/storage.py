@@ -12,7 +12,7 @@ from typing import Final
 import torch
 
 from opcheck.model.tensor import ND
-from opcheck.standin import private
+from opcheck.standin import private, session
 
 NPU: Final = "npu"
 CPU: Final = torch.device("cpu")
@@ -82,6 +82,8 @@ def on_host(tensor: torch.Tensor) -> torch.Tensor:
     """A CPU tensor over the same bytes; a meta tensor if there are none."""
     shadow = shadow_of(tensor)
     if shadow is None:
+        if is_on_npu(tensor):
+            session.stop("opcheck has no stand-in for an npu tensor that is sparse, or made from a raw address")
         return tensor
     if shadow.bytes is None:
         return as_meta(tensor) if tensor.numel() else torch.empty(tensor.shape, dtype=tensor.dtype, device=CPU)

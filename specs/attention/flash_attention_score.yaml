@@ -322,7 +322,12 @@ apis:
       - scores_with_falls
     gradient:
       function: npu_fusion_attention_grad
-      with: {dy: attention_out.grad, softmax_in: softmax_out, attention_in: attention_out, scale_value: scale}
+      with: &gradient_takes
+        dy: attention_out.grad
+        softmax_in: softmax_out
+        attention_in: attention_out
+        scale_value: scale
+        numels: scores_with_falls
       gives: [query, key, value, pse, sink]
     draws: {when: draws_mask, state: {seed: 4, offset: 5}}
   npu_fusion_attention_v2:
@@ -345,7 +350,7 @@ apis:
         else ''
     gradient:
       function: npu_fusion_attention_grad_v2
-      with: {dy: attention_out.grad, softmax_in: softmax_out, attention_in: attention_out, scale_value: scale}
+      with: *gradient_takes
       gives: [query, key, value, pse, query_rope, key_rope, sink]
   npu_fusion_attention_v3:
     since: 9.0
