@@ -1,1 +1,1 @@
-"""Plain PyTorch operators on the npu."""
+"""Light verdicts on plain PyTorch operators and their aclnn functions, from the table in `specs/_aten`."""
