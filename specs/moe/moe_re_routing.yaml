@@ -39,7 +39,7 @@ inputs:
       - {socs: [ascend950], since: 9.1, when: float8, any: [[A], [A, _], [A, _, 2]]}
       - {socs: [ascend950], any: [[A], [A, _]]}
       - any: [[A], [A, 1]]
-    typical: {range: [0.001, 0.1]}
+    typical: [{when: TScale == uint8, range: [117, 124]}, {range: [0.001, 0.1]}]  # as bytes, the same powers of two
     says: [scale tokenSum, 3D scale shape, per_token_scales shape only supports]
 
 attrs:
@@ -64,8 +64,12 @@ outputs:
     shape:
       - {when: present(per_token_scales), is: per_token_scales.shape}
       - is: [A]
-  permute_token_idx: {dtype: int32, shape: [A], doc: "Each new row's old row; with idx_type 1, each old row's new one."}
-  expert_token_num: {dtype: TCount, shape: [E]}
+  permute_token_idx:
+    doc: Each new row's old row; with idx_type 1, each old row's new one.
+    dtype: int32
+    shape: [A]
+    invented: range(A)
+  expert_token_num: {dtype: TCount, shape: [E], invented: "even_split(A, E)"}
 
 rules:
   some-ranks:
