@@ -16,7 +16,7 @@ from opcheck.check.scope import Scope
 from opcheck.model.call import Call
 from opcheck.model.errors import InputError, NotCovered, unknown_name
 from opcheck.model.target import Target
-from opcheck.model.tensor import TensorType, members_of
+from opcheck.model.tensor import ND, NZ, TensorType, members_of
 from opcheck.model.words import listed
 from opcheck.spec.catalogue import Catalogue
 from opcheck.spec.contract import Spec
@@ -108,7 +108,9 @@ def _only_step(spec: Spec, route: Route, call: Call) -> Step | None:
     if type(first) is not int or first < 0 or any(other is not first for other in others):
         return None
     branch = route.branches[first]
-    return branch.steps[0] if len(branch.steps) == 1 and not branch.doubt else None
+    stored = {(name, tensor.format) for name, value in call.arguments.items() for tensor in members_of(value)}
+    is_plain = all(format == ND or (name, format) == (branch.in_nz, NZ) for name, format in stored)
+    return branch.steps[0] if len(branch.steps) == 1 and is_plain and not branch.doubt else None
 
 
 def _hand_over(full: Spec, step: Step, route: Route, given: Mapping[str, Any], target: Target) -> Call:

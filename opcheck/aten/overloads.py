@@ -12,6 +12,7 @@ from opcheck.spec.signature import Parameter, parse_signature
 
 ROUTE_SECTIONS: Final = ("kernels", "delegates")
 GUARD_KEYS: Final = ("socs", "since", "until")
+TEXT_KEYS: Final = ("when", "in_nz", "doubt", "cpu", "refuses", "unchecked", "hint")
 
 
 class Step(NamedTuple):
@@ -28,6 +29,8 @@ class Branch(NamedTuple):
     when: str = ""
     guard: Mapping[str, Any] = {}
     steps: tuple[Step, ...] = ()
+    in_nz: str = ""
+    """The one tensor that may be in NZ. Any other private format sends a call to a graph operator."""
     doubt: str = ""
     """Why the steps' refusals are only warnings, if they are."""
     cpu: str = ""
@@ -79,7 +82,7 @@ def read_route(key: str, entry: Any) -> Route:
 def _read_branch(entry: Any) -> Branch:
     if not isinstance(entry, dict):
         return Branch(steps=_read_steps(entry))
-    words = {key: entry[key] for key in ("when", "doubt", "cpu", "refuses", "hint", "unchecked") if key in entry}
+    words = {key: entry[key] for key in TEXT_KEYS if key in entry}
     guard = {key: entry[key] for key in GUARD_KEYS if key in entry}
     return Branch(guard=guard, steps=_read_steps(entry.get("calls")), **words)
 

@@ -20,7 +20,7 @@ BRANCH: Final = "branch"
 
 _USUAL_AXES: Final = 8
 _WITHOUT_BFLOAT16: Final = "ascend310p"
-_UNDER_JIT: Final = "this assumes jit_compile=False; with it on, another kernel may run"
+_UNDER_JIT: Final = "this assumes jit_compile=False and no private format, as otherwise another kernel may run"
 _NO_CHECK: Final = "it has no such check, but"
 
 _CAST_HINT: Final = (
@@ -177,14 +177,14 @@ class RuleWriter:
     def _sure_and_doubtful(
         self, sure: tuple[str, dict[str, str]], doubtful: tuple[str, dict[str, str]], has_jit: bool
     ) -> dict[str, Any]:
-        """While JIT is on, the call may not go to aclnn at all, so what is sure becomes doubtful."""
+        """Where the call may not go to aclnn at all, what is sure becomes doubtful."""
         found: dict[str, Any] = {}
         rows = [self._all_rows(doubtful[0])] if doubtful[0] in self._rows else []
         if sure[0] in self._rows:
             own = self._all_rows(sure[0])
             found[sure[0]] = sure[1] | {"for": sure[1]["for"].format(own)}
             if has_jit:
-                is_on = self._let([{"socs": ["ascend950"], "is": "false"}, {"is": names.JIT}])  # 950 has no JIT
+                is_on = self._may_avoid_aclnn()
                 found[sure[0]]["when"] = f"not {is_on}"
                 rows.insert(0, f"({own} if {is_on} else [])")
         if rows:
@@ -195,6 +195,13 @@ class RuleWriter:
                 "after": list(found),
             }
         return found
+
+    def _may_avoid_aclnn(self) -> str:
+        """JIT and private formats lead to graph operators, which 950 does not have."""
+        private = (
+            f"(present({name}) and {name}.format != 'ND')" for name in sorted(self.read) if self._is_tensor(name)
+        )
+        return self._let([{"socs": ["ascend950"], "is": "false"}, {"is": " or ".join([names.JIT, *private])}])
 
     def _all_rows(self, rule: str) -> str:
         return self._let(f"[row for rows in [{', '.join(dict.fromkeys(self._rows[rule]))}] for row in rows]")

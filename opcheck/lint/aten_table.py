@@ -8,7 +8,7 @@ from typing import Final
 
 from opcheck.aten.functions import PROMOTED
 from opcheck.aten.names import JIT, RESULT
-from opcheck.aten.overloads import GUARD_KEYS, ROUTE_SECTIONS, Branch, names_in, read_route
+from opcheck.aten.overloads import GUARD_KEYS, ROUTE_SECTIONS, TEXT_KEYS, Branch, names_in, read_route
 from opcheck.model.dtype import find_dtype
 from opcheck.model.soc import SOCS
 from opcheck.model.words import quoted
@@ -20,7 +20,7 @@ from opcheck.spec.yaml_file import parse_yaml
 _LISTS: Final = ("unmodelled", "fallbacks", "no_kernel")
 _FUNCTION_KEYS: Final = ("signature", "takes", *SOCS, "releases", "axes", "skips_empty", "doubt", "source")
 _OUTCOMES: Final = ("calls", "cpu", "refuses", "unchecked")
-_BRANCH_KEYS: Final = (*GUARD_KEYS, "when", *_OUTCOMES, "doubt", "hint")
+_BRANCH_KEYS: Final = (*GUARD_KEYS, "calls", *TEXT_KEYS)
 
 
 def check_table(functions_file: Path, overloads_file: Path) -> list[Problem]:
@@ -113,7 +113,7 @@ class _Table:
             self._check_branch(node, branch, route.parameters)
 
     def _check_branch(self, node: Node, branch: Branch, parameters: Mapping[str, object]) -> None:
-        sources = [branch.when] if branch.when else []
+        sources = [each for each in (branch.when, branch.in_nz) if each]
         for step in branch.steps:
             sources += [*step.passes.values(), *step.ranks.values()]
             if step.function not in self._parameters:

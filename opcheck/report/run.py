@@ -63,7 +63,12 @@ def _print_fault(console: Console, fault: Fault) -> None:
     title = Text(printable(f"{_spelled(entry.place)}: {entry.function}".removesuffix(": ")), "bold")
     print_wrapped(console, title.append(f" [{', '.join(tally)}]" if tally else "", "not bold"), hang=2)
     if source := linecache.getline(*entry.place).strip():
-        console.print(Text(printable(f"    {source}"), "cyan"), no_wrap=True, overflow="crop" if console.options.ascii_only else "ellipsis", soft_wrap=console.soft_wrap)
+        console.print(
+            Text(printable(f"    {source}"), "cyan"),
+            no_wrap=True,
+            overflow="crop" if console.options.ascii_only else "ellipsis",
+            soft_wrap=console.soft_wrap,
+        )
     for diagnostic in fault.diagnostics:
         print_diagnostic(console, diagnostic)
     if entry.command:

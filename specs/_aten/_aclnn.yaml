@@ -189,9 +189,6 @@ functions:
     signature: (Tensor self, int dim, bool keepdim, Tensor! out)
     takes: {self: floats f64 integers}
     ascend950: {self: floats f64 integers u16}
-    releases:
-      - {socs: [ascend910b, ascend910_93], until: 8.5, lacks: {self: bf16 f64 integers}}
-      - {socs: [ascend310p], until: 8.5, lacks: {self: f32 f16 f64 integers}}
     axes: 8
     source: ops-math/math/arg_max_v2/op_api/aclnn_argmax.cpp
   aclnnArgMin:
@@ -2181,10 +2178,7 @@ functions:
     source: ops-math/random/stateless_sample_multinomial/op_api/aclnn_multinomial.cpp
   aclnnMultinomialTensor:
     signature: (Tensor self, int numsamples, bool replacement, Tensor seedTensor, Tensor offsetTensor, int offset, Tensor! out)
-    takes: {self: floats f64, seedTensor out: i64, offsetTensor: floats f64 integers bool unsigned}
-    ascend310p: {offsetTensor: i64}
-    releases:
-      - {socs: [ascend910b, ascend910_93, ascend950], since: 9.2, lacks: {offsetTensor: f32 f16 bf16 f64 i8 u8 i16 i32 bool unsigned}}
+    takes: {self: floats f64, seedTensor offsetTensor out: i64}
     source: ops-math/random/stateless_sample_multinomial/op_api/aclnn_multinomial.cpp
   aclnnMv:
     signature: (Tensor self, Tensor vec, Tensor! out, int cubeMathType)

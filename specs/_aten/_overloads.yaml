@@ -26,7 +26,8 @@ kernels:
   _add_relu.Tensor _add_relu.out (Tensor self, Tensor other, *, Scalar alpha, Tensor! out): aclnnAddRelu(self, other)
   _add_relu_.Tensor (Tensor self, Tensor other, *, Scalar alpha): aclnnInplaceAddRelu(other, selfRef=self)
   _addmm_activation.out (Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, bool use_gelu, Tensor! out):
-    aclnnAddmm(self, mat1, mat2, beta, alpha)
+    - calls: aclnnAddmm(self, mat1, mat2, beta, alpha)
+      in_nz: mat2
   _aminmax (Tensor self): aclnnAminmaxAll(self)
   _aminmax.dim (Tensor self, int dim, bool keepdim): aclnnAminmaxDim(self)
   _amp_foreach_non_finite_check_and_unscale_ (Tensor[] self, Tensor found_inf, Tensor inv_scale):
@@ -486,7 +487,7 @@ kernels:
   adaptive_max_pool2d adaptive_max_pool2d.out (Tensor self, int[] output_size, *, Tensor! out, Tensor! indices):
     aclnnAdaptiveMaxPool2d(self)
   adaptive_max_pool2d_backward adaptive_max_pool2d_backward.grad_input (Tensor grad_output, Tensor self, Tensor indices, *, Tensor! grad_input):
-    aclnnAdaptiveMaxPool2dBackward(self, indices, gradOutput=grad_output)
+    aclnnAdaptiveMaxPool2dBackward(self, gradOutput=grad_output)
   adaptive_max_pool3d adaptive_max_pool3d.out (Tensor self, int[] output_size, *, Tensor! out, Tensor! indices):
     - when: self.dtype == float64
       cpu: for float64
@@ -496,7 +497,7 @@ kernels:
     - when: self.dtype == float64
       cpu: for float64
       hint: cast self to float32
-    - aclnnAdaptiveMaxPool3dBackward(self, indices, gradOutput=grad_output)
+    - aclnnAdaptiveMaxPool3dBackward(self, gradOutput=grad_output)
   add.Scalar (Tensor self, Scalar other, Scalar alpha=1): aclnnAdds(self, other, alpha)
   add.Tensor add.out (Tensor self, Tensor other, *, Scalar alpha=1, Tensor! out):
     - when: not present(other)
@@ -518,9 +519,11 @@ kernels:
   addcmul_ (Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value):
     aclnnInplaceAddcmul(tensor1, tensor2, selfRef=self)
   addmm addmm.out (Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, Tensor! out):
-    aclnnAddmm(self, mat1, mat2, beta, alpha)
+    - calls: aclnnAddmm(self, mat1, mat2, beta, alpha)
+      in_nz: mat2
   addmm.dtype addmm.dtype_out (Tensor self, Tensor mat1, Tensor mat2, ScalarType out_dtype, *, Scalar beta=1, Scalar alpha=1, Tensor! out):
-    aclnnAddmm(self, mat1, mat2, beta, alpha)
+    - calls: aclnnAddmm(self, mat1, mat2, beta, alpha)
+      in_nz: mat2
   addmm_ (Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1):
     aclnnInplaceAddmm(mat1, mat2, beta, alpha, selfRef=self)
   addmv addmv.out addmv_ (Tensor self, Tensor mat, Tensor vec, *, Scalar beta, Scalar alpha, Tensor! out):
@@ -588,7 +591,7 @@ kernels:
   bartlett_window (int window_length, *, ScalarType? dtype): aclnnArange(out=result)
   bartlett_window.periodic (int window_length, bool periodic, *, ScalarType? dtype): aclnnArange(out=result)
   batch_norm_backward_elemt (Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, Tensor sum_dy, Tensor sum_dy_xmu, Tensor count):
-    aclnnBatchNormElemtBackward(input, mean, invstd, weight, gradOut=grad_out, sumDy=sum_dy, sumDyXmu=sum_dy_xmu, counter=result)
+    aclnnBatchNormElemtBackward(input, mean, invstd, weight, gradOut=grad_out, sumDy=sum_dy, sumDyXmu=sum_dy_xmu)
   batch_norm_backward_reduce (Tensor grad_out, Tensor input, Tensor mean, Tensor invstd, Tensor? weight, bool input_g, bool weight_g, bool bias_g):
     aclnnBatchNormReduceBackward(input, mean, invstd, weight, gradOut=grad_out)
   batch_norm_elemt batch_norm_elemt.out (Tensor input, Tensor? weight, Tensor? bias, Tensor mean, Tensor invstd, float eps, *, Tensor! out):
@@ -635,8 +638,12 @@ kernels:
   blackman_window (int window_length, *, ScalarType? dtype): aclnnArange(out=result); aclnnInplaceCos(inputRef=result)
   blackman_window.periodic (int window_length, bool periodic, *, ScalarType? dtype):
     aclnnArange(out=result); aclnnInplaceCos(inputRef=result)
-  bmm bmm.out (Tensor self, Tensor mat2, *, Tensor! out): aclnnBatchMatMul(self, mat2)
-  bmm.dtype bmm.dtype_out (Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor! out): aclnnBatchMatMul(self, mat2)
+  bmm bmm.out (Tensor self, Tensor mat2, *, Tensor! out):
+    - calls: aclnnBatchMatMul(self, mat2)
+      in_nz: mat2
+  bmm.dtype bmm.dtype_out (Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor! out):
+    - calls: aclnnBatchMatMul(self, mat2)
+      in_nz: mat2
   bucketize.Scalar (Scalar self, Tensor boundaries, *, bool out_int32, bool right):
     aclnnSearchSorteds(sortedSequence=boundaries)
   bucketize.Tensor bucketize.Tensor_out (Tensor self, Tensor boundaries, *, bool out_int32, bool right, Tensor! out):
@@ -982,7 +989,7 @@ kernels:
   linalg_cross linalg_cross.out (Tensor self, Tensor other, *, int dim, Tensor! out): aclnnLinalgCross(self, other)
   linalg_qr linalg_qr.out (Tensor A, str mode, *, Tensor! Q, Tensor! R): aclnnLinalgQr(self=A)
   linalg_solve_triangular linalg_solve_triangular.out (Tensor self, Tensor B, *, bool upper, bool left, bool unitriangular, Tensor! out):
-    aclnnTriangularSolve(self=B, A=self)
+    aclnnTriangularSolve(self=(self.dtype, B.rank), A=self)
   linalg_vector_norm linalg_vector_norm.out (Tensor self, Scalar ord, int[]? dim, bool keepdim, *, ScalarType? dtype, Tensor! out):
     aclnnLinalgVectorNorm(self)
   linspace (Scalar start, Scalar end, int steps, *, ScalarType? dtype): aclnnLinspace(out=result)
@@ -1040,7 +1047,9 @@ kernels:
   masked_fill_.Tensor (Tensor self, Tensor mask, Tensor value): aclnnInplaceMaskedFillTensor(mask, value, selfRef=self)
   masked_scatter_ (Tensor self, Tensor mask, Tensor source): aclnnInplaceMaskedScatter(mask, source, selfRef=self)
   masked_select masked_select.out (Tensor self, Tensor mask, *, Tensor! out): aclnnMaskedSelect(self, mask)
-  matmul matmul.out (Tensor self, Tensor other, *, Tensor! out): aclnnMatmul(self, mat2=other)
+  matmul matmul.out (Tensor self, Tensor other, *, Tensor! out):
+    - calls: aclnnMatmul(self, mat2=other)
+      in_nz: other
   matmul_backward (Tensor grad, Tensor self, Tensor other, bool[] mask): aclnnMatmul(self=grad.dtype, mat2=other.dtype)
   max (Tensor self): aclnnMax(self)
   max.dim max.dim_max (Tensor self, int dim, bool keepdim, *, Tensor! max, Tensor! max_values): aclnnMaxDim(self)
@@ -1079,8 +1088,12 @@ kernels:
   mish mish.out (Tensor self, *, Tensor! out): aclnnMish(self)
   mish_ (Tensor self): aclnnInplaceMish(selfRef=self)
   mish_backward (Tensor grad_output, Tensor self): aclnnMishBackward(self, gradOutput=grad_output)
-  mm mm.out (Tensor self, Tensor mat2, *, Tensor! out): aclnnMm(self, mat2)
-  mm.dtype mm.dtype_out (Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor! out): aclnnMm(self, mat2)
+  mm mm.out (Tensor self, Tensor mat2, *, Tensor! out):
+    - calls: aclnnMm(self, mat2)
+      in_nz: mat2
+  mm.dtype mm.dtype_out (Tensor self, Tensor mat2, ScalarType out_dtype, *, Tensor! out):
+    - calls: aclnnMm(self, mat2)
+      in_nz: mat2
   mse_loss mse_loss.out (Tensor self, Tensor target, int reduction, *, Tensor! out): aclnnMseLoss(self, target)
   mse_loss_backward mse_loss_backward.grad_input (Tensor grad_output, Tensor self, Tensor target, int reduction, *, Tensor! grad_input):
     aclnnMseLossBackward(self, target, gradOutput=grad_output)
@@ -1503,7 +1516,8 @@ kernels:
 # PyTorch sends these to an overload above.
 delegates:
   _addmm_activation (Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1, bool use_gelu):
-    aclnnAddmm(self, mat1, mat2, beta, alpha)
+    - calls: aclnnAddmm(self, mat1, mat2, beta, alpha)
+      in_nz: mat2
   argmax (Tensor self, int? dim, bool keepdim):
     - when: not present(dim)
       calls: aclnnArgMax(self=self.dtype)
@@ -1646,17 +1660,14 @@ no_kernel: [
   _weight_int4pack_mm_with_scales_and_zeros, batch_norm_gather_stats, conv_depthwise3d, copy_sparse_to_sparse_,
   cudnn_affine_grid_generator, cudnn_affine_grid_generator_backward, cudnn_batch_norm, cudnn_batch_norm.out,
   cudnn_batch_norm_backward, cudnn_convolution, cudnn_convolution.out, cudnn_convolution_add_relu,
-  cudnn_convolution_relu, cudnn_convolution_transpose, cudnn_grid_sampler, cudnn_grid_sampler_backward,
-  dequantize.tensors, empty_quantized, hspmm, hspmm.out, int_repr, linear_backward, lstm_mps_backward,
-  max_pool2d_backward, miopen_batch_norm, miopen_batch_norm_backward, miopen_convolution, miopen_convolution_add_relu,
-  miopen_convolution_relu, miopen_convolution_transpose, miopen_ctc_loss, miopen_ctc_loss.Tensor,
-  miopen_depthwise_convolution, miopen_rnn, miopen_rnn_backward, mkldnn_adaptive_avg_pool2d,
-  mkldnn_adaptive_avg_pool2d.out, mkldnn_adaptive_avg_pool2d_backward, mkldnn_linear, mkldnn_linear_backward,
-  mkldnn_linear_backward_input, mkldnn_linear_backward_weights, mkldnn_max_pool2d, mkldnn_max_pool2d_backward,
-  mkldnn_max_pool3d, mkldnn_max_pool3d_backward, mkldnn_reorder_conv2d_weight, mkldnn_reorder_conv3d_weight,
-  mps_convolution_backward, mps_convolution_transpose_backward, native_norm, native_norm.ScalarOpt_dim_dtype,
-  q_per_channel_axis, q_per_channel_scales, q_per_channel_zero_points, q_scale, q_zero_point, qscheme,
-  quantized_batch_norm, quantized_max_pool1d, quantized_max_pool2d, quantized_max_pool3d, resize_as_sparse_,
-  sparse_mask, sparse_resize_, sparse_resize_and_clear_, sparse_sampled_addmm, sparse_sampled_addmm.out,
-  to_padded_tensor
+  cudnn_convolution_relu, cudnn_convolution_transpose, cudnn_grid_sampler, cudnn_grid_sampler_backward, hspmm,
+  hspmm.out, linear_backward, lstm_mps_backward, max_pool2d_backward, miopen_batch_norm, miopen_batch_norm_backward,
+  miopen_convolution, miopen_convolution_add_relu, miopen_convolution_relu, miopen_convolution_transpose,
+  miopen_ctc_loss, miopen_ctc_loss.Tensor, miopen_depthwise_convolution, miopen_rnn, miopen_rnn_backward,
+  mkldnn_adaptive_avg_pool2d, mkldnn_adaptive_avg_pool2d.out, mkldnn_adaptive_avg_pool2d_backward, mkldnn_linear,
+  mkldnn_linear_backward, mkldnn_linear_backward_input, mkldnn_linear_backward_weights, mkldnn_max_pool2d,
+  mkldnn_max_pool2d_backward, mkldnn_max_pool3d, mkldnn_max_pool3d_backward, mkldnn_reorder_conv2d_weight,
+  mkldnn_reorder_conv3d_weight, mps_convolution_backward, mps_convolution_transpose_backward, native_norm,
+  native_norm.ScalarOpt_dim_dtype, resize_as_sparse_, sparse_mask, sparse_resize_, sparse_resize_and_clear_,
+  sparse_sampled_addmm, sparse_sampled_addmm.out, to_padded_tensor
 ]

@@ -105,7 +105,11 @@ CASES = [
     ("zero_.default", "310P", {"self": BF16}, "warning:doubtful-dtype"),
     ("_foreach_mul_.Scalar", "A2", {"self": [F64, F64], "scalar": 0.9}, "warning:doubtful-dtype"),
     ("_foreach_mul_.Scalar", "A2", {"self": [BF16, BF16], "scalar": 0.9}, ""),
+    ("gelu.default", "A2", {"self": t("f64[32,32]@NZ")}, "warning:doubtful-dtype warning:unchecked"),
+    ("mm.default", "A2", {"self": t("f16[32,32]@NZ"), "mat2": t("f16[32,32]")}, "warning:unchecked"),
+    ("sort.default", "A2", {"self": t("u32[4]")}, "error:api-dtype"),
     # Full specs
+    ("mm.default", "A2", {"self": t("f16[32,32]"), "mat2": t("f16[32,32]@NZ")}, ""),
     ("mm.default", "A2", {"self": F64, "mat2": t("f64[8,4]")}, "error:dtype"),
     ("mul.Tensor", "310P", {"self": BF16, "other": BF16}, "error:dtype"),
     ("mul.Tensor", "A2", {"self": F16, "other": -math.inf}, ""),
