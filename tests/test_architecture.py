@@ -50,7 +50,8 @@ def test_no_modules_import_one_another():
 
 
 def test_each_type_has_a_name_of_its_own():
-    classes = (node for path in SOURCES for node in ast.parse(path.read_text()).body if isinstance(node, ast.ClassDef))
+    own = (path for path in SOURCES if "packages" not in path.relative_to(PACKAGE).parts)  # those have torch_npu's
+    classes = (node for path in own for node in ast.parse(path.read_text()).body if isinstance(node, ast.ClassDef))
     assert [
         name for name, count in Counter(node.name for node in classes).items() if count > 1 and name[0] != "_"
     ] == []

@@ -18,8 +18,8 @@ from opcheck.model.words import counted
 from opcheck.report.as_text import print_diagnostic
 from opcheck.report.batch import print_table
 from opcheck.report.console import print_wrapped, printable, verdict_mark
-from opcheck.running.findings import Fault, Findings
-from opcheck.running.journal import Place
+from opcheck.running.findings import Findings, LineFault
+from opcheck.running.journal import SourceLine
 from opcheck.running.settings import DEFAULT_SOC
 
 _COLUMNS: Final[tuple[Standing, ...]] = ("valid", "partly checked", "invalid", "not checked")
@@ -51,19 +51,24 @@ def print_findings(console: Console, findings: Findings, checker: Checker, *, sh
         print_wrapped(console, Text.assemble(("error", "bold red"), message), hang=2)
 
 
-def _spelled(place: Place) -> str:
+def _spelled(place: SourceLine) -> str:
     here = os.getcwd() + os.sep
     return f"{place.file.removeprefix(here)}:{place.line}" if place.file else "(no line of the program)"
 
 
-def _print_fault(console: Console, fault: Fault) -> None:
+def _print_fault(console: Console, fault: LineFault) -> None:
     entry = fault.first
     tally = [counted(fault.count, "call")] * (fault.count > 1)
     tally += [f"the first of {len(fault.wordings):,} wordings"] * (len(fault.wordings) > 1)
     title = Text(printable(f"{_spelled(entry.place)}: {entry.function}".removesuffix(": ")), "bold")
     print_wrapped(console, title.append(f" [{', '.join(tally)}]" if tally else "", "not bold"), hang=2)
     if source := linecache.getline(*entry.place).strip():
-        console.print(Text(printable(f"    {source}"), "cyan"), no_wrap=True, overflow="crop" if console.options.ascii_only else "ellipsis", soft_wrap=console.soft_wrap)
+        console.print(
+            Text(printable(f"    {source}"), "cyan"),
+            no_wrap=True,
+            overflow="crop" if console.options.ascii_only else "ellipsis",
+            soft_wrap=console.soft_wrap,
+        )
     for diagnostic in fault.diagnostics:
         print_diagnostic(console, diagnostic)
     if entry.command:
@@ -71,7 +76,7 @@ def _print_fault(console: Console, fault: Fault) -> None:
     console.print()
 
 
-def _print_notes(console: Console, notes: list[Fault]) -> None:
+def _print_notes(console: Console, notes: list[LineFault]) -> None:
     """A line each: what was invented, and where a missing value was read."""
     for fault in notes[:_MAX_NOTES]:
         entry, count = fault.first, f" [{fault.count:,} times]" if fault.count > 1 else ""

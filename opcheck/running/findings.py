@@ -9,7 +9,7 @@ from typing import Final
 
 from opcheck.batch.summary import Standing, standing_of
 from opcheck.model.report import Diagnostic
-from opcheck.running.journal import Entry
+from opcheck.running.journal import Sighting
 
 _WRONG: Final = 1
 _NO_STAND_IN: Final = 2
@@ -17,10 +17,10 @@ _SEVERITIES: Final = ("note", "warning", "error")
 
 
 @dataclass
-class Fault:
+class LineFault:
     """The diagnostics that one line's calls of a function got under the same rules."""
 
-    first: Entry
+    first: Sighting
     diagnostics: list[Diagnostic]
     count: int = 0
     wordings: set[tuple[str, ...]] = field(default_factory=set)
@@ -31,9 +31,9 @@ class Fault:
 
 
 class Findings:
-    def __init__(self, counted: Iterable[tuple[Entry, int]], program_status: int, *, strict: bool) -> None:
+    def __init__(self, counted: Iterable[tuple[Sighting, int]], program_status: int, *, strict: bool) -> None:
         self.program_status, self._strict = program_status, strict
-        merged: dict[str, tuple[Entry, int]] = {}
+        merged: dict[str, tuple[Sighting, int]] = {}
         for entry, count in counted:
             key = repr(entry)
             entry = entry._replace(report=entry.report.strictly()) if strict else entry
@@ -42,7 +42,7 @@ class Findings:
         """Each distinct call and place, with its count."""
 
     @property
-    def stops(self) -> list[Entry]:
+    def stops(self) -> list[Sighting]:
         return [entry for entry, _ in self.entries if entry.kind == "stop"]
 
     @property
@@ -65,19 +65,19 @@ class Findings:
                 found.setdefault(entry.function, Counter())[standing_of(entry.report)] += count
         return found
 
-    def faults(self) -> list[Fault]:
+    def faults(self) -> list[LineFault]:
         """In the order in which the program met them, but the gravest last, where a terminal shows them."""
-        found: dict[object, Fault] = {}
+        found: dict[object, LineFault] = {}
         for entry, count in self.entries:
             if shown := _worth_showing(entry):
                 key = entry.place, entry.function, *(each.rule for each in shown)
-                fault = found.setdefault(key, Fault(entry, shown))
+                fault = found.setdefault(key, LineFault(entry, shown))
                 fault.count += count
                 fault.wordings.add(tuple(each.message for each in shown))
         return sorted(found.values(), key=lambda fault: fault.gravity)
 
 
-def _worth_showing(entry: Entry) -> list[Diagnostic]:
+def _worth_showing(entry: Sighting) -> list[Diagnostic]:
     """A note on a call says no more than its standing does."""
     if entry.kind == "stop":
         return []

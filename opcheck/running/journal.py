@@ -26,13 +26,13 @@ _CELLS: Final = 2**16
 _CELL_BYTES: Final = 8
 
 
-class Place(NamedTuple):
+class SourceLine(NamedTuple):
     file: str
     line: int
 
 
-class Entry(NamedTuple):
-    place: Place
+class Sighting(NamedTuple):
+    place: SourceLine
     kind: Kind
     function: str
     report: Report
@@ -57,7 +57,7 @@ class Journal:
         self._descriptor, self._path = tempfile.mkstemp(".jsonl", f"{os.getpid()}-", folder)
         self._entries, self._cells = 0, memoryview(b"")
 
-    def open_entry(self, entry: Entry) -> Tally:
+    def open_sighting(self, entry: Sighting) -> Tally:
         page, at = divmod(self._entries, _CELLS)
         if at == 0:
             with open(f"{self._path}.{page}", "w+b") as file:
@@ -69,7 +69,7 @@ class Journal:
         return Tally(self._cells, at)
 
 
-def read_journals(folder: Path) -> Iterator[tuple[Entry, int]]:
+def read_journals(folder: Path) -> Iterator[tuple[Sighting, int]]:
     """Every process's entries, each with its count."""
     for path in sorted(folder.glob("*.jsonl"), key=lambda path: int(path.name.partition("-")[0])):
         with path.open("rb") as lines:
@@ -78,7 +78,7 @@ def read_journals(folder: Path) -> Iterator[tuple[Entry, int]]:
                 if at == 0:
                     cells = memoryview(Path(f"{path}.{page}").read_bytes()).cast("q")
                 place, kind, function, report, *rest = json.loads(line)
-                yield Entry(Place(*place), kind, function, _report_from(report), *rest), max(cells[at], 1)
+                yield Sighting(SourceLine(*place), kind, function, _report_from(report), *rest), max(cells[at], 1)
 
 
 def _plain_report(report: Report) -> Any:

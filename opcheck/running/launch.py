@@ -18,7 +18,7 @@ from opcheck.checker import Checker
 from opcheck.model.errors import InputError
 from opcheck.running.findings import Findings
 from opcheck.running.journal import read_journals
-from opcheck.running.settings import DEFAULT_SOC, Settings
+from opcheck.running.settings import DEFAULT_SOC, RunSettings
 
 OLDEST_TORCH: Final = (2, 10)
 _PACKAGES: Final = Path(__file__).parent.parent / "standin" / "packages"
@@ -46,7 +46,7 @@ def run_program(
         _register_backend(Path(folder), version)
         specs = [str(root.absolute()) for root in checker.catalogue.roots]
         soc, cann = checker.target.soc or DEFAULT_SOC, checker.target.cann
-        settings = Settings(
+        settings = RunSettings(
             folder, os.getpid(), soc, cann, specs, [*checker.ignore], shapes_only, keep_going, wants_calls
         )
         path = os.pathsep.join(filter(None, [str(_PACKAGES), folder, os.environ.get("PYTHONPATH")]))

@@ -22,7 +22,7 @@ RULES: Final = (DEVICE_RULE, FLOAT64_RULE, FORMAT_RULE, NO_VALUE_RULE, INVENTED_
 """Those that `--ignore` takes beside the specs' own."""
 
 
-class Settings(NamedTuple):
+class RunSettings(NamedTuple):
     journal: str
     """The folder in which each process writes what it meets."""
     launcher: int
@@ -39,7 +39,7 @@ class Settings(NamedTuple):
         return {VARIABLE: json.dumps(self)}
 
     @classmethod
-    def from_environment(cls) -> Settings:
+    def from_environment(cls) -> RunSettings:
         if VARIABLE not in os.environ:
             raise ImportError("opcheck's stand-in for torch_npu works only inside `opcheck run`")
         return cls(*json.loads(os.environ[VARIABLE]))

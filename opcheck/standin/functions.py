@@ -15,7 +15,7 @@ from opcheck.spec.naming import parse_name
 from opcheck.spec.upstream import upstream_function
 from opcheck.standin import private, session
 from opcheck.standin.absent import absent
-from opcheck.standin.fused import Function, run_function
+from opcheck.standin.fused import FusedFunction, run_function
 from opcheck.standin.gradients import with_gradient
 from opcheck.standin.operators import operator_of
 from opcheck.standin.schemas import schema_for
@@ -74,8 +74,8 @@ def _define(namespace: str, name: str) -> None:
             private.register(qualified, partial(_autograd_kernel, function), private.AUTOGRAD_KEY)
 
 
-def _function(qualified: str, apis: list[Api]) -> Function:
-    return Function(operator_of(private.find_overload(qualified)), apis)
+def _function(qualified: str, apis: list[Api]) -> FusedFunction:
+    return FusedFunction(operator_of(private.find_overload(qualified)), apis)
 
 
 def _kernel(function: Any, /, *args: Any, **kwargs: Any) -> Any:

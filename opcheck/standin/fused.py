@@ -23,18 +23,18 @@ from opcheck.standin.fused_results import computed, inferred_only, is_inferred
 from opcheck.standin.operands import Operands, misplaced, tensors_in, type_of, with_tensors
 from opcheck.standin.operators import Operator
 from opcheck.standin.packing import NIBBLE, Packed
-from opcheck.standin.session import Verdict, settings
+from opcheck.standin.session import Ruling, settings
 from opcheck.standin.storage import has_values, is_on_npu, is_small, on_device, on_host, shadow_of, write
 
 
 @dataclass(eq=False)
-class Function:
+class FusedFunction:
     """One overload."""
 
     operator: Operator
     apis: Sequence[Api]
     """One for each operator that it may run."""
-    verdicts: dict[Hashable, Verdict] = field(default_factory=dict)
+    verdicts: dict[Hashable, Ruling] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         declared = [(name, each) for api in self.apis for name, each in api.declared.items()]
@@ -46,7 +46,7 @@ class Function:
         """By tensor parameter, the parameter that says as which dtype to read it."""
 
 
-class Outcome(NamedTuple):
+class Delivery(NamedTuple):
     results: tuple[Any, ...]
     named: Mapping[str, Any]
     """Every output, returned or not, and what the call drew from the generator."""
@@ -57,19 +57,19 @@ def _wants_values(declared: Input | Attribute) -> bool:
     return declared.has_values if isinstance(declared, Input) else declared.type != TENSOR
 
 
-def run_function(function: Function, arguments: dict[str, Any]) -> Any:
+def run_function(function: FusedFunction, arguments: dict[str, Any]) -> Any:
     results = call_function(function, arguments).results
     return results if len(results) > 1 else next(iter(results), None)
 
 
-def call_function(function: Function, arguments: dict[str, Any]) -> Outcome:
+def call_function(function: FusedFunction, arguments: dict[str, Any]) -> Delivery:
     with private.without_dispatch_modes(), private.below_autograd():
         outcome = _call(function, arguments)
     graphs.note(run_function, function, arguments, outcome.results)
     return outcome
 
 
-def _call(function: Function, arguments: dict[str, Any]) -> Outcome:
+def _call(function: FusedFunction, arguments: dict[str, Any]) -> Delivery:
     defaults = function.operator.defaults
     given = {name: value for name, value in arguments.items() if not _is_default(value, defaults.get(name))}
     operands = Operands(given.values(), floats_count=True)
@@ -98,7 +98,7 @@ def _is_default(value: Any, default: Any) -> bool:
     return value is None or (type(value) is type(default) and value == default)
 
 
-def _with_packing(function: Function, name: str, given: Mapping[str, Any]) -> Any:
+def _with_packing(function: FusedFunction, name: str, given: Mapping[str, Any]) -> Any:
     """An argument, with each tensor that holds 4-bit values marked so."""
     code = torch_code(given[function.views[name]]) if function.views.get(name) in given else None
     viewed = None if code is None else dtype_of_torch_code(code)
@@ -111,7 +111,7 @@ def _with_packing(function: Function, name: str, given: Mapping[str, Any]) -> An
     return with_tensors(marked, given[name])
 
 
-def _verdict(function: Function, given: Mapping[str, Any], sources: Mapping[str, Any], key: Hashable) -> Verdict:
+def _verdict(function: FusedFunction, given: Mapping[str, Any], sources: Mapping[str, Any], key: Hashable) -> Ruling:
     deciding = [given[name] for name in function.decided_by_values if isinstance(given.get(name), torch.Tensor)]
     key = key, *given, *(tuple(on_host(each).flatten().tolist()) for each in deciding if has_values(each))
     if verdict := function.verdicts.get(key):
@@ -148,7 +148,7 @@ def _drawn(api: Api, scope: Scope) -> dict[str, int]:
     return {seed: randomness.draw_seed()} | dict.fromkeys(others, 0)
 
 
-def _hosts(verdict: Verdict, sources: Mapping[str, Any], drawn: Mapping[str, int], *, lacks_values: bool) -> Any:
+def _hosts(verdict: Ruling, sources: Mapping[str, Any], drawn: Mapping[str, int], *, lacks_values: bool) -> Any:
     """By name, each result as CPU or meta tensors. Notes the call, unless it is wrong and so has been noted."""
     if verdict.is_wrong:
         return inferred_only(verdict)
@@ -164,8 +164,8 @@ def _hosts(verdict: Verdict, sources: Mapping[str, Any], drawn: Mapping[str, int
 
 
 def _delivered(
-    verdict: Verdict, given: Mapping[str, Any], hosts: Mapping[str, Any], drawn: Mapping[str, int], card: torch.device
-) -> Outcome:
+    verdict: Ruling, given: Mapping[str, Any], hosts: Mapping[str, Any], drawn: Mapping[str, int], card: torch.device
+) -> Delivery:
     """Writes the results that go in place, and puts the others on the device."""
     scope, report = verdict.scope, verdict.report
     assert scope is not None
@@ -191,7 +191,7 @@ def _delivered(
     for place, kind in enumerate(kinds):
         if kind.endswith("[]") and not isinstance(results[place], list):
             results[place] = [*tensors_in(results[place])]
-    return Outcome(tuple(results if kinds else (named.get(str(name)) for name in scope.api.returns)), named, scope)
+    return Delivery(tuple(results if kinds else (named.get(str(name)) for name in scope.api.returns)), named, scope)
 
 
 def _overwrite(destination: torch.Tensor, host: torch.Tensor, format: str | None, scope: Scope, result: str) -> None:

@@ -19,7 +19,7 @@ from opcheck.model.tensor import PerRank, members_of
 from opcheck.spec.expression import Expression
 from opcheck.standin import groups, session
 from opcheck.standin.packing import Packed, host_for, is_known, meta_for
-from opcheck.standin.session import Verdict, checker
+from opcheck.standin.session import Ruling, checker
 from opcheck.standin.storage import CPU, is_small, on_host
 from opcheck.standin.valueless import note_invention
 from opcheck.tensors.arrays import Array
@@ -29,7 +29,7 @@ def _members(output: Any) -> list[Any]:
     return output if isinstance(output, list) else [] if output is None else [output]
 
 
-def is_inferred(verdict: Verdict) -> bool:
+def is_inferred(verdict: Ruling) -> bool:
     """Whether the dtypes and shapes of all results are known."""
     outputs, scope = verdict.report.outputs, verdict.scope
     if scope is None or not scope.api or len(verdict.report.returns) != len(scope.api.signature.results or ()):
@@ -37,7 +37,7 @@ def is_inferred(verdict: Verdict) -> bool:
     return all(is_known(each) for output in outputs.values() for each in _members(output))
 
 
-def inferred_only(verdict: Verdict, *, invents: bool = True) -> dict[str, Any]:
+def inferred_only(verdict: Ruling, *, invents: bool = True) -> dict[str, Any]:
     scope = verdict.scope
     assert scope is not None
     hosts: dict[str, Any] = {}
@@ -57,7 +57,7 @@ def inferred_only(verdict: Verdict, *, invents: bool = True) -> dict[str, Any]:
     return hosts
 
 
-def _invented(verdict: Verdict, scope: Scope, name: str, meta: torch.Tensor) -> torch.Tensor:
+def _invented(verdict: Ruling, scope: Scope, name: str, meta: torch.Tensor) -> torch.Tensor:
     with session.lock:
         scope = scope.fork()  # which starts the count of loop turns afresh
         expression = scope.select(scope.spec.outputs[name].invented)
@@ -68,7 +68,7 @@ def _invented(verdict: Verdict, scope: Scope, name: str, meta: torch.Tensor) -> 
     return torch.tensor(np.resize(np.array(values), meta.shape), dtype=meta.dtype, device=CPU)
 
 
-def computed(verdict: Verdict, sources: Mapping[str, Any], drawn: Mapping[str, int]) -> dict[str, Any]:
+def computed(verdict: Ruling, sources: Mapping[str, Any], drawn: Mapping[str, int]) -> dict[str, Any]:
     """Notes the call. Raises `InvalidCall` for wrong contents, and `InputError` if the reference can't compute it."""
     call, scope = verdict.call, verdict.scope
     assert call

@@ -10,14 +10,14 @@ import torch
 from opcheck.spec.api import OF_GRADIENT, Gradient
 from opcheck.spec.expression import Expression
 from opcheck.standin import private
-from opcheck.standin.fused import Function, Outcome, call_function
+from opcheck.standin.fused import Delivery, FusedFunction, call_function
 from opcheck.standin.operands import tensors_in
 from opcheck.standin.operators import operator_of
 from opcheck.standin.packing import torch_dtype
 from opcheck.standin.session import lock
 
 
-def with_gradient(function: Function, arguments: dict[str, Any]) -> Any:
+def with_gradient(function: FusedFunction, arguments: dict[str, Any]) -> Any:
     if not (torch.is_grad_enabled() and any(each.requires_grad for each in tensors_in([*arguments.values()]))):
         with private.below_autograd():
             return function.operator.overload(**arguments)
@@ -27,7 +27,7 @@ def with_gradient(function: Function, arguments: dict[str, Any]) -> Any:
 
 class _Differentiable(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, function: Function, names: list[str], *values: Any) -> tuple[Any, ...]:
+    def forward(ctx: Any, function: FusedFunction, names: list[str], *values: Any) -> tuple[Any, ...]:
         arguments = dict(zip(names, values, strict=True))
         outcome = call_function(function, arguments)
         api = outcome.scope.api
@@ -63,7 +63,7 @@ class _GradientOf(str):
 
 
 def _taken(
-    backward: private.Overload, gradient: Gradient, arguments: Mapping[str, Any], outcome: Outcome
+    backward: private.Overload, gradient: Gradient, arguments: Mapping[str, Any], outcome: Delivery
 ) -> Iterator[tuple[str, Any]]:
     """The backward function's arguments. A parameter with no entry takes its namesake."""
     known = {**arguments, **outcome.named}

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from opcheck.check.scope import Scope
 from opcheck.model.report import Diagnostic
 from opcheck.running.settings import DEVICE_RULE
-from opcheck.standin.session import Verdict
+from opcheck.standin.session import Ruling
 
 T = TypeVar("T")
 
 
-class Group(Protocol):
+class Communicator(Protocol):
     is_real: bool
     """Whether its other ranks are processes. If not, each is taken to hold what this one holds."""
     environment: Mapping[str, Any]
@@ -25,17 +25,17 @@ class Group(Protocol):
     def everyones(self, value: T) -> list[T]: ...
 
 
-by_name: dict[str, Group] = {}
+by_name: dict[str, Communicator] = {}
 
 
-def _named(scope: Scope | None) -> Iterator[tuple[str, str, Group | None]]:
+def _named(scope: Scope | None) -> Iterator[tuple[str, str, Communicator | None]]:
     """Each attribute that names a group in this call, with its axis and the group."""
     for name, declared in scope.spec.attrs.items() if scope is not None and scope.spec.ranks else ():
         if declared.group_of and scope is not None and isinstance(given := scope.get(name), str) and given:
             yield name, declared.group_of, by_name.get(given)
 
 
-def settings_for(verdict: Verdict) -> dict[str, Any]:
+def settings_for(verdict: Ruling) -> dict[str, Any]:
     """The settings that the call's groups decide: their sizes, and what their options say."""
     found: dict[str, Any] = {}
     for _, axis, group in _named(verdict.scope):
@@ -49,7 +49,7 @@ def settings_for(verdict: Verdict) -> dict[str, Any]:
     return found
 
 
-def mismatches(verdict: Verdict) -> Iterator[Diagnostic]:
+def mismatches(verdict: Ruling) -> Iterator[Diagnostic]:
     for name, axis, group in _named(verdict.scope):
         assert verdict.scope
         stated, hint = verdict.scope.spec.ranks[axis], "pass what get_hccl_comm_name gives for the right group"
@@ -71,7 +71,7 @@ def any_rank(scope: Scope, holds: bool) -> bool:
 
 class Grid(NamedTuple):
     shape: tuple[int, ...]
-    groups: tuple[Group | None, ...]
+    groups: tuple[Communicator | None, ...]
     """For each axis."""
 
     @classmethod

@@ -16,14 +16,14 @@ from opcheck.standin.operands import Operands, tensors_in, with_tensors
 from opcheck.standin.operators import Operator, operator_of
 from opcheck.standin.plain import run_plain
 from opcheck.standin.plain_verdicts import judge_plain, with_pytorchs_refusal
-from opcheck.standin.session import Verdict
+from opcheck.standin.session import Ruling
 from opcheck.standin.storage import as_meta, lose_values, on_device
 
 _RECURRENT: Final = ("lstm", "gru", "lstm_cell")
 """Off the CPU, PyTorch makes these of fused cells that only a GPU has."""
 
 _operators: dict[str, Operator] = {}
-_verdicts: dict[Hashable, Verdict] = {}
+_verdicts: dict[Hashable, Ruling] = {}
 
 
 def install() -> None:

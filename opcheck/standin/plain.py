@@ -15,7 +15,7 @@ from opcheck.standin.cards import card_of, switches
 from opcheck.standin.operands import Operands, tensors_in, with_tensors
 from opcheck.standin.operators import Operator
 from opcheck.standin.plain_verdicts import judge_plain, require_device_generator, with_pytorchs_refusal
-from opcheck.standin.session import Verdict, settings
+from opcheck.standin.session import Ruling, settings
 from opcheck.standin.storage import (
     CPU,
     NPU,
@@ -39,7 +39,7 @@ _NO_CPU_KERNEL: Final = "Could not run '"
 class _Known:
     """What calls with one key share."""
 
-    verdict: Verdict | None = None
+    verdict: Ruling | None = None
     shapes: valueless.Shapes | None = None
     is_predicted: bool = False
 

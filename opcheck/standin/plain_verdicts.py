@@ -14,14 +14,14 @@ from opcheck.standin import randomness, session
 from opcheck.standin.cards import switches
 from opcheck.standin.operands import dtype_name, misplaced, tensors_in, type_of
 from opcheck.standin.operators import Operator
-from opcheck.standin.session import Verdict
+from opcheck.standin.session import Ruling
 from opcheck.standin.storage import has_values, is_on_npu
 
 _NOT_JUDGED: Final = ("device", "layout", "pin_memory", "generator", "non_blocking")
 _MAY_BE_ON_CPU: Final = ("scalars", "batch_sizes", "lengths", "input_lengths", "target_lengths", "state_steps")
 
 
-def judge_plain(operator: Operator, arguments: Mapping[str, Any], result: Any) -> Verdict:
+def judge_plain(operator: Operator, arguments: Mapping[str, Any], result: Any) -> Ruling:
     """`result` is PyTorch's, or None if it gave none."""
     first = next(tensors_in(result), None)
     try:
@@ -39,7 +39,7 @@ def judge_plain(operator: Operator, arguments: Mapping[str, Any], result: Any) -
     return verdict.with_diagnostics(misplaced(arguments, (*_MAY_BE_ON_CPU, *["indices"] * indexes_by_list)))
 
 
-def with_pytorchs_refusal(verdict: Verdict, error: Exception) -> Verdict:
+def with_pytorchs_refusal(verdict: Ruling, error: Exception) -> Ruling:
     if verdict.is_wrong:
         return verdict
     return verdict.with_diagnostics([Diagnostic("error", PYTORCH_RULE, (), str(error).strip().partition("\n")[0])])

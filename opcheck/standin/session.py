@@ -17,8 +17,8 @@ from opcheck.checker import Checker
 from opcheck.model.call import Call
 from opcheck.model.report import Diagnostic, InvalidCall, Report, Severity
 from opcheck.model.target import Target
-from opcheck.running.journal import Entry, Journal, Kind, Place, Tally
-from opcheck.running.settings import STOP_RULE, Settings
+from opcheck.running.journal import Journal, Kind, Sighting, SourceLine, Tally
+from opcheck.running.settings import STOP_RULE, RunSettings
 from opcheck.spec.catalogue import open_catalogue
 from opcheck.standin.places import current_place, is_ours
 
@@ -26,7 +26,7 @@ MOST_VERDICTS: Final = 50_000
 """How many a cache holds, so that a long run with ever new shapes takes no more memory."""
 _STOP_STATUS: Final = 2
 
-settings: Final = Settings.from_environment()
+settings: Final = RunSettings.from_environment()
 checker: Final = Checker(open_catalogue(settings.specs), Target(settings.soc, settings.cann), tuple(settings.ignore))
 lock: Final = threading.RLock()
 """Held while a call is judged or written down."""
@@ -43,19 +43,19 @@ class Stop(SystemExit):
 
 
 @dataclass(slots=True)
-class Verdict:
+class Ruling:
     kind: Kind
     function: str
     report: Report
     call: Call | None = None
     scope: Scope | None = None
     is_wrong: bool = field(init=False)
-    tallies: dict[tuple[int, Place, bool], Tally] = field(default_factory=dict, init=False)
+    tallies: dict[tuple[int, SourceLine, bool], Tally] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
         self.is_wrong = not self.report.ok
 
-    def with_diagnostics(self, more: Iterable[Diagnostic]) -> Verdict:
+    def with_diagnostics(self, more: Iterable[Diagnostic]) -> Ruling:
         kept = [each for each in more if each.rule not in settings.ignore]
         return replace(self, report=self.report.with_diagnostics(kept)) if kept else self
 
@@ -81,28 +81,28 @@ def is_muted() -> bool:
     return _muting.depth > 0
 
 
-def judge(kind: Kind, function: str, name: str, keywords: Iterable[tuple[str, Any]]) -> Verdict:
+def judge(kind: Kind, function: str, name: str, keywords: Iterable[tuple[str, Any]]) -> Ruling:
     """`name` is the function's in the catalogue. Raises `InputError` if that can't judge the call."""
     with lock:
         call = checker.bind(name, keywords=keywords)
         report, judgement = checker.examine(call)
-    return Verdict(kind, function, report, call, judgement.scope)
+    return Ruling(kind, function, report, call, judgement.scope)
 
 
-def no_verdict(kind: Kind, function: str, reason: str = "") -> Verdict:
+def no_verdict(kind: Kind, function: str, reason: str = "") -> Ruling:
     notes = (Diagnostic("note", "unchecked", (), reason),) if reason else ()
-    return Verdict(kind, function, Report(function, settings.soc, "none", notes, cann=settings.cann))
+    return Ruling(kind, function, Report(function, settings.soc, "none", notes, cann=settings.cann))
 
 
-def record(verdict: Verdict, *, is_passed_over: bool = False) -> None:
+def record(verdict: Ruling, *, is_passed_over: bool = False) -> None:
     key = _process[0], current_place(), is_passed_over
     if (tally := verdict.tallies.get(key)) is None:
         with lock:
-            tally = verdict.tallies[key] = _journal(key[0]).open_entry(_entry(verdict, key[1], is_passed_over))
+            tally = verdict.tallies[key] = _journal(key[0]).open_sighting(_entry(verdict, key[1], is_passed_over))
     tally.add_one()
 
 
-def settle(verdict: Verdict, *, can_go_on: bool = True) -> None:
+def settle(verdict: Ruling, *, can_go_on: bool = True) -> None:
     """Notes a call, and raises if it is wrong, unless `--keep-going` lets it pass."""
     is_passed_over = verdict.is_wrong and can_go_on and settings.keep_going
     record(verdict, is_passed_over=is_passed_over)
@@ -117,23 +117,23 @@ def remark(severity: Severity, rule: str, message: str, hint: str = "", *, about
 
 
 @lru_cache(maxsize=1024)
-def _remark(diagnostic: Diagnostic, about: str) -> Verdict:
+def _remark(diagnostic: Diagnostic, about: str) -> Ruling:
     return no_verdict("remark", about).with_diagnostics([diagnostic])
 
 
 def stop(message: str, *, about: str = "") -> NoReturn:
     report = Report(about, settings.soc, "none", (Diagnostic("error", STOP_RULE, (), message),), cann=settings.cann)
-    record(Verdict("stop", about, report))
+    record(Ruling("stop", about, report))
     raise Stop(_STOP_STATUS) from None
 
 
-def _entry(verdict: Verdict, place: Place, is_passed_over: bool) -> Entry:
+def _entry(verdict: Ruling, place: SourceLine, is_passed_over: bool) -> Sighting:
     from opcheck.formats.call_file import call_record
 
     call, has_fault = verdict.call, verdict.is_wrong or bool(verdict.report.warnings)
     record = call_record(checker.spec_of(call), call) if call and settings.wants_calls else None
     command = checker.command_line(call) if call and has_fault else ""
-    return Entry(place, verdict.kind, verdict.function, verdict.report, record, command, is_passed_over)
+    return Sighting(place, verdict.kind, verdict.function, verdict.report, record, command, is_passed_over)
 
 
 _process: Final = [os.getpid()]
