@@ -18,6 +18,7 @@ try_out() {
     "$opcheck" gen GroupNormSwish x=2x32x8:bf16 num_groups=8 --out "$1-case" --out-format safetensors >/dev/null
     "$opcheck" exec GroupNormSwish num_groups=8 --inputs "$1-case/inputs" --compare "$1-case/expected" >/dev/null
     "$opcheck" batch "$1-case/call.json" >/dev/null
+    "$opcheck" infer aten::gelu self=4x8:f16 >/dev/null
     "$opcheck" lint --strict --exec
     echo 'REG_OP(Tiny).INPUT(x, TensorType({DT_FLOAT})).OP_END_FACTORY_REG(Tiny)' >tiny_proto.h
     "$opcheck" import tiny_proto.h | grep 'name: Tiny' >/dev/null

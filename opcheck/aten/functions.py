@@ -17,10 +17,11 @@ PROMOTED: Final = "promoted"
 
 
 class Gap(NamedTuple):
-    """Dtypes that a function takes in other releases, and not in these."""
+    """Dtypes that pass a function's checks in some release, but that can't be relied on where the guard applies."""
 
     guard: Mapping[str, Any]
     lacks: Mapping[str, tuple[str, ...]]
+    doubt: str
 
 
 class AclnnFunction(NamedTuple):
@@ -73,10 +74,11 @@ class Functions:
         }
         gaps = tuple(
             Gap(
-                {key: value for key, value in gap.items() if key != "lacks"},
+                {key: value for key, value in gap.items() if key not in ("lacks", "doubt")},
                 {tensor: self.dtypes(words, SOCS[0]) for tensor, words in by_tensor(gap["lacks"]).items()},
+                gap.get("doubt", "this release refuses it, and others take it"),
             )
-            for gap in row.get("releases", ())
+            for gap in row.get("gaps", ())
         )
         axes = row.get("axes", {})
         limits = dict.fromkeys(parameters, axes) if isinstance(axes, int) else by_tensor(axes)

@@ -98,17 +98,10 @@ class RuleWriter:
             others = _listed(each for each in by_chip[_WITHOUT_BFLOAT16] if each != "bfloat16")
             table = [{"socs": [_WITHOUT_BFLOAT16], "is": others}, everything]
             add(names.DOUBTFUL_DTYPE_RULE, table, f"{_NO_CHECK} this chip does not compute in bfloat16")
-        if table := [
-            {
-                **gap.guard,
-                "socs": [soc],
-                "is": _listed(each for each in by_chip[soc] if each not in gap.lacks[tensor]),
-            }
-            for gap in function.gaps
-            if tensor in gap.lacks
-            for soc in gap.guard.get("socs", SOCS)
-        ]:
-            add(names.DOUBTFUL_DTYPE_RULE, [*table, everything], "this release refuses it, and others take it")
+        for gap in (gap for gap in function.gaps if tensor in gap.lacks):
+            left = {soc: [each for each in own if each not in gap.lacks[tensor]] for soc, own in by_chip.items()}
+            table = [{**gap.guard, "socs": [soc], "is": _listed(left[soc])} for soc in gap.guard.get("socs", SOCS)]
+            add(names.DOUBTFUL_DTYPE_RULE, [*table, everything], gap.doubt)
 
     def _add_rank(
         self, function: AclnnFunction, tensor: str, source: str, rank: str, guards: list[str], doubt: str

@@ -18,7 +18,7 @@ from opcheck.spec.signature import TENSOR_TYPES, SignatureError, parse_signature
 from opcheck.spec.yaml_file import parse_yaml
 
 _LISTS: Final = ("unmodelled", "fallbacks", "no_kernel")
-_FUNCTION_KEYS: Final = ("signature", "takes", *SOCS, "releases", "axes", "skips_empty", "doubt", "source")
+_FUNCTION_KEYS: Final = ("signature", "takes", *SOCS, "gaps", "axes", "skips_empty", "doubt", "source")
 _OUTCOMES: Final = ("calls", "cpu", "refuses", "unchecked")
 _BRANCH_KEYS: Final = (*GUARD_KEYS, "calls", *TEXT_KEYS)
 
@@ -69,7 +69,7 @@ class _Table:
             return
         self._parameters[name] = [PROMOTED, *(each.name for each in parameters)]
         tensors = [PROMOTED, *(each.name for each in parameters if each.type in TENSOR_TYPES)]
-        gaps = [gap.has_keys((*GUARD_KEYS, "lacks"), required=("lacks",)) for gap in row["releases"].items()]
+        gaps = [gap.has_keys((*GUARD_KEYS, "lacks", "doubt"), required=("lacks",)) for gap in row["gaps"].items()]
         for gap in gaps:
             gap.only()
         for lists in (*(row[key] for key in ("takes", *SOCS)), *(gap["lacks"] for gap in gaps)):

@@ -17,7 +17,7 @@ functions:
     takes: {self: floats f64 integers bool c64, out: floats f64 integers bool}
     ascend950: {self: floats f64 integers bool c64 c32}
     ascend310p: {self: floats f64 integers bool}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: c64 c32}}
     axes: 8
     source: ops-math/math/abs/op_api/aclnn_abs.cpp
@@ -25,7 +25,7 @@ functions:
     signature: (Tensor input, Tensor! out)
     takes: {input: floats f64 integers bool, out: floats f64}
     ascend310p: {out: floats bf16 f64}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {input: bf16}}
     axes: 8
     source: ops-math/math/acos/op_api/aclnn_acos.cpp
@@ -33,7 +33,7 @@ functions:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 integers bool complexes, out: floats f64 complexes}
     ascend310p: {out: floats bf16 f64 complexes}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/acosh/op_api/aclnn_acosh.cpp
@@ -84,7 +84,7 @@ functions:
   aclnnAddRelu:
     signature: (Tensor self, Tensor other, Scalar alpha, Tensor! out)
     takes: {self other: floats integers}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self other: bf16}}
     axes: 8
     source: ops-nn/activation/relu/op_api/aclnn_add_relu.cpp
@@ -199,7 +199,7 @@ functions:
   aclnnAsin:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 integers bool, out: floats f64}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/asin/op_api/aclnn_asin.cpp
@@ -207,7 +207,7 @@ functions:
     signature: (Tensor input, Tensor! out)
     takes: {input: floats f64 integers bool complexes, out: floats f64 complexes}
     ascend310p: {out: floats bf16 f64 complexes}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {input: bf16}}
     axes: 8
     source: ops-math/math/asinh/op_api/aclnn_asinh.cpp
@@ -215,7 +215,7 @@ functions:
     signature: (Tensor input, Tensor! out)
     takes: {input: floats f64 integers bool, out: floats f64}
     ascend310p: {out: floats bf16 f64}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {input: bf16}}
     axes: 8
     source: ops-math/math/atan/op_api/aclnn_atan.cpp
@@ -228,7 +228,7 @@ functions:
     signature: (Tensor input, Tensor! out)
     takes: {input: floats f64 integers bool complexes, out: floats f64 complexes}
     ascend310p: {out: floats bf16 f64 complexes}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {input: bf16}}
     axes: 8
     source: ops-math/math/atanh/op_api/aclnn_atanh.cpp
@@ -240,7 +240,7 @@ functions:
   aclnnAvgPool2dBackward:
     signature: (Tensor gradOutput, Tensor self, int[] kernelSize, int[] stride, int[] padding, bool ceilMode, bool countIncludePad, int divisorOverride, int cubeMathType, Tensor! gradInput)
     takes: {gradOutput self gradInput: floats}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {gradOutput self: bf16}}
     source: ops-nn/pooling/avg_pool3_d_grad/op_api/aclnn_avgpool2d_backward.cpp
   aclnnAvgPool3d:
@@ -337,7 +337,7 @@ functions:
     signature: (Tensor self, Scalar other, Tensor! out)
     takes: {self: integers bool}
     ascend950: {self: integers bool unsigned}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: u32 u64}}
     axes: 8
     source: ops-math/math/bitwise_or/op_api/aclnn_bitwise_or_scalar.cpp
@@ -350,7 +350,7 @@ functions:
     signature: (Tensor self, Scalar other, Tensor! out)
     takes: {self: integers bool}
     ascend950: {self: integers bool unsigned}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: unsigned}}
     axes: 8
     source: ops-math/math/bitwise_xor/op_api/aclnn_bitwise_xor_scalar.cpp
@@ -358,7 +358,7 @@ functions:
     signature: (Tensor self, Tensor other, Tensor! out)
     takes: {self other: integers bool}
     ascend950: {self other: integers bool unsigned}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self other: unsigned}}
     axes: 8
     source: ops-math/math/bitwise_xor/op_api/aclnn_bitwise_xor_tensor.cpp
@@ -376,7 +376,7 @@ functions:
     signature: (Tensor[] tensors, int dim, Tensor! out)
     takes: {tensors out: floats f64 integers bool c64}
     ascend950: {tensors out: floats f64 integers bool c64 unsigned float8s}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {tensors: float8s}}
     axes: 8
     source: ops-math/conversion/concat_d/op_api/aclnn_cat.cpp
@@ -490,6 +490,8 @@ functions:
     source: ops-math/math/cosh/op_api/aclnn_cosh.cpp
   aclnnCtcLoss:
     signature: (Tensor logProbs, Tensor targets, int[] inputLengths, int[] targetLengths, int blank, bool zeroInfinity, Tensor! negLogLikelihoodOut, Tensor! logAlphaOut)
+    takes: {logProbs: floats f64, targets: f32 f16 indices bool}
+    ascend310p: {logProbs: f32 f64}
     source: ops-nn/loss/ctc_loss_v2/op_api/aclnn_ctc_loss.cpp
   aclnnCtcLossBackward:
     signature: (Tensor gradOut, Tensor logProbs, Tensor targets, int[] inputLengths, int[] targetLengths, Tensor negLogLikelihood, Tensor logAlpha, int blank, bool zeroInfinity, Tensor! out)
@@ -582,7 +584,7 @@ functions:
   aclnnEmbeddingRenorm:
     signature: (Tensor selfRef, Tensor indices, float maxNorm, float normType)
     takes: {selfRef: floats, indices: indices}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: {indices: 8}
     source: ops-nn/norm/renorm/op_api/aclnn_embedding_renorm.cpp
@@ -615,7 +617,7 @@ functions:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 i64 bool, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/erfc/op_api/aclnn_erfc.cpp
@@ -623,7 +625,7 @@ functions:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats integers bool, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: integers bool}}
     axes: 8
     source: ops-nn/activation/erfinv/op_api/aclnn_erfinv.cpp
@@ -643,7 +645,7 @@ functions:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats i64 bool, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: i64 bool}}
     axes: 8
     source: ops-math/math/expm1/op_api/aclnn_expm1.cpp
@@ -655,7 +657,7 @@ functions:
     signature: (Tensor self, Tensor scale, Tensor zeroPoint, int axis, int quantMin, int quantMax, Tensor! out, Tensor! mask)
     takes: {self scale: f32 f16, zeroPoint: f32 f16 i32, out: floats f64 integers bool unsigned float8s, mask: bool}
     ascend310p: {out: floats bf16 f64 integers bool unsigned float8s}
-    releases:
+    gaps:
       - {until: 8.5, lacks: {zeroPoint: f32 f16}}
     source: ops-nn/quant/fake_quant_affine_cachemask/op_api/aclnn_fake_quant_per_channel_affine_cachemask.cpp
   aclnnFakeQuantPerTensorAffineCachemask:
@@ -887,12 +889,13 @@ functions:
     source: ops-math/math/sub/op_api/aclnn_frac.cpp
   aclnnFusedSgd:
     signature: (Tensor[] paramsRef, Tensor[] gradsRef, Tensor[] momentumBufferListOptionalRef, Tensor gradScaleOptional, float weightDecay, float momentum, float lr, float dampening, bool nesterov, bool maximize, bool isFirstStep)
+    takes: {paramsRef: floats}
     source: ops-nn/optim/fused_sgd/op_api/aclnn_fused_sgd.cpp
   aclnnGather:
     signature: (Tensor self, int dim, Tensor index, Tensor! out)
     takes: {self out: floats f64 integers bool unsigned, index: indices}
     ascend950: {self out: floats f64 integers bool unsigned f8e4m3fn f8e5m2 float8_e8m0}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: f8e4m3fn f8e5m2 float8_e8m0}}
     axes: 8
     source: ops-nn/index/gather_elements_v2/op_host/op_api/aclnn_gather.cpp
@@ -948,7 +951,7 @@ functions:
   aclnnGridSampler2D:
     signature: (Tensor input, Tensor grid, int interpolationMode, int paddingMode, bool alignCorners, Tensor! out)
     takes: {input grid out: floats f64}
-    releases:
+    gaps:
       - {socs: [ascend910b, ascend910_93, ascend950], until: 8.5, lacks: {input grid: bf16}}
     source: ops-cv/image/grid_sample/op_api/aclnn_grid_sampler2d.cpp
   aclnnGridSampler2DBackward:
@@ -958,7 +961,7 @@ functions:
   aclnnGridSampler3D:
     signature: (Tensor input, Tensor grid, int interpolationMode, int paddingMode, bool alignCorners, Tensor! out)
     takes: {input grid out: floats f64}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {input grid: bf16}}
     source: ops-cv/image/grid_sample/op_api/aclnn_grid_sampler3d.cpp
   aclnnGridSampler3DBackward:
@@ -997,7 +1000,7 @@ functions:
     signature: (Tensor gradOutput, Tensor self, Scalar lambd, Tensor! gradInput)
     takes: {gradOutput self gradInput: floats}
     ascend310p: {gradOutput self gradInput: floats bf16}
-    releases:
+    gaps:
       - {socs: [ascend310p], since: 9.2, lacks: {gradOutput self: bf16}}
     axes: 8
     source: ops-nn/activation/hard_shrink_grad/op_api/aclnn_hardshrink_backward.cpp
@@ -1046,13 +1049,13 @@ functions:
     takes: {self: floats}
     ascend950: {self: floats f64 integers bool c64 c32 unsigned}
     ascend310p: {self: floats bf16}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: f64 integers bool c64 c32 unsigned}}
     source: ops-math/conversion/im2col/op_api/aclnn_im2col.cpp
   aclnnIm2colBackward:
     signature: (Tensor gradOutput, int[] inputSize, int[] kernelSize, int[] dilation, int[] padding, int[] stride, Tensor! out)
     takes: {gradOutput out: floats}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {gradOutput: bf16}}
     source: ops-cv/image/col2im/op_api/aclnn_im2col_backward.cpp
   aclnnIndex:
@@ -1060,7 +1063,7 @@ functions:
     takes: {self out: floats f64 integers bool, indices: indices bool}
     ascend950: {self out: floats f64 integers bool c64}
     ascend310p: {self out: floats bf16 f64 integers bool}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: c64}}
     axes: 8
     source: ops-nn/index/index/op_api/aclnn_index.cpp
@@ -1086,7 +1089,7 @@ functions:
     signature: (Tensor self, int dim, int[] index, Scalar value, Tensor! out)
     takes: {self out: floats indices bool}
     ascend950: {self out: floats f64 integers bool}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: f64 i8 u8 i16}}
     axes: 8
     source: ops-nn/index/index_fill_d/op_api/aclnn_index_fill_tensor.cpp
@@ -1104,14 +1107,14 @@ functions:
   aclnnInplaceAcos:
     signature: (Tensor inputRef)
     takes: {inputRef: floats f64}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {inputRef: bf16}}
     axes: 8
     source: ops-math/math/acos/op_api/aclnn_acos.cpp
   aclnnInplaceAcosh:
     signature: (Tensor selfRef)
     takes: {selfRef: floats f64 complexes}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/acosh/op_api/aclnn_acosh.cpp
@@ -1123,7 +1126,7 @@ functions:
   aclnnInplaceAddRelu:
     signature: (Tensor selfRef, Tensor other, Scalar alpha)
     takes: {selfRef other: floats integers}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {selfRef other: bf16}}
     axes: 8
     source: ops-nn/activation/relu/op_api/aclnn_add_relu.cpp
@@ -1154,21 +1157,21 @@ functions:
   aclnnInplaceAsin:
     signature: (Tensor selfRef)
     takes: {selfRef: floats f64}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/asin/op_api/aclnn_asin.cpp
   aclnnInplaceAsinh:
     signature: (Tensor inputRef)
     takes: {inputRef: floats f64 complexes}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {inputRef: bf16}}
     axes: 8
     source: ops-math/math/asinh/op_api/aclnn_asinh.cpp
   aclnnInplaceAtan:
     signature: (Tensor inputRef)
     takes: {inputRef: floats f64}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {inputRef: bf16 f64}}
     axes: 8
     source: ops-math/math/atan/op_api/aclnn_atan.cpp
@@ -1180,7 +1183,7 @@ functions:
   aclnnInplaceAtanh:
     signature: (Tensor inputRef)
     takes: {inputRef: floats f64 complexes}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {inputRef: bf16}}
     axes: 8
     source: ops-math/math/atanh/op_api/aclnn_atanh.cpp
@@ -1213,7 +1216,7 @@ functions:
     signature: (Tensor selfRef, Scalar other)
     takes: {selfRef: integers bool}
     ascend950: {selfRef: integers bool unsigned}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {selfRef: unsigned}}
     axes: 8
     source: ops-math/math/bitwise_xor/op_api/aclnn_bitwise_xor_scalar.cpp
@@ -1221,7 +1224,7 @@ functions:
     signature: (Tensor selfRef, Tensor other)
     takes: {selfRef other: integers bool}
     ascend950: {selfRef other: integers bool unsigned}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {selfRef other: unsigned}}
     axes: 8
     source: ops-math/math/bitwise_xor/op_api/aclnn_bitwise_xor_tensor.cpp
@@ -1265,7 +1268,7 @@ functions:
     signature: (Tensor selfRef, Tensor other)
     takes: {selfRef other: floats f64 integers bool complexes}
     ascend950: {selfRef: floats f64 i8 u8 i16 i32 bool complexes}
-    releases:
+    gaps:
       - {socs: [ascend950], since: 9.2, lacks: {selfRef: i8 u8 i16 i32 bool}}
     axes: 8
     source: ops-math/math/div/op_api/aclnn_div.cpp
@@ -1283,7 +1286,7 @@ functions:
     signature: (Tensor selfRef, Scalar other)
     takes: {selfRef: floats f64 integers bool complexes}
     ascend950: {selfRef: floats f64 i32 bool complexes}
-    releases:
+    gaps:
       - {socs: [ascend950], since: 9.2, lacks: {selfRef: i32 bool}}
     axes: 8
     source: ops-math/math/div/op_api/aclnn_div.cpp
@@ -1315,7 +1318,7 @@ functions:
   aclnnInplaceErfc:
     signature: (Tensor selfRef)
     takes: {selfRef: floats f64}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/erfc/op_api/aclnn_erfc.cpp
@@ -1439,7 +1442,7 @@ functions:
     signature: (Tensor selfRef, int dim, int[] index, Scalar value)
     takes: {selfRef: floats indices bool}
     ascend950: {selfRef: floats f64 integers bool}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {selfRef: f64 i8 u8 i16}}
     axes: 8
     source: ops-nn/index/index_fill_d/op_api/aclnn_index_fill_tensor.cpp
@@ -1448,7 +1451,7 @@ functions:
     takes: {selfRef: floats f64 integers bool u16}
     ascend950: {selfRef: floats f64 integers bool u16 u64}
     ascend310p: {selfRef: floats bf16 f64 integers bool u16 u64}
-    releases:
+    gaps:
       - {socs: [ascend310p], since: 9.2, lacks: {selfRef: bf16 u64}}
     axes: 8
     source: ops-math/math/less_equal/op_api/aclnn_le_scalar.cpp
@@ -1594,21 +1597,21 @@ functions:
   aclnnInplacePut:
     signature: (Tensor selfRef, Tensor index, Tensor source, bool accumulate)
     takes: {selfRef source: floats f64 integers bool complexes, index: indices}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {selfRef source: bf16}}
     axes: {selfRef index: 8}
     source: ops-nn/index/scatter_nd_update/op_api/aclnn_put.cpp
   aclnnInplaceRReluWithNoise:
     signature: (Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, int seed, int offset)
     takes: {self noise: floats}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self noise: bf16}}
     source: ops-nn/activation/leaky_relu/op_api/aclnn_rrelu_with_noise.cpp
   aclnnInplaceRandom:
     signature: (Tensor selfRef, int from, int to, int seed, int offset)
     takes: {selfRef: floats f64 integers bool complexes}
     ascend310p: {selfRef: floats bf16 f64 integers bool complexes}
-    releases:
+    gaps:
       - {socs: [ascend950], since: 9.2, lacks: {selfRef: complexes}}
     axes: 8
     source: ops-math/random/dsa_random_uniform/op_host/op_api/aclnn_random.cpp
@@ -1617,7 +1620,7 @@ functions:
     takes: {selfRef: floats f64 integers bool complexes, offsetTensor: floats f64 integers bool unsigned}
     ascend950: {seedTensor offsetTensor: i64}
     ascend310p: {selfRef: floats bf16 f64 integers bool complexes, seedTensor offsetTensor: i64}
-    releases:
+    gaps:
       - {socs: [ascend950], since: 9.2, lacks: {selfRef: complexes}}
     axes: {selfRef: 8}
     source: ops-math/random/dsa_random_uniform/op_host/op_api/aclnn_random.cpp
@@ -1699,7 +1702,7 @@ functions:
   aclnnInplaceSinh:
     signature: (Tensor selfRef)
     takes: {selfRef: floats f64 complexes}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/sinh/op_api/aclnn_sinh.cpp
@@ -1721,7 +1724,7 @@ functions:
   aclnnInplaceTan:
     signature: (Tensor selfRef)
     takes: {selfRef: floats f64 complexes}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/tan/op_api/aclnn_tan.cpp
@@ -1762,7 +1765,7 @@ functions:
   aclnnInplaceXLogYScalarOther:
     signature: (Tensor selfRef, Scalar other)
     takes: {selfRef: floats}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/xlogy/op_api/aclnn_x_log_y_scalar_other.cpp
@@ -1842,7 +1845,7 @@ functions:
     takes: {self out: floats f64 integers bool u16}
     ascend950: {self: floats f64 integers bool u16 u64, out: floats f64 integers bool complexes unsigned}
     ascend310p: {self out: floats bf16 f64 integers bool u16 u64}
-    releases:
+    gaps:
       - {socs: [ascend310p], since: 9.2, lacks: {self: bf16 u64}}
     axes: 8
     source: ops-math/math/less_equal/op_api/aclnn_le_scalar.cpp
@@ -1888,7 +1891,7 @@ functions:
     signature: (Tensor self, bool upper, Tensor! out)
     takes: {self out: floats}
     ascend310p: {self: ""}
-    releases:
+    gaps:
       - {socs: [ascend910b, ascend910_93], until: 8.5, lacks: {self: f16}}
     axes: 8
     source: ops-math/math/cholesky/op_api/aclnn_linalg_cholesky.cpp
@@ -1907,9 +1910,9 @@ functions:
     takes: {self out: floats f64 integers bool unsigned float8s}
     ascend950: {self out: floats}
     ascend310p: {self out: floats bf16 f64 integers bool unsigned float8s}
-    releases:
-      - {socs: [ascend910b, ascend910_93], until: 8.5, lacks: {self: f64 integers bool unsigned float8s}}
-      - {socs: [ascend310p], until: 8.5, lacks: {self: bf16 f64 integers bool unsigned float8s}}
+    gaps:
+      - lacks: {self: f64 integers bool unsigned float8s}
+        doubt: its list of dtypes lacks it, though the function goes on
     axes: 8
     skips_empty: true
     source: ops-nn/norm/lp_norm_v2/op_api/aclnn_linalg_vector_norm.cpp
@@ -1917,7 +1920,7 @@ functions:
     signature: (Scalar start, Scalar end, int steps, Tensor! out)
     takes: {out: floats f64 integers}
     ascend310p: {out: floats f64 i8 u8 i32}
-    releases:
+    gaps:
       - {socs: [ascend910b, ascend910_93, ascend950], until: 8.5, lacks: {out: i64}}
     source: ops-math/math/lin_space/op_api/aclnn_linspace.cpp
   aclnnLog:
@@ -2243,20 +2246,23 @@ functions:
     takes: {self: floats f64 integers bool, out: i64}
     ascend950: {self: floats f64 integers bool unsigned}
     ascend310p: {self: floats bf16 f64 integers bool unsigned}
-    releases:
+    gaps:
       - {socs: [ascend310p], since: 9.2, lacks: {self: bf16 unsigned}}
     axes: 8
     source: ops-nn/index/non_zero/op_api/aclnn_nonzero.cpp
   aclnnNorm:
     signature: (Tensor self, Scalar pScalar, int[] dim, bool keepdim, Tensor! out)
     ascend950: {self out: floats}
+    gaps:
+      - lacks: {self: f64 integers bool unsigned float8s}
+        doubt: its list of dtypes lacks it, though the function goes on
     axes: 8
     source: ops-nn/norm/lp_norm_v2/op_api/aclnn_norm.cpp
   aclnnNormalFloatFloat:
     signature: (float mean, float std, int seed, int offset, Tensor! out)
     takes: {out: floats f64}
     ascend310p: {out: floats bf16 f64}
-    releases:
+    gaps:
       - {until: 8.5, lacks: {out: bf16}}
     axes: 8
     source: ops-math/random/stateless_random_normal_v2/op_api/aclnn_normal_out.cpp
@@ -2264,7 +2270,7 @@ functions:
     signature: (float mean, Tensor std, int seed, int offset, Tensor! out)
     takes: {std out: floats f64}
     ascend310p: {std out: floats bf16 f64}
-    releases:
+    gaps:
       - {until: 8.5, lacks: {std: bf16}}
     axes: 8
     skips_empty: true
@@ -2273,7 +2279,7 @@ functions:
     signature: (Tensor mean, float std, int seed, int offset, Tensor! out)
     takes: {mean out: floats f64}
     ascend310p: {mean out: floats bf16 f64}
-    releases:
+    gaps:
       - {until: 8.5, lacks: {mean: bf16}}
     axes: 8
     source: ops-math/random/stateless_random_normal_v2/op_api/aclnn_normal_out.cpp
@@ -2281,7 +2287,7 @@ functions:
     signature: (Tensor mean, Tensor std, int seed, int offset, Tensor! out)
     takes: {mean std out: floats f64}
     ascend310p: {mean std out: floats bf16 f64}
-    releases:
+    gaps:
       - {until: 8.5, lacks: {mean std: bf16}}
     axes: 8
     source: ops-math/random/stateless_random_normal_v2/op_api/aclnn_normal_out.cpp
@@ -2346,13 +2352,13 @@ functions:
   aclnnRReluWithNoise:
     signature: (Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, int seed, int offset, Tensor! out)
     takes: {self noise out: floats}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self noise: bf16}}
     source: ops-nn/activation/leaky_relu/op_api/aclnn_rrelu_with_noise.cpp
   aclnnRandperm:
     signature: (int n, int seed, int offset, Tensor! out)
     takes: {out: floats f64 integers}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {out: bf16}}
     source: ops-math/random/stateless_randperm/op_api/aclnn_randperm.cpp
   aclnnRange:
@@ -2455,7 +2461,7 @@ functions:
     takes: {self out: floats integers bool, repeats: indices}
     ascend950: {self out: floats integers bool unsigned}
     ascend310p: {self out: floats bf16 integers bool unsigned}
-    releases:
+    gaps:
       - {socs: [ascend310p], since: 9.2, lacks: {self: bf16 unsigned}}
     axes: {self: 8, repeats: 1}
     source: ops-nn/index/repeat_interleave/op_api/aclnn_repeat_interleave.cpp
@@ -2464,7 +2470,7 @@ functions:
     takes: {self out: floats integers bool}
     ascend950: {self out: floats integers bool unsigned}
     ascend310p: {self out: floats bf16 integers bool unsigned}
-    releases:
+    gaps:
       - {socs: [ascend310p], since: 9.2, lacks: {self: bf16 unsigned}}
     axes: 8
     source: ops-nn/index/repeat_interleave/op_api/aclnn_repeat_interleave.cpp
@@ -2473,7 +2479,7 @@ functions:
     takes: {self out: floats integers bool}
     ascend950: {self out: floats integers bool unsigned}
     ascend310p: {self out: floats bf16 integers bool unsigned}
-    releases:
+    gaps:
       - {socs: [ascend310p], since: 9.2, lacks: {self: bf16 unsigned}}
     axes: 8
     source: ops-nn/index/repeat_interleave/op_api/aclnn_repeat_interleave.cpp
@@ -2486,7 +2492,7 @@ functions:
     takes: {self out: floats integers bool, repeats: indices}
     ascend950: {self out: floats integers bool unsigned}
     ascend310p: {self out: floats bf16 integers bool unsigned}
-    releases:
+    gaps:
       - {socs: [ascend310p], since: 9.2, lacks: {self: bf16 unsigned}}
     axes: {self: 8, repeats: 1}
     source: ops-nn/index/repeat_interleave/op_api/aclnn_repeat_interleave.cpp
@@ -2539,7 +2545,7 @@ functions:
     takes: {x out: floats integers bool u32}
     ascend950: {x out: floats integers bool c64 u32}
     ascend310p: {x out: floats i8 u8 indices bool u32}
-    releases:
+    gaps:
       - {socs: [ascend910b, ascend910_93], until: 8.5, lacks: {x: i16}}
       - {socs: [ascend950], until: 8.5, lacks: {x: i16 c64}}
     axes: 8
@@ -2662,7 +2668,7 @@ functions:
   aclnnSinh:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 integers bool complexes, out: floats f64 complexes}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/sinh/op_api/aclnn_sinh.cpp
@@ -2689,7 +2695,7 @@ functions:
   aclnnSoftMarginLossBackward:
     signature: (Tensor gradOutput, Tensor self, Tensor target, int reduction, Tensor! out)
     takes: {gradOutput self target out: floats}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {gradOutput self target: bf16}}
     axes: 8
     source: ops-nn/loss/soft_margin_loss_grad/op_api/aclnn_soft_margin_loss_backward.cpp
@@ -2731,7 +2737,7 @@ functions:
     takes: {self: floats integers bool, valuesOut: floats f64 integers bool, indicesOut: i64}
     ascend950: {self valuesOut: floats integers bool unsigned}
     ascend310p: {self: floats bf16 integers bool, valuesOut: floats bf16 f64 integers bool}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: bool}}
     source: ops-math/math/sort/op_api/aclnn_sort.cpp
   aclnnSplitWithSize:
@@ -2785,7 +2791,7 @@ functions:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 integers bool complexes, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/tan/op_api/aclnn_tan.cpp
@@ -2826,7 +2832,7 @@ functions:
   aclnnTrace:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 integers bool complexes, out: floats f64 i64 complexes}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     source: ops-math/math/trace/op_api/aclnn_trace.cpp
   aclnnTransformBiasRescaleQkv:
@@ -2881,7 +2887,7 @@ functions:
   aclnnUniqueDim:
     signature: (Tensor self, bool sorted, bool returnInverse, int dim, Tensor! valueOut, Tensor! inverseOut, Tensor! countsOut)
     takes: {self valueOut: floats f64 integers bool unsigned, inverseOut countsOut: i64}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-nn/index/unique_with_counts_ext2/op_host/op_api/aclnn_unique_dim.cpp
@@ -2979,7 +2985,7 @@ functions:
     takes: {self out: floats u8}
     ascend950: {self out: floats}
     ascend310p: {self out: floats bf16 u8}
-    releases:
+    gaps:
       - {socs: [ascend910b, ascend910_93, ascend310p], until: 8.5, lacks: {self: u8}}
     source: ops-cv/image/upsample_nearest/op_host/op_api/aclnn_upsample_nearest_exact1d.cpp
   aclnnUpsampleNearestExact1dBackward:
@@ -2992,7 +2998,7 @@ functions:
     takes: {self out: floats u8}
     ascend950: {self out: floats}
     ascend310p: {self out: floats bf16 u8}
-    releases:
+    gaps:
       - {socs: [ascend910b, ascend910_93, ascend310p], until: 8.5, lacks: {self: u8}}
     skips_empty: true
     source: ops-cv/image/upsample_nearest/op_host/op_api/aclnn_upsample_nearest_exact2d.cpp
@@ -3015,7 +3021,7 @@ functions:
     signature: (Tensor self, int[] outputSize, bool alignCorners, float scalesD, float scalesH, float scalesW, Tensor! out)
     takes: {self out: floats f64}
     ascend310p: {self out: floats}
-    releases:
+    gaps:
       - {socs: [ascend950], since: 9.2, lacks: {self: f64}}
     source: ops-cv/image/resize_upsample_trilinear/op_host/op_api/aclnn_upsample_trilinear_3d.cpp
   aclnnUpsampleTrilinear3dBackward:
@@ -3038,7 +3044,7 @@ functions:
     signature: (Tensor self, Scalar other, Tensor! out)
     takes: {self: floats integers bool, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/xlogy/op_api/aclnn_x_log_y_scalar_other.cpp
@@ -3046,14 +3052,14 @@ functions:
     signature: (Scalar self, Tensor other, Tensor! out)
     takes: {other: floats integers bool, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {other: bf16}}
     axes: 8
     source: ops-math/math/xlogy/op_api/aclnn_x_log_y_scalar_self.cpp
   aclnnXLogYTensor:
     signature: (Tensor self, Tensor other, Tensor! out)
     takes: {self other: floats integers bool}
-    releases:
+    gaps:
       - {socs: [ascend950], until: 8.5, lacks: {self other: bf16}}
     axes: 8
     source: ops-math/math/xlogy/op_api/aclnn_x_log_y_tensor.cpp

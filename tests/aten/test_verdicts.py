@@ -107,7 +107,8 @@ CASES = [
     ("_foreach_mul_.Scalar", "A2", {"self": [BF16, BF16], "scalar": 0.9}, ""),
     ("gelu.default", "A2", {"self": t("f64[32,32]@NZ")}, "warning:doubtful-dtype warning:unchecked"),
     ("mm.default", "A2", {"self": t("f16[32,32]@NZ"), "mat2": t("f16[32,32]")}, "warning:unchecked"),
-    ("sort.default", "A2", {"self": t("u32[4]")}, "error:api-dtype"),
+    ("linalg_vector_norm.default", "A2", {"self": F64}, "warning:doubtful-dtype"),
+    ("linalg_vector_norm.default", "950", {"self": F64}, "error:api-dtype"),
     # Full specs
     ("mm.default", "A2", {"self": t("f16[32,32]"), "mat2": t("f16[32,32]@NZ")}, ""),
     ("mm.default", "A2", {"self": F64, "mat2": t("f64[8,4]")}, "error:dtype"),
@@ -207,6 +208,11 @@ def test_release_decides_whether_scatter_reduce_falls_back():
     assert (
         findings(judged("scatter_reduce.two", "A2", {"cann": "9.1"}, **SCATTER, reduce="sum")) == "warning:cpu-fallback"
     )
+
+
+def test_dtype_that_only_some_releases_refuse_is_a_warning_there():
+    assert findings(judged("index.Tensor", "950", {"cann": "8.5"}, self=C64)) == "warning:doubtful-dtype"
+    assert findings(judged("index.Tensor", "950", self=C64)) == ""
 
 
 def test_aclnn_function_is_never_plainly_valid(cli):
