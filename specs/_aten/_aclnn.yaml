@@ -1,6 +1,6 @@
 # The dtypes and the most axes that aclnn functions take. docs/aten.md describes the form.
 # Each list is what the function's own checks let through, in ops-math, ops-nn and ops-cv of 2026-08 (CANN 9.2),
-# and at the tags of 8.5.
+# and at the tag v8.5.0, for all chips but ascend950.
 
 sets:
   floats: {is: f32 f16 bf16, ascend310p: f32 f16}
@@ -17,24 +17,18 @@ functions:
     takes: {self: floats f64 integers bool c64, out: floats f64 integers bool}
     ascend950: {self: floats f64 integers bool c64 c32}
     ascend310p: {self: floats f64 integers bool}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: c64 c32}}
     axes: 8
     source: ops-math/math/abs/op_api/aclnn_abs.cpp
   aclnnAcos:
     signature: (Tensor input, Tensor! out)
     takes: {input: floats f64 integers bool, out: floats f64}
     ascend310p: {out: floats bf16 f64}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {input: bf16}}
     axes: 8
     source: ops-math/math/acos/op_api/aclnn_acos.cpp
   aclnnAcosh:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 integers bool complexes, out: floats f64 complexes}
     ascend310p: {out: floats bf16 f64 complexes}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/acosh/op_api/aclnn_acosh.cpp
   aclnnAdaptiveAvgPool2d:
@@ -84,8 +78,6 @@ functions:
   aclnnAddRelu:
     signature: (Tensor self, Tensor other, Scalar alpha, Tensor! out)
     takes: {self other: floats integers}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self other: bf16}}
     axes: 8
     source: ops-nn/activation/relu/op_api/aclnn_add_relu.cpp
   aclnnAddV3:
@@ -199,24 +191,18 @@ functions:
   aclnnAsin:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 integers bool, out: floats f64}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/asin/op_api/aclnn_asin.cpp
   aclnnAsinh:
     signature: (Tensor input, Tensor! out)
     takes: {input: floats f64 integers bool complexes, out: floats f64 complexes}
     ascend310p: {out: floats bf16 f64 complexes}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {input: bf16}}
     axes: 8
     source: ops-math/math/asinh/op_api/aclnn_asinh.cpp
   aclnnAtan:
     signature: (Tensor input, Tensor! out)
     takes: {input: floats f64 integers bool, out: floats f64}
     ascend310p: {out: floats bf16 f64}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {input: bf16}}
     axes: 8
     source: ops-math/math/atan/op_api/aclnn_atan.cpp
   aclnnAtan2:
@@ -228,8 +214,6 @@ functions:
     signature: (Tensor input, Tensor! out)
     takes: {input: floats f64 integers bool complexes, out: floats f64 complexes}
     ascend310p: {out: floats bf16 f64 complexes}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {input: bf16}}
     axes: 8
     source: ops-math/math/atanh/op_api/aclnn_atanh.cpp
   aclnnAvgPool2d:
@@ -240,8 +224,6 @@ functions:
   aclnnAvgPool2dBackward:
     signature: (Tensor gradOutput, Tensor self, int[] kernelSize, int[] stride, int[] padding, bool ceilMode, bool countIncludePad, int divisorOverride, int cubeMathType, Tensor! gradInput)
     takes: {gradOutput self gradInput: floats}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {gradOutput self: bf16}}
     source: ops-nn/pooling/avg_pool3_d_grad/op_api/aclnn_avgpool2d_backward.cpp
   aclnnAvgPool3d:
     signature: (Tensor self, int[] kernelSize, int[] stride, int[] padding, bool ceilMode, bool countIncludePad, int divisorOverride, Tensor! out)
@@ -337,8 +319,6 @@ functions:
     signature: (Tensor self, Scalar other, Tensor! out)
     takes: {self: integers bool}
     ascend950: {self: integers bool unsigned}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: u32 u64}}
     axes: 8
     source: ops-math/math/bitwise_or/op_api/aclnn_bitwise_or_scalar.cpp
   aclnnBitwiseOrTensor:
@@ -350,16 +330,12 @@ functions:
     signature: (Tensor self, Scalar other, Tensor! out)
     takes: {self: integers bool}
     ascend950: {self: integers bool unsigned}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: unsigned}}
     axes: 8
     source: ops-math/math/bitwise_xor/op_api/aclnn_bitwise_xor_scalar.cpp
   aclnnBitwiseXorTensor:
     signature: (Tensor self, Tensor other, Tensor! out)
     takes: {self other: integers bool}
     ascend950: {self other: integers bool unsigned}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self other: unsigned}}
     axes: 8
     source: ops-math/math/bitwise_xor/op_api/aclnn_bitwise_xor_tensor.cpp
   aclnnBucketize:
@@ -376,8 +352,6 @@ functions:
     signature: (Tensor[] tensors, int dim, Tensor! out)
     takes: {tensors out: floats f64 integers bool c64}
     ascend950: {tensors out: floats f64 integers bool c64 unsigned float8s}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {tensors: float8s}}
     axes: 8
     source: ops-math/conversion/concat_d/op_api/aclnn_cat.cpp
   aclnnCdist:
@@ -584,8 +558,6 @@ functions:
   aclnnEmbeddingRenorm:
     signature: (Tensor selfRef, Tensor indices, float maxNorm, float normType)
     takes: {selfRef: floats, indices: indices}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: {indices: 8}
     source: ops-nn/norm/renorm/op_api/aclnn_embedding_renorm.cpp
   aclnnEqScalar:
@@ -617,16 +589,12 @@ functions:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 i64 bool, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/erfc/op_api/aclnn_erfc.cpp
   aclnnErfinv:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats integers bool, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: integers bool}}
     axes: 8
     source: ops-nn/activation/erfinv/op_api/aclnn_erfinv.cpp
   aclnnExp:
@@ -645,8 +613,6 @@ functions:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats i64 bool, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: i64 bool}}
     axes: 8
     source: ops-math/math/expm1/op_api/aclnn_expm1.cpp
   aclnnEye:
@@ -658,7 +624,7 @@ functions:
     takes: {self scale: f32 f16, zeroPoint: f32 f16 i32, out: floats f64 integers bool unsigned float8s, mask: bool}
     ascend310p: {out: floats bf16 f64 integers bool unsigned float8s}
     gaps:
-      - {until: 8.5, lacks: {zeroPoint: f32 f16}}
+      - {socs: [ascend910b, ascend910_93, ascend310p], until: 8.5, lacks: {zeroPoint: f32 f16}}
     source: ops-nn/quant/fake_quant_affine_cachemask/op_api/aclnn_fake_quant_per_channel_affine_cachemask.cpp
   aclnnFakeQuantPerTensorAffineCachemask:
     signature: (Tensor self, Tensor scale, Tensor zeroPoint, float fakeQuantEnbled, int quantMin, int quantMax, Tensor! out, Tensor! mask)
@@ -895,8 +861,6 @@ functions:
     signature: (Tensor self, int dim, Tensor index, Tensor! out)
     takes: {self out: floats f64 integers bool unsigned, index: indices}
     ascend950: {self out: floats f64 integers bool unsigned f8e4m3fn f8e5m2 float8_e8m0}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: f8e4m3fn f8e5m2 float8_e8m0}}
     axes: 8
     source: ops-nn/index/gather_elements_v2/op_host/op_api/aclnn_gather.cpp
   aclnnGcd:
@@ -952,7 +916,7 @@ functions:
     signature: (Tensor input, Tensor grid, int interpolationMode, int paddingMode, bool alignCorners, Tensor! out)
     takes: {input grid out: floats f64}
     gaps:
-      - {socs: [ascend910b, ascend910_93, ascend950], until: 8.5, lacks: {input grid: bf16}}
+      - {socs: [ascend910b, ascend910_93], until: 8.5, lacks: {input grid: bf16}}
     source: ops-cv/image/grid_sample/op_api/aclnn_grid_sampler2d.cpp
   aclnnGridSampler2DBackward:
     signature: (Tensor gradOutput, Tensor input, Tensor grid, int interpolationMode, int paddingMode, bool alignCorners, bool[] outputMask, Tensor! inputGrad, Tensor! gridGrad)
@@ -961,8 +925,6 @@ functions:
   aclnnGridSampler3D:
     signature: (Tensor input, Tensor grid, int interpolationMode, int paddingMode, bool alignCorners, Tensor! out)
     takes: {input grid out: floats f64}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {input grid: bf16}}
     source: ops-cv/image/grid_sample/op_api/aclnn_grid_sampler3d.cpp
   aclnnGridSampler3DBackward:
     signature: (Tensor gradOutput, Tensor input, Tensor grid, int interpolationMode, int paddingMode, bool alignCorners, bool[] outputMask, Tensor! inputGrad, Tensor! gridGrad)
@@ -1049,22 +1011,16 @@ functions:
     takes: {self: floats}
     ascend950: {self: floats f64 integers bool c64 c32 unsigned}
     ascend310p: {self: floats bf16}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: f64 integers bool c64 c32 unsigned}}
     source: ops-math/conversion/im2col/op_api/aclnn_im2col.cpp
   aclnnIm2colBackward:
     signature: (Tensor gradOutput, int[] inputSize, int[] kernelSize, int[] dilation, int[] padding, int[] stride, Tensor! out)
     takes: {gradOutput out: floats}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {gradOutput: bf16}}
     source: ops-cv/image/col2im/op_api/aclnn_im2col_backward.cpp
   aclnnIndex:
     signature: (Tensor self, Tensor[] indices, Tensor! out)
     takes: {self out: floats f64 integers bool, indices: indices bool}
     ascend950: {self out: floats f64 integers bool c64}
     ascend310p: {self out: floats bf16 f64 integers bool}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: c64}}
     axes: 8
     source: ops-nn/index/index/op_api/aclnn_index.cpp
   aclnnIndexAdd:
@@ -1089,8 +1045,6 @@ functions:
     signature: (Tensor self, int dim, int[] index, Scalar value, Tensor! out)
     takes: {self out: floats indices bool}
     ascend950: {self out: floats f64 integers bool}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: f64 i8 u8 i16}}
     axes: 8
     source: ops-nn/index/index_fill_d/op_api/aclnn_index_fill_tensor.cpp
   aclnnIndexPutImpl:
@@ -1107,15 +1061,11 @@ functions:
   aclnnInplaceAcos:
     signature: (Tensor inputRef)
     takes: {inputRef: floats f64}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {inputRef: bf16}}
     axes: 8
     source: ops-math/math/acos/op_api/aclnn_acos.cpp
   aclnnInplaceAcosh:
     signature: (Tensor selfRef)
     takes: {selfRef: floats f64 complexes}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/acosh/op_api/aclnn_acosh.cpp
   aclnnInplaceAdd:
@@ -1126,8 +1076,6 @@ functions:
   aclnnInplaceAddRelu:
     signature: (Tensor selfRef, Tensor other, Scalar alpha)
     takes: {selfRef other: floats integers}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {selfRef other: bf16}}
     axes: 8
     source: ops-nn/activation/relu/op_api/aclnn_add_relu.cpp
   aclnnInplaceAddcdiv:
@@ -1157,22 +1105,16 @@ functions:
   aclnnInplaceAsin:
     signature: (Tensor selfRef)
     takes: {selfRef: floats f64}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/asin/op_api/aclnn_asin.cpp
   aclnnInplaceAsinh:
     signature: (Tensor inputRef)
     takes: {inputRef: floats f64 complexes}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {inputRef: bf16}}
     axes: 8
     source: ops-math/math/asinh/op_api/aclnn_asinh.cpp
   aclnnInplaceAtan:
     signature: (Tensor inputRef)
     takes: {inputRef: floats f64}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {inputRef: bf16 f64}}
     axes: 8
     source: ops-math/math/atan/op_api/aclnn_atan.cpp
   aclnnInplaceAtan2:
@@ -1183,8 +1125,6 @@ functions:
   aclnnInplaceAtanh:
     signature: (Tensor inputRef)
     takes: {inputRef: floats f64 complexes}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {inputRef: bf16}}
     axes: 8
     source: ops-math/math/atanh/op_api/aclnn_atanh.cpp
   aclnnInplaceBernoulli:
@@ -1216,16 +1156,12 @@ functions:
     signature: (Tensor selfRef, Scalar other)
     takes: {selfRef: integers bool}
     ascend950: {selfRef: integers bool unsigned}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {selfRef: unsigned}}
     axes: 8
     source: ops-math/math/bitwise_xor/op_api/aclnn_bitwise_xor_scalar.cpp
   aclnnInplaceBitwiseXorTensor:
     signature: (Tensor selfRef, Tensor other)
     takes: {selfRef other: integers bool}
     ascend950: {selfRef other: integers bool unsigned}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {selfRef other: unsigned}}
     axes: 8
     source: ops-math/math/bitwise_xor/op_api/aclnn_bitwise_xor_tensor.cpp
   aclnnInplaceCelu:
@@ -1267,9 +1203,7 @@ functions:
   aclnnInplaceDiv:
     signature: (Tensor selfRef, Tensor other)
     takes: {selfRef other: floats f64 integers bool complexes}
-    ascend950: {selfRef: floats f64 i8 u8 i16 i32 bool complexes}
-    gaps:
-      - {socs: [ascend950], since: 9.2, lacks: {selfRef: i8 u8 i16 i32 bool}}
+    ascend950: {selfRef: floats f64 complexes}
     axes: 8
     source: ops-math/math/div/op_api/aclnn_div.cpp
   aclnnInplaceDivMod:
@@ -1285,9 +1219,7 @@ functions:
   aclnnInplaceDivs:
     signature: (Tensor selfRef, Scalar other)
     takes: {selfRef: floats f64 integers bool complexes}
-    ascend950: {selfRef: floats f64 i32 bool complexes}
-    gaps:
-      - {socs: [ascend950], since: 9.2, lacks: {selfRef: i32 bool}}
+    ascend950: {selfRef: floats f64 complexes}
     axes: 8
     source: ops-math/math/div/op_api/aclnn_div.cpp
   aclnnInplaceElu:
@@ -1318,8 +1250,6 @@ functions:
   aclnnInplaceErfc:
     signature: (Tensor selfRef)
     takes: {selfRef: floats f64}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/erfc/op_api/aclnn_erfc.cpp
   aclnnInplaceErfinv:
@@ -1442,8 +1372,6 @@ functions:
     signature: (Tensor selfRef, int dim, int[] index, Scalar value)
     takes: {selfRef: floats indices bool}
     ascend950: {selfRef: floats f64 integers bool}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {selfRef: f64 i8 u8 i16}}
     axes: 8
     source: ops-nn/index/index_fill_d/op_api/aclnn_index_fill_tensor.cpp
   aclnnInplaceLeScalar:
@@ -1597,31 +1525,24 @@ functions:
   aclnnInplacePut:
     signature: (Tensor selfRef, Tensor index, Tensor source, bool accumulate)
     takes: {selfRef source: floats f64 integers bool complexes, index: indices}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {selfRef source: bf16}}
     axes: {selfRef index: 8}
     source: ops-nn/index/scatter_nd_update/op_api/aclnn_put.cpp
   aclnnInplaceRReluWithNoise:
     signature: (Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, int seed, int offset)
     takes: {self noise: floats}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self noise: bf16}}
     source: ops-nn/activation/leaky_relu/op_api/aclnn_rrelu_with_noise.cpp
   aclnnInplaceRandom:
     signature: (Tensor selfRef, int from, int to, int seed, int offset)
     takes: {selfRef: floats f64 integers bool complexes}
+    ascend950: {selfRef: floats f64 integers bool}
     ascend310p: {selfRef: floats bf16 f64 integers bool complexes}
-    gaps:
-      - {socs: [ascend950], since: 9.2, lacks: {selfRef: complexes}}
     axes: 8
     source: ops-math/random/dsa_random_uniform/op_host/op_api/aclnn_random.cpp
   aclnnInplaceRandomTensor:
     signature: (Tensor selfRef, int from, int to, Tensor seedTensor, Tensor offsetTensor, int offset)
     takes: {selfRef: floats f64 integers bool complexes, offsetTensor: floats f64 integers bool unsigned}
-    ascend950: {seedTensor offsetTensor: i64}
+    ascend950: {selfRef: floats f64 integers bool, seedTensor offsetTensor: i64}
     ascend310p: {selfRef: floats bf16 f64 integers bool complexes, seedTensor offsetTensor: i64}
-    gaps:
-      - {socs: [ascend950], since: 9.2, lacks: {selfRef: complexes}}
     axes: {selfRef: 8}
     source: ops-math/random/dsa_random_uniform/op_host/op_api/aclnn_random.cpp
   aclnnInplaceRandomWithoutFromTo:
@@ -1702,8 +1623,6 @@ functions:
   aclnnInplaceSinh:
     signature: (Tensor selfRef)
     takes: {selfRef: floats f64 complexes}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/sinh/op_api/aclnn_sinh.cpp
   aclnnInplaceSqrt:
@@ -1724,8 +1643,6 @@ functions:
   aclnnInplaceTan:
     signature: (Tensor selfRef)
     takes: {selfRef: floats f64 complexes}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/tan/op_api/aclnn_tan.cpp
   aclnnInplaceTanh:
@@ -1765,8 +1682,6 @@ functions:
   aclnnInplaceXLogYScalarOther:
     signature: (Tensor selfRef, Scalar other)
     takes: {selfRef: floats}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {selfRef: bf16}}
     axes: 8
     source: ops-math/math/xlogy/op_api/aclnn_x_log_y_scalar_other.cpp
   aclnnInplaceZero:
@@ -1921,7 +1836,7 @@ functions:
     takes: {out: floats f64 integers}
     ascend310p: {out: floats f64 i8 u8 i32}
     gaps:
-      - {socs: [ascend910b, ascend910_93, ascend950], until: 8.5, lacks: {out: i64}}
+      - {socs: [ascend910b, ascend910_93], until: 8.5, lacks: {out: i64}}
     source: ops-math/math/lin_space/op_api/aclnn_linspace.cpp
   aclnnLog:
     signature: (Tensor self, Tensor! out)
@@ -2263,7 +2178,7 @@ functions:
     takes: {out: floats f64}
     ascend310p: {out: floats bf16 f64}
     gaps:
-      - {until: 8.5, lacks: {out: bf16}}
+      - {socs: [ascend910b, ascend910_93, ascend310p], until: 8.5, lacks: {out: bf16}}
     axes: 8
     source: ops-math/random/stateless_random_normal_v2/op_api/aclnn_normal_out.cpp
   aclnnNormalFloatTensor:
@@ -2271,7 +2186,7 @@ functions:
     takes: {std out: floats f64}
     ascend310p: {std out: floats bf16 f64}
     gaps:
-      - {until: 8.5, lacks: {std: bf16}}
+      - {socs: [ascend910b, ascend910_93, ascend310p], until: 8.5, lacks: {std: bf16}}
     axes: 8
     skips_empty: true
     source: ops-math/random/stateless_random_normal_v2/op_api/aclnn_normal_out.cpp
@@ -2280,7 +2195,7 @@ functions:
     takes: {mean out: floats f64}
     ascend310p: {mean out: floats bf16 f64}
     gaps:
-      - {until: 8.5, lacks: {mean: bf16}}
+      - {socs: [ascend910b, ascend910_93, ascend310p], until: 8.5, lacks: {mean: bf16}}
     axes: 8
     source: ops-math/random/stateless_random_normal_v2/op_api/aclnn_normal_out.cpp
   aclnnNormalTensorTensor:
@@ -2288,7 +2203,7 @@ functions:
     takes: {mean std out: floats f64}
     ascend310p: {mean std out: floats bf16 f64}
     gaps:
-      - {until: 8.5, lacks: {mean std: bf16}}
+      - {socs: [ascend910b, ascend910_93, ascend310p], until: 8.5, lacks: {mean std: bf16}}
     axes: 8
     source: ops-math/random/stateless_random_normal_v2/op_api/aclnn_normal_out.cpp
   aclnnOneHot:
@@ -2352,14 +2267,10 @@ functions:
   aclnnRReluWithNoise:
     signature: (Tensor self, Tensor noise, Scalar lower, Scalar upper, bool training, int seed, int offset, Tensor! out)
     takes: {self noise out: floats}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self noise: bf16}}
     source: ops-nn/activation/leaky_relu/op_api/aclnn_rrelu_with_noise.cpp
   aclnnRandperm:
     signature: (int n, int seed, int offset, Tensor! out)
     takes: {out: floats f64 integers}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {out: bf16}}
     source: ops-math/random/stateless_randperm/op_api/aclnn_randperm.cpp
   aclnnRange:
     signature: (Scalar start, Scalar end, Scalar step, Tensor! out)
@@ -2547,7 +2458,6 @@ functions:
     ascend310p: {x out: floats i8 u8 indices bool u32}
     gaps:
       - {socs: [ascend910b, ascend910_93], until: 8.5, lacks: {x: i16}}
-      - {socs: [ascend950], until: 8.5, lacks: {x: i16 c64}}
     axes: 8
     source: ops-math/conversion/roll/op_api/aclnn_roll.cpp
   aclnnRound:
@@ -2668,8 +2578,6 @@ functions:
   aclnnSinh:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 integers bool complexes, out: floats f64 complexes}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/sinh/op_api/aclnn_sinh.cpp
   aclnnSlogdet:
@@ -2695,8 +2603,6 @@ functions:
   aclnnSoftMarginLossBackward:
     signature: (Tensor gradOutput, Tensor self, Tensor target, int reduction, Tensor! out)
     takes: {gradOutput self target out: floats}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {gradOutput self target: bf16}}
     axes: 8
     source: ops-nn/loss/soft_margin_loss_grad/op_api/aclnn_soft_margin_loss_backward.cpp
   aclnnSoftmax:
@@ -2737,8 +2643,6 @@ functions:
     takes: {self: floats integers bool, valuesOut: floats f64 integers bool, indicesOut: i64}
     ascend950: {self valuesOut: floats integers bool unsigned}
     ascend310p: {self: floats bf16 integers bool, valuesOut: floats bf16 f64 integers bool}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: bool}}
     source: ops-math/math/sort/op_api/aclnn_sort.cpp
   aclnnSplitWithSize:
     signature: (Tensor self, int[] splitSize, int dim, Tensor![] out)
@@ -2791,8 +2695,6 @@ functions:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 integers bool complexes, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/tan/op_api/aclnn_tan.cpp
   aclnnTanh:
@@ -2832,8 +2734,6 @@ functions:
   aclnnTrace:
     signature: (Tensor self, Tensor! out)
     takes: {self: floats f64 integers bool complexes, out: floats f64 i64 complexes}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     source: ops-math/math/trace/op_api/aclnn_trace.cpp
   aclnnTransformBiasRescaleQkv:
     signature: (Tensor qkv, Tensor qkv_bias)
@@ -2887,8 +2787,6 @@ functions:
   aclnnUniqueDim:
     signature: (Tensor self, bool sorted, bool returnInverse, int dim, Tensor! valueOut, Tensor! inverseOut, Tensor! countsOut)
     takes: {self valueOut: floats f64 integers bool unsigned, inverseOut countsOut: i64}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-nn/index/unique_with_counts_ext2/op_host/op_api/aclnn_unique_dim.cpp
   aclnnUpsampleBicubic2d:
@@ -3020,9 +2918,8 @@ functions:
   aclnnUpsampleTrilinear3d:
     signature: (Tensor self, int[] outputSize, bool alignCorners, float scalesD, float scalesH, float scalesW, Tensor! out)
     takes: {self out: floats f64}
+    ascend950: {self out: floats}
     ascend310p: {self out: floats}
-    gaps:
-      - {socs: [ascend950], since: 9.2, lacks: {self: f64}}
     source: ops-cv/image/resize_upsample_trilinear/op_host/op_api/aclnn_upsample_trilinear_3d.cpp
   aclnnUpsampleTrilinear3dBackward:
     signature: (Tensor gradOut, int[] outputSize, int[] inputSize, bool alignCorners, float scalesD, float scalesH, float scalesW, Tensor! gradInput)
@@ -3044,22 +2941,16 @@ functions:
     signature: (Tensor self, Scalar other, Tensor! out)
     takes: {self: floats integers bool, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self: bf16}}
     axes: 8
     source: ops-math/math/xlogy/op_api/aclnn_x_log_y_scalar_other.cpp
   aclnnXLogYScalarSelf:
     signature: (Scalar self, Tensor other, Tensor! out)
     takes: {other: floats integers bool, out: floats f64 complexes c32 float8s}
     ascend310p: {out: floats bf16 f64 complexes c32 float8s}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {other: bf16}}
     axes: 8
     source: ops-math/math/xlogy/op_api/aclnn_x_log_y_scalar_self.cpp
   aclnnXLogYTensor:
     signature: (Tensor self, Tensor other, Tensor! out)
     takes: {self other: floats integers bool}
-    gaps:
-      - {socs: [ascend950], until: 8.5, lacks: {self other: bf16}}
     axes: 8
     source: ops-math/math/xlogy/op_api/aclnn_x_log_y_tensor.cpp

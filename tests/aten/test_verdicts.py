@@ -211,8 +211,8 @@ def test_release_decides_whether_scatter_reduce_falls_back():
 
 
 def test_dtype_that_only_some_releases_refuse_is_a_warning_there():
-    assert findings(judged("index.Tensor", "950", {"cann": "8.5"}, self=C64)) == "warning:doubtful-dtype"
-    assert findings(judged("index.Tensor", "950", self=C64)) == ""
+    assert findings(judged("roll.default", "A2", {"cann": "8.5"}, self=t("i16[4]"))) == "warning:doubtful-dtype"
+    assert findings(judged("roll.default", "A2", self=t("i16[4]"))) == ""
 
 
 def test_aclnn_function_is_never_plainly_valid(cli):
