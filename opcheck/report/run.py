@@ -81,7 +81,7 @@ def _print_notes(console: Console, notes: list[LineFault]) -> None:
     for fault in notes[:_MAX_NOTES]:
         entry, count = fault.first, f" [{fault.count:,} times]" if fault.count > 1 else ""
         message = "; ".join(words[0] for words in sorted(fault.wordings))
-        words = ": ".join(filter(None, ["", _spelled(entry.place), entry.function, message + count]))
+        words = ": " + ": ".join(filter(None, [_spelled(entry.place), entry.function, message + count]))
         print_wrapped(
             console, Text.assemble((f"note[{fault.diagnostics[0].rule}]", "bold cyan"), printable(words)), hang=2
         )

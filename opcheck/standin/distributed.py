@@ -6,6 +6,7 @@ import inspect
 import multiprocessing
 import os
 import sys
+import warnings
 from collections.abc import Iterator
 from contextvars import ContextVar
 from functools import wraps
@@ -69,5 +70,6 @@ def _alone(meet: private.Kernel) -> private.Kernel:
 def install() -> None:
     dist.Backend.register_backend(HCCL, _make_group, extended_api=True, devices=[NPU])
     dist.Backend.default_device_backend_map[NPU] = HCCL
+    warnings.filterwarnings("ignore", r"barrier\(\): using the device")  # torch_npu's barrier has no such doubt
     dist.is_hccl_available = lambda: True
     private.wrap_group_making(_through_hccl, _alone)

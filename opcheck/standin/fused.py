@@ -19,12 +19,12 @@ from opcheck.spec.api import Api
 from opcheck.spec.parts import TENSOR, Attribute, Input
 from opcheck.standin import graphs, groups, private, randomness, session
 from opcheck.standin.cards import card_of, usable_format
-from opcheck.standin.fused_results import computed, inferred_only, is_inferred
+from opcheck.standin.fused_results import are_small, computed, inferred_only, is_inferred
 from opcheck.standin.operands import Operands, misplaced, tensors_in, type_of, with_tensors
 from opcheck.standin.operators import Operator
 from opcheck.standin.packing import NIBBLE, Packed
 from opcheck.standin.session import Ruling, settings
-from opcheck.standin.storage import has_values, is_on_npu, is_small, on_device, on_host, shadow_of, write
+from opcheck.standin.storage import has_values, is_on_npu, on_device, on_host, shadow_of, write
 
 
 @dataclass(eq=False)
@@ -154,7 +154,7 @@ def _hosts(verdict: Ruling, sources: Mapping[str, Any], drawn: Mapping[str, int]
         return inferred_only(verdict)
     assert verdict.scope is not None
     if settings.shapes_only and is_inferred(verdict):
-        lacks_values |= not all(map(is_small, tensors_in([*inferred_only(verdict, invents=False).values()])))
+        lacks_values |= not are_small(verdict)
     if groups.any_rank(verdict.scope, lacks_values) or verdict.scope.spec.reference is None:
         if not is_inferred(verdict):
             raise InputError("the shapes of its results depend on values, which its inputs lack")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from typing import Any, cast
+from functools import lru_cache
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import torch
@@ -16,8 +17,10 @@ from opcheck.execution.supply import elements_of, rank_grid
 from opcheck.model.errors import InputError
 from opcheck.model.report import InferredType, InvalidCall
 from opcheck.model.tensor import PerRank, members_of
+from opcheck.model.words import listed
 from opcheck.spec.expression import Expression
 from opcheck.standin import groups, session
+from opcheck.standin.operands import tensors_in
 from opcheck.standin.packing import Packed, host_for, is_known, meta_for
 from opcheck.standin.session import Ruling, checker
 from opcheck.standin.storage import CPU, is_small, on_host
@@ -37,7 +40,25 @@ def is_inferred(verdict: Ruling) -> bool:
     return all(is_known(each) for output in outputs.values() for each in _members(output))
 
 
-def inferred_only(verdict: Ruling, *, invents: bool = True) -> dict[str, Any]:
+class _Inferred(NamedTuple):
+    hosts: Mapping[str, Any]
+    invented: str
+    are_small: bool
+
+
+def are_small(verdict: Ruling) -> bool:
+    return _inferred(verdict).are_small
+
+
+def inferred_only(verdict: Ruling) -> dict[str, Any]:
+    hosts, invented, _ = _inferred(verdict)
+    if invented:
+        note_invention(verdict.function, invented)
+    return {name: each.clone() if getattr(each, "is_cpu", False) else each for name, each in hosts.items()}
+
+
+@lru_cache(maxsize=1024)
+def _inferred(verdict: Ruling) -> _Inferred:
     scope = verdict.scope
     assert scope is not None
     hosts: dict[str, Any] = {}
@@ -48,23 +69,23 @@ def inferred_only(verdict: Ruling, *, invents: bool = True) -> dict[str, Any]:
         given = cast(Any, members_of(scope.get(name)))
         if inputs := [meta_for(InferredType(each.dtype, each.shape)) for each in given]:
             hosts[name] = inputs if scope.spec.inputs[name].is_list else inputs[0]
-    for name, declared in scope.spec.outputs.items() if invents else ():
-        if declared.invented and name in hosts and is_small(hosts[name]) and name not in unwritten_outputs(scope):
-            hosts[name] = _invented(verdict, scope, name, hosts[name])
-    for name in unwritten_outputs(scope) if invents else ():
-        if isinstance(hosts.get(name), torch.Tensor) and is_small(hosts[name]):
-            hosts[name] = torch.zeros_like(hosts[name], device=CPU)
-    return hosts
+    unwritten = unwritten_outputs(scope)
+    small = [name for name, meta in hosts.items() if isinstance(meta, torch.Tensor) and is_small(meta)]
+    invented = {name: _invented(scope, name, hosts[name]) for name in small if name not in unwritten}
+    invented = {name: host for name, host in invented.items() if not host.is_meta}
+    zeros = {name: torch.zeros_like(hosts[name], device=CPU) for name in small if name in unwritten}
+    return _Inferred(hosts | invented | zeros, listed(invented), all(map(is_small, tensors_in([*hosts.values()]))))
 
 
-def _invented(verdict: Ruling, scope: Scope, name: str, meta: torch.Tensor) -> torch.Tensor:
+def _invented(scope: Scope, name: str, meta: torch.Tensor) -> torch.Tensor:
+    if name not in scope.spec.outputs:
+        return meta
     with session.lock:
         scope = scope.fork()  # which starts the count of loop turns afresh
         expression = scope.select(scope.spec.outputs[name].invented)
         values = scope.value(expression) if isinstance(expression, Expression) else None
     if not isinstance(values, tuple) or not values:
         return meta
-    note_invention(verdict.function, name)
     return torch.tensor(np.resize(np.array(values), meta.shape), dtype=meta.dtype, device=CPU)
 
 

@@ -67,11 +67,14 @@ def _taken(
 ) -> Iterator[tuple[str, Any]]:
     """The backward function's arguments. A parameter with no entry takes its namesake."""
     known = {**arguments, **outcome.named}
+    scope, api = outcome.scope, outcome.scope.api
+    assert api
+    scope = scope.fork({name: scope.get(own) for name, own in api.passes.items() if name not in scope.spec.names})
     operator = None if isinstance(backward, type) else operator_of(backward)  # a type, if it has no spec
     for name in operator.parameters if operator else gradient.takes:
         with lock:
-            source = outcome.scope.select(gradient.takes[name]) if name in gradient.takes else name
-            value = outcome.scope.value(source) if isinstance(source, Expression) else known.get(source)
+            source = scope.select(gradient.takes[name]) if name in gradient.takes else name
+            value = scope.value(source) if isinstance(source, Expression) else known.get(source)
         if isinstance(source, str) and source.endswith(OF_GRADIENT):
             value = _GradientOf(source)
         elif operator and name in operator.dtypes and isinstance(value, str):

@@ -47,10 +47,10 @@ def nothing(*args: object, **kwargs: object) -> None:
 
 class _Submodules(MetaPathFinder, Loader):
     def __init__(self, package: str, member: Callable[[str], Any]) -> None:
-        self._prefix, self._member = f"{package}.", member
+        self._package, self._member = package, member
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        return ModuleSpec(name, self, is_package=True) if name.startswith(self._prefix) else None
+        return ModuleSpec(name, self, is_package=True) if name.partition(".")[0] == self._package else None
 
     def exec_module(self, module: ModuleType) -> None:
         def member(name: str) -> Any:
@@ -62,5 +62,5 @@ class _Submodules(MetaPathFinder, Loader):
 
 
 def make_up_submodules(package: str, member: Callable[[str], Any]) -> None:
-    """Any module below `package` that has no file can be imported. `member` gives its members, by their full names."""
+    """`package`, and any module below it, can be imported even if it has no file. `member` gives its members, by their full names."""
     sys.meta_path.append(_Submodules(package, member))

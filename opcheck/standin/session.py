@@ -42,7 +42,7 @@ class Stop(SystemExit):
     """The program needs something that has no stand-in. `except Exception` does not hide it."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Ruling:
     kind: Kind
     function: str

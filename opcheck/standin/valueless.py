@@ -63,7 +63,7 @@ def note_read() -> None:
 
 
 def note_invention(function: str, what: str) -> None:
-    session.remark("note", INVENTED_RULE, f"{what} is invented, evenly spread", about=function)
+    session.remark("note", INVENTED_RULE, f"{what}, evenly spread", about=function)
 
 
 def with_invented_choice(operator: Operator, arguments: Mapping[str, Any], result: Any) -> Any:
@@ -72,5 +72,5 @@ def with_invented_choice(operator: Operator, arguments: Mapping[str, Any], resul
         return result
     axis, source = arguments.get("dim", -1), arguments["self"]
     in_turn = torch.arange(indices.numel(), device=CPU) % (source.shape[axis] if source.dim() else 1)
-    note_invention(operator.label, "the choice")
+    note_invention(operator.label, "its indices")
     return result[0], in_turn.view(indices.movedim(axis, -1).shape).movedim(-1, axis).contiguous()

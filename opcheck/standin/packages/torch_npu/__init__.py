@@ -7,6 +7,7 @@ def _autoload() -> None:
 
 import enum
 import importlib
+import sys
 from typing import Any, Final
 
 import torch
@@ -28,6 +29,8 @@ __version__ = torch.__version__.partition("+")[0]
 
 _INERT: Final = ("profiler", "_inductor", "dynamo", "asd")
 _SUBPACKAGES: Final = ("_C", "testing", "contrib", "utils", "atb", "optim", "distributed", "op_plugin", "onnx", "jit")
+_COMPILED_BY_RECIPES: Final = "custom_ops"
+"""CANN's recipes build this for the chip, and import it even where they call nothing of it."""
 _OTHER_NAMES: Final = ("HiFloat8Tensor", "erase_stream", "matmul_checksum", "empty_with_swapped_memory")
 
 
@@ -82,6 +85,8 @@ def __getattr__(name: str) -> Any:
     try:
         return globals().setdefault(name, torch_npu_function(name))
     except AttributeError:
+        if _COMPILED_BY_RECIPES in sys.modules and name.startswith("npu_"):  # it adds its functions here
+            return getattr(torch.ops.custom, name)
         raise AttributeError(f"module 'torch_npu' has no attribute '{name}'") from None
 
 
@@ -96,4 +101,5 @@ def _eagerly(model: Any = None, **options: object) -> Any:
 
 install(npu)
 inert.make_up_submodules(__name__, _member)
+inert.make_up_submodules(_COMPILED_BY_RECIPES, absent)
 torch.compile, torch.nn.Module.compile = _eagerly, inert.nothing

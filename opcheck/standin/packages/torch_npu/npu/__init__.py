@@ -100,6 +100,7 @@ globals().update(
     dict.fromkeys(("_is_in_bad_fork", "get_npu_overflow_flag", "are_compatible_impl_enabled"), lambda: False)
 )
 
+_initialized = True  # or else checkpointing would not restore the generator
 config = cards.switches
 default_generators = (default_generator,) * device_count()
 is_current_stream_capturing = graphs.is_capturing
