@@ -19,9 +19,9 @@ def apply_top_k_top_p(sorted_value: Array, sorted_indices: Array | None, p: Arra
         _require_sorted(sorted_value, sorted_indices)
     kept, is_open = np.ones(sorted_value.shape, bool), np.zeros(sorted_value.shape, bool)
     for row, logits in enumerate(widen(sorted_value) if sorted_value.size else ()):
-        if k is not None and 0 < k[row] < len(logits):
+        if k is not None and k.ndim and 0 < k[row] < len(logits):
             kept[row] = ~(logits < np.partition(logits, -k[row])[-k[row]])
-        if p is not None:
+        if p is not None and p.ndim:
             left = np.flatnonzero(kept[row])
             ascending = left[np.argsort(logits[left], kind="stable")]
             kept[row, ascending[:-1]], is_open[row, ascending[:-1]] = _in_nucleus(logits[ascending], float(p[row]))

@@ -38,11 +38,19 @@ rules:
     message: "with a {T} x and no group_index, swiglu_mode {swiglu_mode} is ignored and plain SwiGLU is computed"
     fails: {example: float-input, with: {swiglu_mode: 1}}
   row-fits-buffer: {hint: "leave out group_index and use swiglu_mode 0, or call SwiGlu and DynamicQuant"}
+  has-columns:
+    doc: With no rows either, both outputs are empty, and aclnn returns before tiling.
+    when: prod(rows) > 0 and (by_groups or (dynamic and T != int32))
+    require: C > 0
+    message: "the rows of x are empty ({x.shape}), and tiling divides by their length"
+    hint: skip the call when there is nothing to quantise
+    fails: {example: float-input, with: {x: "f16[4,0]"}}
   not-empty:
     severity: warning
+    after: has-columns
     when: by_groups
     require: x.numel > 0
-    message: "x is empty ({x.shape}), and tiling divides by its sizes; what the chip does then is not settled"
+    message: "x is empty ({x.shape}), so aclnn does nothing; in a graph, tiling divides by zero"
     hint: skip the call when there are no rows
     fails: {example: clamped, with: {x: "i32[0,128]", activation_scale: null}}
   clamp-limit-not-negative:

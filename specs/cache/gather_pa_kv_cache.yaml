@@ -133,6 +133,15 @@ rules:
     hint: allocate them in that format
     says: [format should be FRACTAL_NZ when cache_mode is PA_NZ]
     fails: {example: tiled, with: {}}
+  one-format:
+    doc: The def file has no kernel for a mixed pair.
+    socs: [ascend950]
+    when: not idle
+    after: tiles-in-nz
+    require: (key_cache.format == 'NZ') == (value_cache.format == 'NZ')
+    message: "key_cache is in the format {key_cache.format} and value_cache in {value_cache.format}, but both or neither must be NZ"
+    hint: allocate both caches in one format
+    fails: {example: tiled, with: {value_cache: "bf16[6,2,16,16]@NZ"}}
   token-size:
     caveat: docs
     require: max(prod(key.shape[1:]) * bytes(T), prod(value.shape[1:]) * bytes(TValue)) <= 148 * 1024

@@ -15,10 +15,13 @@ drift:
 let:
   sorts: false
   bounds_k: [{since: 9.2, is: true}, {is: false}]
+  # aclnn hands the kernel a tensor of no axes for a filter that is left out, and profiles record that.
+  has_p: present(p) and not surely(p.rank == 0)
+  has_k: present(k) and not surely(k.rank == 0)
   # With p alone, the kernel keeps every probability in its workspace, unless it is given the unsorted logits.
   keeps_probabilities:
-    - {until: 9.1, is: not present(k)}
-    - is: not (present(k) or sorts or present(logits))
+    - {until: 9.1, is: not has_k}
+    - is: not (has_k or sorts or present(logits))
 
 dtypes:
   - {T: [float32, float16, bfloat16]}
@@ -42,17 +45,17 @@ inputs:
   p:
     doc: For each row, the share of the probability to keep.
     dtype: T
-    shape: [B]
+    shape: &filter [{when: level == 'kernel', any: [[B], []]}, {is: [B]}]
     optional: true
-    contents: {range: [0, 1]}
+    contents: [{when: has_p, range: [0, 1]}]
     typical: {range: [0.3, 0.98]}
     says: [Tensor p expected dtype, Tensor p not implemented for, but got p with sizes, expected p.size(0) is equal to, "p.shape[0] should be equal to"]
   k:
     doc: For each row, how many tokens to keep. From CANN 9.2, a number outside 1 to V keeps them all.
     dtype: int32
-    shape: [B]
+    shape: *filter
     optional: true
-    contents: [{when: not bounds_k and V != 0, range: [1, V]}]
+    contents: [{when: has_k and not bounds_k and V != 0, range: [1, V]}]
     typical: {range: [1, "min(max(V, 1), 100)"]}
     says: [Tensor k not implemented for, but got k with sizes, expected k.size(0) is equal to, "k.shape[0] should be equal to"]
   logits:
@@ -68,8 +71,8 @@ outputs:
 
 rules:
   some-filter:
-    require: present(p) or present(k)
-    message: neither p nor k is given
+    require: has_p or has_k
+    message: neither p nor k is given with a value for each row
     hint: pass one of them, or skip the call
     says: ["p and k, should not be nullptr at the same time", the dimNum of q and k should be 0 at the same time]
     fails: {p: null, k: null}
@@ -112,6 +115,10 @@ examples:
   top-p:
     call: {sorted_value: "f16[3,200]", sorted_indices: "i32[3,200]", p: "f16[3]"}
     gives: {out: "f16[3,200]"}
+  profiled:
+    doc: Top-k alone, as a profile records it.
+    like: sorted
+    call: {p: "f32[]"}
   qwen3:
     doc: Two sequences, with Qwen3's vocabulary.
     api: npu_top_k_top_p
