@@ -12,7 +12,8 @@ include: [_causal_conv1d.yaml]
 let:
   prefill_function: false
   update_function: false
-  decodes: speculates or (S == 1 if x.rank == 3 else not has_starts)
+  # A num_accepted_tokens of no axes is not read, but still makes the call a decode step.
+  decodes: speculates or (present(num_accepted_tokens) and surely(num_accepted_tokens.rank == 0)) or (S == 1 if x.rank == 3 else not has_starts)
   ragged: >-
     has_starts and not prefill_function and query_start_loc.numel != x.shape[0] + 1 if decodes
     else has_starts and x.rank == 2

@@ -40,7 +40,7 @@ inputs:
     says: [Expected tensor for xScale to have same size, but got xScale with sizes]
   weight_assistance_matrix:
     doc: 8 · Σₖ weight · weight_scale, which makes up for the 8 that the int4 kernel takes off x. The functions call it bias.
-    dtype: [{when: w4, is: float32}]
+    dtype: float32
     optional: true
     shape: [{when: w4, is: [E, N]}]
     typical: {make: "opcheck.reference.matmul.swiglu_quant:assistance_matrix"}
