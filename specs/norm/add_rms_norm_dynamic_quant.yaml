@@ -216,6 +216,18 @@ rules:
             hint: pass ones for the smooth scales, or call aclnnAddRmsNormDynamicQuantV2
             fails: {output_mask: [true, true]}
 
+  no-gap-in-optionals:
+    doc: Tiling finds their dtypes by counting the inputs that were given. This came in master of August 2026, and may not reach the release.
+    socs: *a2-a3
+    since: 9.2
+    severity: warning
+    when: present(beta) or present(smooth_scale2)
+    after: [choice-of-outputs]
+    require: present(smooth_scale1) and present(smooth_scale2)
+    message: "with {'beta' if present(beta) else 'smooth_scale2'} but no {'smooth_scale2' if present(smooth_scale1) else 'smooth_scale1'}, the tiling of 9.2's development version crashes"
+    hint: pass ones for the smooth scales that you lack, and turn both quantisations on
+    fails: {beta: "f16[32]"}
+
 kernel:
   waives: [graph-needs-first]
 
