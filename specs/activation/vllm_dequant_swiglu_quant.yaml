@@ -5,6 +5,7 @@ doc: >-
   It is registered as DequantSwigluQuant, and hides CANN's operator of that name in a process that loads it. A call with
   group_index, or with an int32 x and swiglu_mode 1, runs a kernel with stricter limits.
 upstream: vllm-ascend of 2026-08, csrc/moe/dequant_swiglu_quant
+releases: [8.5, 9.0, 9.1, 9.2]
 socs: [ascend910b, ascend910_93]
 include: [_dequant_swiglu_quant.yaml]
 

@@ -3,6 +3,7 @@ name: GatherPaKvCache
 summary: Copies each sequence's keys and values out of a paged KV cache, end to end, as chunked MLA prefill needs (paged cache load).
 doc: The caller allocates key and value, which alone tell the host how many tokens there are. Rows past the last sequence stay as they were.
 upstream: ops-transformer v8.5.0, v9.0.0, 9.1.0 and 5778144 (9.2), attention/gather_pa_kv_cache
+releases: [8.5, 9.0, 9.1, 9.2]
 include: [_caveats.yaml]
 socs: [ascend910b, ascend910_93, ascend950]
 sizes: {tokens: tokens, B: sequences, N: heads, Dk: features in a key, Dv: features in a value, blocks: blocks, block_size: slots in a block, width: blocks of a sequence}

@@ -6,6 +6,7 @@ doc: >-
   With v (V2), all of kv is a key, which is normalised and has its first features turned, and v goes to ckv_cache.
   RoPE is InterleaveRope's.
 upstream: ops-transformer v8.5.0, v9.0.0, 9.1.0 and 5778144 (9.2), posembedding/kv_rms_norm_rope_cache
+releases: [8.5, 9.0, 9.1, 9.2]
 include: [_caveats.yaml]
 socs: [ascend910b, ascend910_93, ascend950]
 sizes: {B: sequences, N: heads, S: positions, D: features in kv, G: normalised features, R: rotated features, blocks: blocks, block_size: slots in a block}

@@ -2,6 +2,7 @@ opcheck: 2
 name: MlaPrologV2
 summary: The MLA prolog before V3, from hidden states to the absorbed query and the KV cache, with quantisation chosen by dtypes.
 upstream: ops-transformer v8.5.0, v9.0.0, 9.1.0 and 5778144 (9.2), attention/mla_prolog_v2 and attention/mla_prolog
+releases: [8.5, 9.0, 9.1, 9.2]
 include: [_mla_prolog.yaml]
 socs: [ascend910b, ascend910_93]
 drift:

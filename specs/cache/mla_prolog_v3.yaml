@@ -2,6 +2,7 @@ opcheck: 2
 name: MlaPrologV3
 summary: The MLA prolog, which does everything before attention, from hidden states to the absorbed query and the KV cache.
 upstream: ops-transformer v8.5.0, v9.0.0, 9.1.0 and 5778144 (9.2), attention/mla_prolog_v3 and attention/mla_prolog
+releases: [8.5, 9.0, 9.1, 9.2]
 include: [_mla_prolog.yaml]
 socs: [ascend910b, ascend910_93, ascend950]
 

@@ -3,6 +3,7 @@ name: Scatter
 summary: Writes each sequence's new tokens into an unpaged KV cache, from its own position along one axis (scatter_update).
 doc: It is not PyTorch's scatter, which is ScatterElements. The tiling for Atlas A2 and A3 is not public, so their limits are aclnn's and its manual's.
 upstream: ops-nn v8.5.0, v9.0.0, v9.1.0 and master of August 2026 (9.2), index/scatter
+releases: [8.5, 9.0, 9.1, 9.2]
 include: [_caveats.yaml]
 socs: [ascend910b, ascend910_93, ascend950]
 sizes: {B: sequences}

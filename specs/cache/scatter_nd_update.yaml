@@ -2,6 +2,7 @@ opcheck: 2
 name: ScatterNdUpdate
 summary: Overwrites the slices of a tensor that indices name, in place, as when new tokens go into a flattened KV cache.
 upstream: ops-nn v8.5.0, v9.0.0, v9.1.0 and master of August 2026 (9.2), index/scatter_nd_update
+releases: [8.5, 9.0, 9.1, 9.2]
 include: [_scatter_nd.yaml]
 socs: [ascend910b, ascend910_93, ascend950, ascend310p]
 drift:

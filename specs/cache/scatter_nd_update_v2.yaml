@@ -2,6 +2,7 @@ opcheck: 2
 name: ScatterNdUpdateV2
 summary: vLLM Ascend's ScatterNdUpdate, which writes to a KV cache whose blocks have gaps between them.
 upstream: vllm-ascend of August 2026, csrc/moe/scatter_nd_update_v2
+releases: [8.5, 9.0, 9.1, 9.2]
 include: [_scatter_nd.yaml]
 socs: [ascend910b, ascend910_93]
 

@@ -5,6 +5,7 @@ doc: >-
   Slot s is place s % block_size of block s // block_size. With cache_mode PA_NZ, which is torch_npu's default but not the
   operator's, a block holds tiles 32 bytes wide. That shows in the caches' shapes; their storage format stays ND.
 upstream: ops-transformer v8.5.0, v9.0.0, 9.1.0 and 5778144 (9.2), attention/scatter_pa_kv_cache
+releases: [8.5, 9.0, 9.1, 9.2]
 include: [_caveats.yaml]
 socs: [ascend910b, ascend910_93, ascend950]
 sizes: {tokens: tokens, B: sequences, S: positions, N: heads, Dk: features in a key, Dv: features in a value, blocks: blocks, block_size: slots in a block}

@@ -5,6 +5,7 @@ doc: >-
   Each channel's output is the activation of bias plus the taps times its latest tokens.
   Unlike CANN's CausalConv1d, it runs on Atlas A2 and A3, and runMode says whether a call decodes.
 upstream: vllm-ascend of 2026-08, csrc/moe/causal_conv1d
+releases: [8.5, 9.0, 9.1, 9.2]
 socs: [ascend910b, ascend910_93, ascend950]
 include: [_causal_conv1d.yaml]
 rename:

@@ -5,6 +5,7 @@ doc: >-
   It computes what CANN's RecurrentGatedDeltaRule does, but actual_seq_lengths has one more entry at its front.
   It takes float32 states on every release, and 16 tokens of a sequence.
 upstream: vllm-ascend of 2026-08, csrc/attention/recurrent_gated_delta_rule
+releases: [8.5, 9.0, 9.1, 9.2]
 socs: [ascend910b, ascend910_93, ascend950]
 include: [_recurrent.yaml]
 

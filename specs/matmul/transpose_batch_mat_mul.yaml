@@ -2,6 +2,7 @@ opcheck: 2
 name: TransposeBatchMatMul
 summary: A batched matmul that reads and writes tokens first, as MLA's absorbed projections need for each head.
 upstream: ops-nn v8.5.0, v9.0.0, v9.1.0 and master of August 2026 (9.2), matmul/transpose_batch_mat_mul
+releases: [8.5, 9.0, 9.1, 9.2]
 include: [_caveats.yaml]
 socs: [ascend910b, ascend910_93, ascend950]
 sizes: {B: batches, M: rows, K: summed features, N: columns}

@@ -3,6 +3,7 @@ name: VllmGroupedMatmulSwigluQuant
 summary: vLLM Ascend's first matmul of W8A8 MoE experts, fused with a SwiGLU that may be clamped, and quantisation to int8.
 doc: It is CANN's GroupedMatmulSwigluQuant, but with a `limited` above 0, gate is at most that and up within ± that.
 upstream: vllm-ascend of 2026-08, csrc/gmm/grouped_matmul_swiglu_quant
+releases: [8.5, 9.0, 9.1, 9.2]
 include: [_swiglu_quant.yaml]
 
 attrs:

@@ -3,6 +3,7 @@ name: VllmMoeGatingTopK
 summary: vLLM Ascend's MoE router, which picks each token's top k experts and can renormalise softmax weights on any release.
 doc: It is registered as MoeGatingTopK, and hides CANN's operator of that name in a process that loads it.
 upstream: vllm-ascend of 2026-08, csrc/moe/moe_gating_top_k
+releases: [8.5, 9.0, 9.1, 9.2]
 socs: [ascend910b, ascend910_93]
 include: [_gating_top_k.yaml]
 

@@ -2,6 +2,7 @@ opcheck: 2
 name: AddRmsNormBias
 summary: vLLM Ascend's residual norm, which is AddRmsNorm plus an optional bias.
 upstream: vllm-ascend of 2026-08, csrc/moe/add_rms_norm_bias
+releases: [8.5, 9.0, 9.1, 9.2]
 socs: [ascend910b, ascend910_93]
 include: [_add_rms_norm.yaml, _epsilon.yaml]
 

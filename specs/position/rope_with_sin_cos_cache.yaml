@@ -3,6 +3,7 @@ name: RopeWithSinCosCache
 summary: RoPE of query and key from a table of cos and sin by position, with sections for multimodal RoPE (M-RoPE).
 doc: The APIs work out the head counts and the strides from query and key.
 upstream: ops-transformer v8.5.0, v9.0.0, 9.1.0 and 5778144 (9.2), posembedding/rope_with_sin_cos_cache
+releases: [8.5, 9.0, 9.1, 9.2]
 socs: [ascend910b, ascend910_93, {is: ascend950, since: 9.0}]
 sizes: {tokens: tokens, P: positions in the table, R: rotated features}
 

@@ -3,6 +3,7 @@ name: LightningIndexerQuant
 summary: vLLM Ascend's indexer on an int8 KV cache, which picks the top-k keys for sparse attention (DSA).
 doc: It computes what CANN's QuantLightningIndexer does, and takes fewer than 64 heads on every release.
 upstream: vllm-ascend of 2026-08, csrc/attention/lightning_indexer_quant
+releases: [8.5, 9.0, 9.1, 9.2]
 socs: [ascend910b, ascend910_93]
 include: [_quant_indexer.yaml]
 

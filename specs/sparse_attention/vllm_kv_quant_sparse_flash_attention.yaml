@@ -3,6 +3,7 @@ name: VllmKvQuantSparseFlashAttention
 summary: vLLM Ascend's sparse MLA attention (DSA) over an int8 or float8 KV cache.
 doc: Unlike CANN's KvQuantSparseFlashAttention, it can return the softmax's statistics, for context parallelism.
 upstream: vllm-ascend of 2026-08, csrc/attention/kv_quant_sparse_flash_attention
+releases: [8.5, 9.0, 9.1, 9.2]
 socs: [ascend910b, ascend910_93, ascend950]
 include: [_quant_attention.yaml]
 

@@ -3,6 +3,7 @@ name: VllmLightningIndexer
 summary: vLLM Ascend's LightningIndexer, which picks the top-k keys of a KV cache for sparse attention (DSA).
 doc: Unlike CANN's, it returns the scores for a paged cache too, and its limits are the same on every release.
 upstream: vllm-ascend of 2026-08, csrc/attention/lightning_indexer
+releases: [8.5, 9.0, 9.1, 9.2]
 socs: [ascend910b, ascend910_93, ascend950]
 include: [_float_indexer.yaml]
 drift: {dtypes: "The def file has float32 weights on ascend950 too, where tiling refuses them."}

@@ -3,6 +3,7 @@ name: VllmSparseFlashAttention
 summary: vLLM Ascend's SparseFlashAttention, MLA attention over the keys of a KV cache that an indexer chose (DSA).
 doc: Unlike CANN's, it takes any number of heads up to 64, and returns the softmax's statistics for a paged cache too.
 upstream: vllm-ascend of 2026-08, csrc/attention/sparse_flash_attention
+releases: [8.5, 9.0, 9.1, 9.2]
 socs: [ascend910b, ascend910_93, ascend950]
 include: [_float_attention.yaml]
 
