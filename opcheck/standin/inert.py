@@ -62,5 +62,5 @@ class _Submodules(MetaPathFinder, Loader):
 
 
 def make_up_submodules(package: str, member: Callable[[str], Any]) -> None:
-    """`package`, and any module below it, can be imported even if it has no file. `member` gives its members, by their full names."""
+    """Lets the modules of `package` that have no file be imported. `member` gives their members, by full name."""
     sys.meta_path.append(_Submodules(package, member))
