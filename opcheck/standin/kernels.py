@@ -18,6 +18,7 @@ from opcheck.standin.plain import run_plain
 from opcheck.standin.plain_verdicts import judge_plain, with_pytorchs_refusal
 from opcheck.standin.session import Ruling
 from opcheck.standin.storage import as_meta, lose_values, on_device
+from opcheck.standin.wider import widenings
 
 _RECURRENT: Final = ("lstm", "gru", "lstm_cell")
 """Off the CPU, PyTorch makes these of fused cells that only a GPU has."""
@@ -96,6 +97,12 @@ def _composite(name: str, /, *args: Any, **kwargs: Any) -> Any:
 
 def _in_steps(operator: Operator, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     if operator.base not in _RECURRENT:
-        return private.decomposed(operator.overload, *args, **kwargs)
+        try:
+            return private.decomposed(operator.overload, *args, **kwargs)
+        except RuntimeError as error:
+            if not (tries := widenings(error, [*tensors_in(args)], may_mix=False)):
+                raise
+        result = private.decomposed(operator.overload, *with_tensors(tries[0].of_input, args), **kwargs)
+        return with_tensors(tries[0].of_result, result)
     device = args[0].device
     return with_tensors(lambda host: host.to(device), operator.overload(*with_tensors(torch.Tensor.cpu, args)))

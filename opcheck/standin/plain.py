@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import reduce
 from typing import Any, Final
 
 import torch
@@ -28,10 +27,11 @@ from opcheck.standin.storage import (
     on_device,
     on_host,
     take_layout,
+    write,
 )
+from opcheck.standin.wider import Widening, cpu_lacks_dtype, widenings
 
 _PYTORCHS_ERRORS: Final = (RuntimeError, ValueError, IndexError, TypeError)
-_CPU_LACKS_DTYPE: Final = re.compile(r"not implemented for '")
 _NO_CPU_KERNEL: Final = "Could not run '"
 
 
@@ -154,22 +154,20 @@ def _from_zeros(operator: Operator, arguments: Mapping[str, Any], unknown: list[
 def _after_refusal(operator: Operator, arguments: dict[str, Any], known: _Known, error: Exception) -> Any:
     """The result of a call that PyTorch can't run on the CPU as it stands. Raises if the chip could not either."""
     verdict = known.verdict or judge_plain(operator, arguments, None)
-    floats = {each.dtype for each in tensors_in([*arguments.values()]) if each.dtype.is_floating_point}
-    lacks_dtype, lacks_kernel = _CPU_LACKS_DTYPE.search(str(error)), str(error).startswith(_NO_CPU_KERNEL)
-    goes_on = not verdict.is_wrong or settings.keep_going
-    try:
-        if goes_on and lacks_kernel and (formula := private.written_in_python(operator.overload)):
-            return formula(*[with_tensors(on_host, value) for value in _in_order(operator, arguments)])
-        if goes_on and (lacks_dtype or (len(floats) > 1 and verdict.report.coverage == "full" and verdict.report.ok)):
-            return _widened(operator, arguments)
-    except _PYTORCHS_ERRORS:
-        pass
+    lacks_kernel, coverage = str(error).startswith(_NO_CPU_KERNEL), verdict.report.coverage
+    if not verdict.is_wrong or settings.keep_going:
+        if lacks_kernel and (formula := private.written_in_python(operator.overload)):
+            with suppress(*_PYTORCHS_ERRORS):
+                return formula(*[with_tensors(on_host, value) for value in _in_order(operator, arguments)])
+        for widening in widenings(error, [*tensors_in([*arguments.values()])], may_mix=coverage == "full"):
+            with suppress(*_PYTORCHS_ERRORS):
+                return _widened(operator, arguments, widening)
     if verdict.is_wrong:
         if settings.keep_going and (shapes := valueless.predict(operator, arguments)):
             known.verdict = verdict
             return shapes.result
         session.settle(verdict, can_go_on=False)
-    if lacks_dtype or lacks_kernel:
+    if lacks_kernel or cpu_lacks_dtype(error):
         session.stop(f"{operator.label} can't be computed here: PyTorch has no CPU kernel for this call of it")
     if not session.is_muted():
         session.record(with_pytorchs_refusal(verdict, error))
@@ -180,24 +178,18 @@ def _in_order(operator: Operator, arguments: Mapping[str, Any]) -> list[Any]:
     return [arguments.get(name, operator.defaults.get(name)) for name in operator.parameters]
 
 
-def _widened(operator: Operator, arguments: Mapping[str, Any]) -> Any:
-    """The chip has some dtypes, and some mixes of them, that the CPU lacks. This computes in a wide one."""
-    given = [*tensors_in([*arguments.values()])]
-    floats = [each.dtype for each in given if each.dtype.is_floating_point]
-    own = reduce(torch.promote_types, floats) if len(set(floats)) > 1 else next(iter(floats), given[0].dtype)
-    wide = torch.float32 if floats else torch.int64
+def _widened(operator: Operator, arguments: Mapping[str, Any], widening: Widening) -> Any:
     copies: dict[int, torch.Tensor] = {}
 
     def widen(tensor: torch.Tensor) -> torch.Tensor:
-        host = valueless.host_or_zeros(tensor)
-        copies[id(tensor)] = host.to(wide, copy=True) if host.dtype in (own, *floats) else host
-        return copies[id(tensor)]
+        return copies.setdefault(id(tensor), widening.of_input(valueless.host_or_zeros(tensor)).clone())
 
-    result = _by_value(operator, arguments, widen)
+    result = with_tensors(widening.of_result, _by_value(operator, arguments, widen))
+    is_known = not valueless.unknown_inputs(operator, arguments)
     for tensor in tensors_in([arguments[name] for name in operator.written]):
-        on_host(tensor).resize_(copies[id(tensor)].shape).copy_(copies[id(tensor)])
-    narrow = with_tensors(lambda host: host.to(own) if host.dtype == wide else host, result)
-    return narrow if all(map(has_values, given)) else with_tensors(as_meta, narrow)
+        host = copies[id(tensor)]
+        write(tensor.resize_(host.shape), host if is_known else as_meta(host), only_if_small=settings.shapes_only)
+    return result if is_known else with_tensors(as_meta, result)
 
 
 def _wrapped(operator: Operator, arguments: Mapping[str, Any], result: Any, device: torch.device | None) -> Any:

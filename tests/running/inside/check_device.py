@@ -47,6 +47,12 @@ def test_values_and_gradients_are_the_cpus(formula):
     assert_close(*(torch.autograd.grad(y.square().sum(), at)[0].cpu() for y, at in ((actual, moved), (expected, x))))
 
 
+def test_integers_that_only_the_chip_takes_are_computed_too():
+    experts = torch.tensor([0, 2, 2], dtype=torch.int32, device="npu")
+    assert torch.histc(experts, 3, 0, 2).tolist() == functional.one_hot(experts, 3).sum(0).tolist() == [1, 0, 2]
+    assert functional.nll_loss(-torch.eye(3).npu(), experts, reduction="sum").item() == 2
+
+
 def test_training_with_tied_weights_follows_the_cpu():
     model = nn.Sequential(nn.Embedding(10, 16), nn.GELU(), nn.Linear(16, 10))
     model[2].weight = model[0].weight
