@@ -11,12 +11,13 @@ import torch
 from opcheck.bind.places import spread_out
 from opcheck.check.scope import Scope
 from opcheck.model.dtype import BITS
-from opcheck.model.errors import InputError
-from opcheck.model.report import InvalidCall
+from opcheck.model.errors import InputError, NotCovered
+from opcheck.model.report import Diagnostic, InvalidCall
 from opcheck.model.tensor import ND
 from opcheck.model.torch_dtype import dtype_of_torch_code, torch_code
 from opcheck.spec.api import Api
 from opcheck.spec.parts import TENSOR, Attribute, Input
+from opcheck.spec.problems import SpecError
 from opcheck.standin import graphs, groups, private, randomness, session
 from opcheck.standin.cards import card_of, usable_format
 from opcheck.standin.fused_results import are_small, computed, inferred_only, is_inferred
@@ -24,7 +25,7 @@ from opcheck.standin.operands import Operands, misplaced, tensors_in, type_of, w
 from opcheck.standin.operators import Operator
 from opcheck.standin.packing import NIBBLE, Packed
 from opcheck.standin.session import Ruling, settings
-from opcheck.standin.storage import has_values, is_on_npu, on_device, on_host, shadow_of, write
+from opcheck.standin.storage import META, has_values, is_on_npu, on_device, on_host, shadow_of, write
 
 
 @dataclass(eq=False)
@@ -81,9 +82,9 @@ def _call(function: FusedFunction, arguments: dict[str, Any]) -> Delivery:
     if verdict.is_wrong:
         session.settle(verdict, can_go_on=is_inferred(verdict))
 
-    drawn = _drawn(api, scope)
+    drawn, card = _drawn(api, scope), META if _is_traced(given) else operands.device or card_of(None)
     try:
-        hosts = _hosts(verdict, sources, drawn, lacks_values=operands.lacks_values)
+        hosts = _hosts(verdict, sources, drawn, lacks_values=operands.lacks_values or card is META)
     except InvalidCall as invalid:
         verdict = replace(verdict, report=invalid.report)
         session.settle(verdict, can_go_on=is_inferred(verdict))
@@ -91,7 +92,12 @@ def _call(function: FusedFunction, arguments: dict[str, Any]) -> Delivery:
     except InputError as error:
         session.record(verdict)
         session.stop(f"this call of {function.label} can't be computed here: {error}", about=function.label)
-    return _delivered(verdict, spread_out(api, given), hosts, drawn, operands.device or card_of(None))
+    return _delivered(verdict, spread_out(api, given), hosts, drawn, card)
+
+
+def _is_traced(given: Mapping[str, Any]) -> bool:
+    """Whether it is a call on meta tensors, which asks only for the shapes."""
+    return any(tensor.is_meta for tensor in tensors_in([*given.values()]))
 
 
 def _is_default(value: Any, default: Any) -> bool:
@@ -121,10 +127,14 @@ def _verdict(function: FusedFunction, given: Mapping[str, Any], sources: Mapping
         verdict = session.judge("function", function.label, function.name, keywords.items())
         if settings_of_groups := groups.settings_for(verdict):
             verdict = session.judge("function", function.label, function.name, (keywords | settings_of_groups).items())
-    except InputError as error:
+    except (NotCovered, SpecError) as error:
+        session.stop(f"{error}; so nothing gives its outputs", about=function.label)
+    except InputError as error:  # a value that the function has no meaning for
+        unreadable = [Diagnostic("error", "choice", (), str(error))]
+        session.settle(session.no_verdict("function", function.label).with_diagnostics(unreadable), can_go_on=False)
         session.stop(f"{error}; so nothing gives its outputs", about=function.label)
     on_cpu = [name for api in function.apis for name in api.on_cpu]
-    verdict = verdict.with_diagnostics([*misplaced(given, on_cpu), *groups.mismatches(verdict)])
+    verdict = verdict.with_diagnostics([*([] if _is_traced(given) else misplaced(given, on_cpu)), *groups.mismatches(verdict)])
     if len(function.verdicts) > session.MOST_VERDICTS:
         function.verdicts.clear()
     function.verdicts[key] = verdict

@@ -72,6 +72,8 @@ def new_storage(nbytes: int, device: torch.device, shadow: Shadow) -> torch.Unty
 
 def on_device(host: torch.Tensor, device: torch.device, format: str = ND) -> torch.Tensor:
     """The npu tensor that holds a CPU tensor's very bytes; for a meta tensor, none."""
+    if device is META:
+        return as_meta(host)
     held = host.untyped_storage()
     storage = new_storage(held.nbytes(), device, Shadow(None if host.is_meta else held, format))
     tensor = private.point_at(private.blank_tensor(host.dtype, device), storage, host)

@@ -119,6 +119,17 @@ def test_cpu_tensors_alone_are_a_wrong_call():
         torch_npu.npu_swiglu(torch.ones(2, 4))
 
 
+def test_a_word_that_the_function_does_not_know_is_a_wrong_call():
+    x = torch.ones(1, 1, 1, 64).npu()
+    with pytest.raises(RuntimeError, match="sideways"):
+        torch_npu.npu_rotary_mul(x, x, x, "sideways")
+
+
+def test_meta_tensors_give_meta_results():
+    y = torch_npu.npu_swiglu(torch.ones(2, 8, device="meta"))
+    assert (y.is_meta, y.shape) == (True, (2, 4))
+
+
 def test_names_are_matched_exactly():
     assert hasattr(torch_npu, "npu_ffn")  # it has no spec, but programs ask before they choose a path
     assert not hasattr(torch_npu, "npu_rmsnorm")
