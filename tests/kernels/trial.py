@@ -11,7 +11,7 @@ from opcheck.precision.settings import Settings
 from opcheck.verification.kernels import FunctionKernel
 from opcheck.verification.plan import Choices, plan_for_call
 from opcheck.verification.trial import Bench
-from tests.kernels import attention, matmul, moe, norm, vector  # noqa: F401 (they fill SUBJECTS)
+from tests.kernels import attention, matmul, moe, norm, serving, vector  # noqa: F401 (they fill SUBJECTS)
 from tests.kernels.chip import SUBJECTS
 
 
