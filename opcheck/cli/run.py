@@ -41,7 +41,6 @@ def run(
     from opcheck.checker import Checker
     from opcheck.report.console import open_console
     from opcheck.report.run import print_findings
-    from opcheck.report.run_files import RunFiles
     from opcheck.running.launch import program_words, run_program
     from opcheck.running.settings import RULES
 
@@ -50,8 +49,13 @@ def run(
         program_words(script, arguments or (), is_module=is_module),
     )
     checker._replace(ignore=tuple(rule for rule in checker.ignore if rule not in RULES)).require_known_rules()
-    files = RunFiles(report, calls, [Path(words[0]), *checker.catalogue.own_files()], force)
+    files = None
+    if report or calls:
+        from opcheck.report.run_files import RunFiles  # imports NumPy
+
+        files = RunFiles(report, calls, [Path(words[0]), *checker.catalogue.own_files()], force)
     findings = run_program(words, checker, shapes_only=shapes_only, keep_going=keep_going, wants_calls=bool(calls))
     print_findings(open_console(stderr=True), findings, checker, shapes_only=shapes_only)
-    files.write(findings)
+    if files:
+        files.write(findings)
     raise typer.Exit(findings.status)

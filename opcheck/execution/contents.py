@@ -68,7 +68,8 @@ def check_contents(name: str, label: str, array: Array, limits: Limits) -> Itera
         index = np.unravel_index(position, array.shape)
         return f"{label}[{', '.join(map(str, index))}]"
 
-    if limits.low is not None and limits.high is not None:
+    has_range = limits.low is not None and limits.high is not None
+    if has_range and not limits.low <= array.min() <= array.max() <= limits.high:  # the usual case takes no more
         outside = counted & ~((array >= limits.low) & (array <= limits.high))
         if count := int(outside.sum()):
             first = outside.argmax()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Final
@@ -19,12 +18,10 @@ from opcheck.model.words import counted
 from opcheck.report.as_text import print_diagnostic
 from opcheck.report.console import print_wrapped, printable, verdict_mark
 from opcheck.report.html import Html, page, table, tag
+from opcheck.report.standings import print_table
 
 _SKIPPED: Final = {UNKNOWN_OP: "not in the catalogue", NO_SHAPES: "no shapes recorded"}
-_HEADINGS: Final = {"partly checked": "partly", "not checked": "unchecked"}
-_STYLES: Final = {"valid": "green", "invalid": "bold red", "unreadable": "bold red"}
 _MAX_NAMES: Final = 12
-_NAME_WIDTH: Final = 44
 _PAGE_STYLE: Final = """
 pre { white-space: pre-wrap; overflow-wrap: anywhere; background: var(--line); padding: .5rem .7rem; }
 td + td, th + th { text-align: right; } .error { color: var(--bad); } .warning { color: #b88700; }
@@ -123,27 +120,3 @@ def _columns(summary: Summary) -> list[Standing]:
 def _totals(summary: Summary) -> str:
     parts = [f"{summary.totals[standing]:,} {standing}" for standing in STANDINGS if summary.totals[standing]]
     return f"{counted(summary.totals.total(), 'call')}: {', '.join(parts)}".removesuffix(": ")
-
-
-def print_table(
-    console: Console,
-    counted_rows: Sequence[tuple[str, Counter[Standing]]],
-    columns: Sequence[Standing],
-    title: str = "operator",
-) -> None:
-    rows = [(printable(op or "(none)"), counts) for op, counts in counted_rows]
-    if not rows:
-        return
-    totals = sum((counts for _, counts in rows), Counter[Standing]())
-    headings = [_HEADINGS.get(column, column) for column in columns]
-    widths = [max(len(text), len(f"{totals[each]:,}")) + 2 for text, each in zip(headings, columns, strict=True)]
-    name_width = max(len(title), *(len(op) for op, _ in rows if len(op) <= _NAME_WIDTH), 0)
-    header = "".join(f"{text:>{width}}" for text, width in zip(headings, widths, strict=True))
-    console.print(Text(f"{title:{name_width}}{header}", "bold"), soft_wrap=True)
-    for op, counts in rows:
-        cells = [
-            (f"{counts[column]:>{width},}", _STYLES.get(column, "")) if counts[column] else (f"{'-':>{width}}", "dim")
-            for column, width in zip(columns, widths, strict=True)
-        ]
-        console.print(Text.assemble(f"{op:{name_width}}", *cells), soft_wrap=True)
-    console.print()

@@ -16,8 +16,8 @@ from opcheck.checker import Checker
 from opcheck.model.target import Target
 from opcheck.model.words import counted
 from opcheck.report.as_text import print_diagnostic
-from opcheck.report.batch import print_table
 from opcheck.report.console import print_wrapped, printable, verdict_mark
+from opcheck.report.standings import print_table
 from opcheck.running.findings import Findings, LineFault
 from opcheck.running.journal import SourceLine
 from opcheck.running.settings import DEFAULT_SOC

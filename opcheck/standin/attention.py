@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import cache
 from typing import Any, Final
 
 import torch
@@ -10,6 +11,7 @@ import torch
 from opcheck.running.settings import PYTORCH_RULE
 from opcheck.standin import private, session
 from opcheck.standin.session import settings
+from opcheck.standin.storage import CPU, on_device
 
 _LABEL: Final = "aten.scaled_dot_product_attention"
 _MOST_HEADS: Final = 2048
@@ -44,13 +46,17 @@ def scaled_dot_product_attention(
     if is_causal:
         if attn_mask is not None:
             _refuse("attn_mask is given, though is_causal is true", "pass only one of them")
-        with session.muted():
-            hidden = torch.ones(_CAUSAL_MASK, dtype=torch.bool, device=query.device).triu_(1)
-        options |= {"atten_mask": hidden, "next_tockens": 0, "sparse_mode": _TOP_LEFT_CAUSAL}
+        options |= {"atten_mask": _causal_mask(query.device), "next_tockens": 0, "sparse_mode": _TOP_LEFT_CAUSAL}
     elif attn_mask is not None:
         options["atten_mask"] = ~_expanded(attn_mask, (*query.shape[:3], key.shape[2]))
         options["inner_precise"] = _ZERO_FOR_BLIND_ROWS if query.shape[2] > 1 else 0
     return torch.ops.npu.npu_fusion_attention(query, key, value, query.shape[1], "BNSD", **options)[0]
+
+
+@cache
+def _causal_mask(card: torch.device) -> torch.Tensor:
+    with torch.inference_mode(False), private.without_dispatch_modes():
+        return on_device(torch.ones(_CAUSAL_MASK, dtype=torch.bool, device=CPU).triu_(1), card)
 
 
 def _refuse(message: str, hint: str) -> None:

@@ -20,7 +20,7 @@ from opcheck.spec.parts import TENSOR, Attribute, Input
 from opcheck.spec.problems import SpecError
 from opcheck.standin import graphs, groups, private, randomness, session
 from opcheck.standin.cards import card_of, usable_format
-from opcheck.standin.fused_results import are_small, computed, inferred_only, is_inferred
+from opcheck.standin.inferred import are_small, inferred_only, is_inferred
 from opcheck.standin.operands import Operands, misplaced, tensors_in, type_of, with_tensors
 from opcheck.standin.operators import Operator
 from opcheck.standin.packing import NIBBLE, Packed
@@ -134,7 +134,9 @@ def _verdict(function: FusedFunction, given: Mapping[str, Any], sources: Mapping
         session.settle(session.no_verdict("function", function.label).with_diagnostics(unreadable), can_go_on=False)
         session.stop(f"{error}; so nothing gives its outputs", about=function.label)
     on_cpu = [name for api in function.apis for name in api.on_cpu]
-    verdict = verdict.with_diagnostics([*([] if _is_traced(given) else misplaced(given, on_cpu)), *groups.mismatches(verdict)])
+    verdict = verdict.with_diagnostics(
+        [*([] if _is_traced(given) else misplaced(given, on_cpu)), *groups.mismatches(verdict)]
+    )
     if len(function.verdicts) > session.MOST_VERDICTS:
         function.verdicts.clear()
     function.verdicts[key] = verdict
@@ -170,6 +172,8 @@ def _hosts(verdict: Ruling, sources: Mapping[str, Any], drawn: Mapping[str, int]
             raise InputError("the shapes of its results depend on values, which its inputs lack")
         session.record(verdict)
         return inferred_only(verdict)
+    from opcheck.standin.computing import computed
+
     return computed(verdict, sources, drawn)
 
 

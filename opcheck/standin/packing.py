@@ -5,15 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Final, NamedTuple
 
-import numpy as np
 import torch
 
 from opcheck.model.dtype import BITS
 from opcheck.model.errors import InputError
 from opcheck.model.report import InferredType
 from opcheck.model.tensor import TensorType
-from opcheck.standin.storage import META, on_host
-from opcheck.tensors.arrays import Array, dtype_of, numpy_dtype, pack_nibbles, to_numpy, unpack_int4, unpack_nibbles
+from opcheck.standin.storage import META
 
 NIBBLE: Final = 4
 _HELD_IN: Final = {
@@ -39,14 +37,6 @@ class Packed(NamedTuple):
         shape[self.axis] *= 8 * self.tensor.itemsize // NIBBLE
         return replace(held, dtype=self.dtype, shape=tuple(shape), in_words=self.tensor.dtype == torch.int32)
 
-    def array(self) -> Array:
-        rows = on_host(self.tensor).transpose(self.axis, -1).contiguous()
-        if self.dtype == "int4" and rows.dtype == torch.int32:
-            values = unpack_int4(to_numpy(rows))
-        else:
-            values = unpack_nibbles(rows.view(torch.uint8).numpy()).view(numpy_dtype(self.dtype))
-        return values.swapaxes(self.axis, -1)
-
 
 def torch_dtype(dtype: str) -> torch.dtype:
     if (found := _HELD_IN.get(dtype) or getattr(torch, dtype, None)) is None:
@@ -63,15 +53,3 @@ def meta_for(inferred: InferredType) -> torch.Tensor:
     if BITS[str(inferred.dtype)] == NIBBLE:
         shape[-1] = shape[-1] * NIBBLE // (8 * dtype.itemsize)
     return torch.empty(shape, dtype=dtype, device=META)
-
-
-def host_for(array: Array) -> torch.Tensor:
-    dtype = dtype_of(array)
-    if not array.size:
-        return torch.empty_like(meta_for(InferredType(dtype, array.shape)), device="cpu")
-    shape = meta_for(InferredType(dtype, array.shape)).shape if BITS[dtype] == NIBBLE else array.shape
-    if BITS[dtype] == NIBBLE:
-        array = pack_nibbles((array.astype(np.int8) if dtype == "int4" else array).view(np.uint8))
-    # A copy, since PyTorch can't resize a storage that NumPy owns.
-    raw = torch.from_numpy(np.ascontiguousarray(array).reshape(-1).view(np.uint8)).clone()
-    return raw.view(torch_dtype(dtype)).view(shape)

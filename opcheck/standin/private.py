@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import gc
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from functools import cache
+from types import FunctionType
 from typing import Any, Final, TypeAlias
 
 import torch
@@ -44,6 +46,8 @@ def set_up_device(name: str, module: object) -> None:
     register("aten::_has_compatible_shallow_copy_type", _can_share_a_parameter, COMPOSITE_KEY)
     _device._device_constructors()  # it notes the factories once, and they are about to be wrapped
 
+    _keep_compiler_unloaded()
+
     # As in torch_npu. Printing works out its layout with operators that the chip would refuse.
     spell = torch._tensor_str._tensor_str
     torch._tensor_str._tensor_str = lambda tensor, indent: spell(tensor.cpu() if tensor.is_npu else tensor, indent)
@@ -56,6 +60,20 @@ def set_up_device(name: str, module: object) -> None:
             return run_backward(*args, **kwargs)
 
     torch.autograd._engine_run_backward = backward_pass
+
+
+def _keep_compiler_unloaded() -> None:
+    """Meta kernels and optimisers import the compiler only to hide from it. That takes seconds, and it never runs."""
+    hiding = torch._disable_dynamo(print).__code__
+    for each in gc.get_objects():
+        if type(each) is FunctionType and each.__code__ is hiding and each.__closure__:
+            hidden = each.__closure__[hiding.co_freevars.index("fn")].cell_contents
+            getattr(hidden, "__dict__", {})["__dynamo_disable"] = hidden
+    torch._disable_dynamo = torch._compile._disable_dynamo = _as_it_is
+
+
+def _as_it_is(fn: Kernel | None = None, recursive: bool = True) -> Kernel:
+    return fn or _as_it_is
 
 
 BACKWARD_PASS: Final = "backward_pass"

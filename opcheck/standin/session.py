@@ -128,10 +128,12 @@ def stop(message: str, *, about: str = "") -> NoReturn:
 
 
 def _entry(verdict: Ruling, place: SourceLine, is_passed_over: bool) -> Sighting:
-    from opcheck.formats.call_file import call_record
-
     call, has_fault = verdict.call, verdict.is_wrong or bool(verdict.report.warnings)
-    record = call_record(checker.spec_of(call), call) if call and settings.wants_calls else None
+    record = None
+    if call and settings.wants_calls:
+        from opcheck.formats.call_file import call_record
+
+        record = call_record(checker.spec_of(call), call)
     command = checker.command_line(call) if call and has_fault else ""
     return Sighting(place, verdict.kind, verdict.function, verdict.report, record, command, is_passed_over)
 

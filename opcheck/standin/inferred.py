@@ -1,8 +1,7 @@
-"""The results of a function that has a spec, as CPU tensors; as meta tensors, where they have no values."""
+"""The results of a function where its reference is not run: meta tensors, and what its spec invents."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple, cast
@@ -12,20 +11,16 @@ import torch
 
 from opcheck.check.inference import unwritten_outputs
 from opcheck.check.scope import Scope
-from opcheck.execution.run import compute
-from opcheck.execution.supply import elements_of, rank_grid
-from opcheck.model.errors import InputError
-from opcheck.model.report import InferredType, InvalidCall
-from opcheck.model.tensor import PerRank, members_of
+from opcheck.model.report import InferredType
+from opcheck.model.tensor import members_of
 from opcheck.model.words import listed
 from opcheck.spec.expression import Expression
-from opcheck.standin import groups, session
+from opcheck.standin import session
 from opcheck.standin.operands import tensors_in
-from opcheck.standin.packing import Packed, host_for, is_known, meta_for
-from opcheck.standin.session import Ruling, checker
-from opcheck.standin.storage import CPU, is_small, on_host
+from opcheck.standin.packing import is_known, meta_for
+from opcheck.standin.session import Ruling
+from opcheck.standin.storage import CPU, is_small
 from opcheck.standin.valueless import note_invention
-from opcheck.tensors.arrays import Array
 
 
 def _members(output: Any) -> list[Any]:
@@ -87,36 +82,3 @@ def _invented(scope: Scope, name: str, meta: torch.Tensor) -> torch.Tensor:
     if not isinstance(values, tuple) or not values:
         return meta
     return torch.tensor(np.resize(np.array(values), meta.shape), dtype=meta.dtype, device=CPU)
-
-
-def computed(verdict: Ruling, sources: Mapping[str, Any], drawn: Mapping[str, int]) -> dict[str, Any]:
-    """Notes the call. Raises `InvalidCall` for wrong contents, and `InputError` if the reference can't compute it."""
-    call, scope = verdict.call, verdict.scope
-    assert call
-    assert scope is not None
-    assert scope.api
-    spellings, ranks = scope.api.spellings, groups.Grid.of(scope, rank_grid(scope))
-
-    def load(name: str) -> list[list[Array]]:
-        types, given = members_of(call.arguments.get(name)), sources.get(spellings.get(name, name))
-        tensors = given if isinstance(given, list) and len(given) == len(types) else [given] * len(types)
-        return [ranks.everyones(_array(source, each)) for source, each in zip(tensors, types, strict=True)]
-
-    try:
-        with session.lock:
-            execution = compute(checker, call, verdict.report, scope.fork(drawn), load)
-    except (InvalidCall, InputError):
-        if ranks.is_real or math.prod(ranks.shape) == 1:
-            raise
-        session.record(verdict)  # the other ranks' tensors were made up, so the fault may not be the program's
-        return inferred_only(verdict)
-    # A doubt about values that the chip leaves open or draws itself is no fault of the program.
-    session.record(verdict)
-    own = {name: value[ranks.own] if isinstance(value, PerRank) else value for name, value in execution.outputs.items()}
-    return {name: [*map(host_for, each)] if isinstance(each, list) else host_for(each) for name, each in own.items()}
-
-
-def _array(source: Any, judged: Any) -> Array:
-    if isinstance(source, Packed):
-        return source.array()
-    return elements_of(on_host(source) if isinstance(source, torch.Tensor) else source, judged)
