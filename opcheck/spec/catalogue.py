@@ -52,9 +52,10 @@ class Catalogue:
             self._by_name[name] = list(map(self._load, dict.fromkeys(self._files_for(parse_name(name)))))
         return self._by_name[name]
 
-    def including(self, spec: Spec) -> Catalogue:
+    def including(self, spec: Spec, *names: str) -> Catalogue:
         """This catalogue, with a spec that was read by other means."""
-        self._by_name[spec.name], self.operators[spec.name] = [spec], spec
+        self._by_name |= {name: [spec] for name in (spec.name, *names)}
+        self.operators[spec.name] = spec
         return self
 
     def entries(self) -> list[Listing]:

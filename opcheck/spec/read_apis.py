@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Final
 
 from opcheck.model.attribute import parse_attribute
@@ -14,7 +15,7 @@ from opcheck.spec.api import OF_GRADIENT, Api, Draws, Gradient, level_of
 from opcheck.spec.contract import Spec
 from opcheck.spec.expression import Expression
 from opcheck.spec.naming import ARGUMENT_KEYS, output_key
-from opcheck.spec.node import Node
+from opcheck.spec.node import Node, ReadState
 from opcheck.spec.parts import TENSOR, Attribute, Input, Output, Unchecked
 from opcheck.spec.read_arguments import read_output, read_words
 from opcheck.spec.signature import TENSOR_TYPES, VALUE_TYPES, Parameter, Signature, SignatureError, parse_signature
@@ -35,6 +36,12 @@ def read_apis(node: Node, spec: Spec) -> dict[str, Api]:
         apis[name] = _ApiReader(name, merged, own, spec, handed_down.get(model, set())).read()
         handed_down[name] = handed_down.get(model, set()) | apis[name].parameters.keys()
     return apis
+
+
+def with_plain_function(spec: Spec, name: str) -> Spec:
+    """The spec with one more function, which takes the operator's own arguments in their order."""
+    node = Node({name: {"signature": "(...)"}}, ("apis",), ReadState({}))
+    return replace(spec, read_apis=lambda own: {**spec.apis, **read_apis(node, own)})
 
 
 def _inherited(model: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:

@@ -10,8 +10,10 @@ import torch
 
 from opcheck.model.errors import InputError
 from opcheck.spec.api import Api
+from opcheck.spec.catalogue import is_built_in
 from opcheck.spec.contract import Spec
 from opcheck.spec.naming import parse_name
+from opcheck.spec.read_apis import with_plain_function
 from opcheck.spec.upstream import upstream_function
 from opcheck.standin import private, session
 from opcheck.standin.absent import absent
@@ -39,9 +41,13 @@ def torch_npu_function(name: str) -> Any:
 
 def _overloads(namespace: str, name: str) -> dict[str, list[tuple[Spec, Api]]]:
     """By overload. The catalogue finds a name under other spellings too, and PyTorch does not."""
-    wanted = parse_name(f"torch.ops.{namespace}.{name}")
+    called = f"torch.ops.{namespace}.{name}"
+    wanted, specs = parse_name(called), checker.catalogue.all_for(called)
+    if len(specs) == 1 and not is_built_in(specs[0].name) and not specs[0].overloads(called):
+        specs = [with_plain_function(specs[0], called)]  # a user's spec need only have the name
+        checker.catalogue.including(specs[0], called, f"{called}.default")
     found: dict[str, list[tuple[Spec, Api]]] = {}
-    for spec in checker.catalogue.all_for(f"torch.ops.{namespace}.{name}"):
+    for spec in specs:
         for api in spec.apis.values():
             for own in map(parse_name, api.names if api.level == "torch" else ()):
                 if own.base == name and own.namespace in ("", wanted.namespace):

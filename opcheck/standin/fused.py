@@ -59,7 +59,7 @@ def _wants_values(declared: Input | Attribute) -> bool:
 
 
 def run_function(function: FusedFunction, arguments: dict[str, Any]) -> Any:
-    results = call_function(function, arguments).results
+    results = call_function(function, arguments).results[: len(function.operator.returned)]
     return results if len(results) > 1 else next(iter(results), None)
 
 
@@ -205,7 +205,11 @@ def _delivered(
     for place, kind in enumerate(kinds):
         if kind.endswith("[]") and not isinstance(results[place], list):
             results[place] = [*tensors_in(results[place])]
-    return Delivery(tuple(results if kinds else (named.get(str(name)) for name in scope.api.returns)), named, scope)
+    return Delivery(
+        tuple(results if kinds else (named.get(str(name)) for name in scope.api.returns or scope.spec.outputs)),
+        named,
+        scope,
+    )
 
 
 def _overwrite(destination: torch.Tensor, host: torch.Tensor, format: str | None, scope: Scope, result: str) -> None:
