@@ -50,7 +50,7 @@ def parse_name(text: str) -> FunctionName:
     *path, base = text.strip().replace("::", ".").split(".")
     overload = ""
     is_registered = path[:2] == ["torch", "ops"]
-    follows_a_function = bool(path) and path[-1].startswith("npu_") and not base.startswith("npu_")
+    follows_a_function = bool(path) and path[-1].lstrip("_").startswith("npu_") and not base.startswith("npu_")
     if path and (base in _OVERLOADS or follows_a_function or (is_registered and len(path) == 4)):
         overload, base = base, path.pop()
     module = ".".join(path[2:] if is_registered and path[2:] else path)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from functools import cache, partial
 from typing import Any, Final
 
@@ -44,7 +43,7 @@ def _overloads(namespace: str, name: str) -> dict[str, list[tuple[Spec, Api]]]:
     called = f"torch.ops.{namespace}.{name}"
     wanted, specs = parse_name(called), checker.catalogue.all_for(called)
     if len(specs) == 1 and not is_built_in(specs[0].name) and not specs[0].overloads(called):
-        specs = [with_plain_function(specs[0], called)]  # a user's spec need only have the name
+        specs = [with_plain_function(checker.catalogue.find(specs[0].name), called)]  # it need only have the name
         checker.catalogue.including(specs[0], called, f"{called}.default")
     found: dict[str, list[tuple[Spec, Api]]] = {}
     for spec in specs:
@@ -58,7 +57,7 @@ def _overloads(namespace: str, name: str) -> dict[str, list[tuple[Spec, Api]]]:
 def _define_once(namespace: str, name: str) -> None:
     with session.lock:
         if (namespace, name) not in _asked_for:
-            _asked_for.add((namespace, name))  # first, since defining an operator looks it up
+            _asked_for.add((namespace, name))
             _define(namespace, name)
 
 
@@ -94,14 +93,7 @@ def _autograd_kernel(function: Any, /, *args: Any, **kwargs: Any) -> Any:
 
 def _missing(namespace: str, name: str) -> Any:
     """What exists on the chip can be looked up here too. Only calling it stops the program."""
-    if _is_being_defined():
-        return None
     if namespace == _OWN_NAMESPACE and upstream_function(name) == name:
         return absent(f"torch_npu.{name}", has_no="spec")
     is_compiled = namespace in _COMPILED_NAMESPACES and not name.startswith("_dir")
     return absent(f"torch.ops.{namespace}.{name}", has_no="spec") if is_compiled else None
-
-
-def _is_being_defined() -> bool:
-    """`torch.library` asks whether an operator exists before it defines it, and must hear that it does not."""
-    return sys._getframe(3).f_globals.get("__name__", "").startswith(("torch.library", "torch._library"))

@@ -156,8 +156,7 @@ def _for_checker(value: Any, with_values: bool) -> Any:
 def _drawn(api: Api, scope: Scope) -> dict[str, int]:
     if api.draws is None or scope.holds(api.draws.when) is not True:
         return {}
-    seed, *others = api.draws.state
-    return {seed: randomness.draw_seed()} | dict.fromkeys(others, 0)
+    return dict(zip(api.draws.state, randomness.draw_state(), strict=False))
 
 
 def _hosts(verdict: Ruling, sources: Mapping[str, Any], drawn: Mapping[str, int], *, lacks_values: bool) -> Any:

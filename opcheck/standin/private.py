@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import sys
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
@@ -224,13 +225,16 @@ def on_operator_lookup(prepare: Callable[[str, str], None], missing: Callable[[s
     look_up = torch._ops._OpNamespace.__getattr__
 
     def find(namespace: Any, name: str) -> Any:
-        if name.startswith("__") or namespace.name in ("aten", "prims", "prim"):
+        asker = sys._getframe(1)
+        module = asker.f_globals.get("__name__", "")
+        is_about_to_define = (module, asker.f_code.co_name) == ("torch.library", "define")
+        if is_about_to_define or name.startswith("__") or namespace.name in ("aten", "prims", "prim"):
             return look_up(namespace, name)
         prepare(namespace.name, name)
         try:
             return look_up(namespace, name)
         except AttributeError:
-            if (found := missing(namespace.name, name)) is None:
+            if module.startswith("torch.") or (found := missing(namespace.name, name)) is None:
                 raise
             return found
 

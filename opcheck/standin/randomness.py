@@ -67,5 +67,10 @@ def drawing_on_device() -> Iterator[None]:
             torch.default_generator.set_state(own)
 
 
-def draw_seed() -> int:
-    return int(torch.randint(1, 2**31, (), generator=default_generator, device=CPU))
+def draw_state() -> tuple[int, int]:
+    """A seed and an offset. As on the chip, the first after `manual_seed(seed)` is that seed and 0."""
+    with _lock:
+        seed = default_generator.initial_seed()
+        is_first = torch.equal(default_generator.get_state(), _CpuGenerator().manual_seed(seed).get_state())
+        offset = 4 * int(torch.randint(1, 2**31, (), generator=default_generator, device=CPU))
+    return seed % 2**62, 0 if is_first else offset

@@ -107,7 +107,13 @@ def settle(verdict: Ruling, *, can_go_on: bool = True) -> None:
     is_passed_over = verdict.is_wrong and can_go_on and settings.keep_going
     record(verdict, is_passed_over=is_passed_over)
     if verdict.is_wrong and not is_passed_over:
-        raise WrongCall(str(InvalidCall(replace(verdict.report, op=verdict.function)))) from None
+        raise WrongCall(f"{InvalidCall(replace(verdict.report, op=verdict.function))}{_on_the_chip(verdict)}") from None
+
+
+def _on_the_chip(verdict: Ruling) -> str:
+    """Upstream's own words for the first fault, which tests match and people search for."""
+    rule = verdict.scope.spec.rules.get(verdict.report.errors[0].rule) if verdict.scope else None
+    return f"\n  upstream's messages for this: {'; '.join(rule.says)}" if rule and rule.says else ""
 
 
 def remark(severity: Severity, rule: str, message: str, hint: str = "", *, about: str = "") -> None:

@@ -12,6 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from opcheck.model.errors import InputError
 from opcheck.reference.attention.core import Scores
+from opcheck.reference.attention.dropout import kept
 from opcheck.reference.attention.layouts import is_packed, to_bnsd
 from opcheck.reference.attention.masks import (
     Band,
@@ -139,8 +140,7 @@ class TrainingCall:
             return None
         if self.drop_mask is not None:
             return _bits(self.drop_mask.reshape(-1), own_scores).reshape(shape)
-        rng = np.random.default_rng([*self._generator_state, own_scores.start])
-        return np.stack([rng.random(shape[1:], np.float32) < self.keep_prob for _ in range(shape[0])])
+        return kept(*self._generator_state, own_scores, self.keep_prob).reshape(shape)
 
     @cached_property
     def _spans(self) -> list[tuple[Span, Span]]:

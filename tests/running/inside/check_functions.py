@@ -86,6 +86,15 @@ def test_dropout_draws_anew_for_each_call_and_the_gradient_drops_the_same(functi
     assert_close(torch.autograd.grad(weights, value, value)[0].cpu(), weights.mT.detach().cpu())
 
 
+def test_the_first_dropout_after_a_seed_is_the_mask_of_that_seed():
+    query, value = torch.zeros(1, 2, 16, 16).npu(), torch.eye(16).repeat(1, 2, 1, 1).npu()
+    mask = torch_npu._npu_dropout_gen_mask(query, [1, 2, 16, 16], 0.25, 7, 0).cpu()
+    torch.npu.manual_seed(7)
+    weights = torch_npu.npu_fusion_attention(query, query, value, 2, "BNSD", keep_prob=0.75)[0].cpu()
+    assert torch.equal(weights.flatten() != 0, (mask[:, None] >> torch.arange(8)).flatten() % 2 == 1)
+    assert 0.65 < (weights != 0).float().mean() < 0.85
+
+
 def test_a_cache_is_written_in_place_and_its_functional_twin_leaves_it():
     cache, rows, new = torch.zeros(4, 2).npu(), torch.tensor([[2]]).npu(), torch.ones(1, 2).npu()
     assert (torch_npu.npu_scatter_nd_update(cache, rows, new).sum().item(), cache.sum().item()) == (2, 0)
