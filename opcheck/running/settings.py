@@ -18,7 +18,7 @@ FORMAT_RULE: Final = "internal-format"
 NO_VALUE_RULE: Final = "no-value"
 INVENTED_RULE: Final = "invented"
 STOP_RULE: Final = "no-stand-in"
-RULES: Final = (DEVICE_RULE, FLOAT64_RULE, FORMAT_RULE, NO_VALUE_RULE, INVENTED_RULE)
+RULES: Final = (DEVICE_RULE, PYTORCH_RULE, FLOAT64_RULE, FORMAT_RULE, NO_VALUE_RULE, INVENTED_RULE)
 """Those that `--ignore` takes beside the specs' own."""
 
 

@@ -37,6 +37,8 @@ def install() -> None:
     private.register_many((plain | own | whole).items())
     private.register_many(whole.items(), private.AUTOGRAD_KEY)
     private.register_fallback(_fallback, private.DEVICE_KEY)
+    for key in private.OTHER_LAYOUT_KEYS:
+        private.register_fallback(lambda *_, **__: session.stop(moves.ONLY_DENSE), key)
 
 
 def _operator(name: str) -> Operator:
@@ -96,13 +98,14 @@ def _composite(name: str, /, *args: Any, **kwargs: Any) -> Any:
 
 
 def _in_steps(operator: Operator, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-    if operator.base not in _RECURRENT:
-        try:
-            return private.decomposed(operator.overload, *args, **kwargs)
-        except RuntimeError as error:
-            if not (tries := widenings(error, [*tensors_in(args)], may_mix=False)):
-                raise
-        result = private.decomposed(operator.overload, *with_tensors(tries[0].of_input, args), **kwargs)
-        return with_tensors(tries[0].of_result, result)
-    device = args[0].device
-    return with_tensors(lambda host: host.to(device), operator.overload(*with_tensors(torch.Tensor.cpu, args)))
+    steps = _on_the_cpu if operator.base in _RECURRENT else private.decomposed
+    try:
+        return steps(operator.overload, *args, **kwargs)
+    except RuntimeError as error:
+        if not (tries := widenings(error, [*tensors_in(args)])):
+            raise
+    return with_tensors(tries[0].of_result, steps(operator.overload, *with_tensors(tries[0].of_input, args), **kwargs))
+
+
+def _on_the_cpu(overload: private.Overload, *args: Any) -> Any:
+    return with_tensors(lambda host: host.to(args[0].device), overload(*with_tensors(torch.Tensor.cpu, args)))

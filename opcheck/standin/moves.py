@@ -33,13 +33,14 @@ from opcheck.standin.valueless import host_or_zeros, note_read
 
 aten: Final = torch.ops.aten
 
+ONLY_DENSE: Final = "opcheck has no stand-in for sparse or quantised tensors on the npu"
 _LAYOUT_ONLY: Final = (
     "view", "as_strided", "_reshape_alias", "unfold", "view_as_real", "view_as_complex", "is_set_to",
     "set_.source_Storage_storage_offset",
 )  # fmt: skip
 LEFT_TO_PYTORCH: Final = frozenset((
     "squeeze", "squeeze.dim", "unsqueeze", "as_strided_", "resize_as_", "empty_like", "new_empty_strided", "is_pinned",
-    "_pin_memory",
+    "_pin_memory", "_pack_padded_sequence",
 ))  # fmt: skip
 """torch_npu has kernels for these, but PyTorch's own do the same by way of those here."""
 
@@ -87,7 +88,7 @@ def _to_device(_: None, arguments: dict[str, Any]) -> torch.Tensor:
     if tensor.is_meta:
         raise NotImplementedError("Cannot copy out of meta tensor; no data!")
     if tensor.layout is not torch.strided or tensor.is_quantized:
-        session.stop("opcheck has no stand-in for sparse or quantised tensors on the npu")
+        session.stop(ONLY_DENSE)
     is_kept = has_values(tensor)
     if settings.shapes_only or not is_kept:
         host = aten._to_copy(as_meta(tensor), **options | {"device": META})

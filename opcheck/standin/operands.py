@@ -96,6 +96,9 @@ def misplaced(arguments: Mapping[str, Any], may_be_on_cpu: Iterable[str] = ()) -
     if not strays:
         return []
     device, names = next(iter(strays.items()))
-    others = f"{listed(by_device[card])} on {card}" if card else "this function needs npu tensors"
-    message = f"Expected all tensors to be on the same device, but found {listed(names)} on {device} and {others}"
+    if card is None:
+        message = f"this function needs npu tensors, but {listed(names)} is on {device}"
+    else:  # it starts with torch_npu's words, which tests match
+        places = f"{card} ({listed(by_device[card])}) and {device} ({listed(names)})"
+        message = f"Expected all tensors to be on the same device, but found at least two devices, {places}"
     return [Diagnostic("error", DEVICE_RULE, tuple(names), message, f"move it with .to('{card or 'npu'}')")]

@@ -13,7 +13,7 @@ from opcheck.standin import graphs, private, randomness, session, valueless
 from opcheck.standin.cards import card_of, switches
 from opcheck.standin.operands import Operands, tensors_in, with_tensors
 from opcheck.standin.operators import Operator
-from opcheck.standin.plain_verdicts import judge_plain, require_device_generator, with_pytorchs_refusal
+from opcheck.standin.plain_verdicts import doubt_mix, judge_plain, require_device_generator, with_pytorchs_refusal
 from opcheck.standin.session import Ruling, settings
 from opcheck.standin.storage import (
     CPU,
@@ -29,7 +29,7 @@ from opcheck.standin.storage import (
     take_layout,
     write,
 )
-from opcheck.standin.wider import Widening, cpu_lacks_dtype, widenings
+from opcheck.standin.wider import Widening, cpu_lacks_dtype, is_about_a_mix, widenings
 
 _PYTORCHS_ERRORS: Final = (RuntimeError, ValueError, IndexError, TypeError)
 _NO_CPU_KERNEL: Final = "Could not run '"
@@ -154,14 +154,17 @@ def _from_zeros(operator: Operator, arguments: Mapping[str, Any], unknown: list[
 def _after_refusal(operator: Operator, arguments: dict[str, Any], known: _Known, error: Exception) -> Any:
     """The result of a call that PyTorch can't run on the CPU as it stands. Raises if the chip could not either."""
     verdict = known.verdict or judge_plain(operator, arguments, None)
-    lacks_kernel, coverage = str(error).startswith(_NO_CPU_KERNEL), verdict.report.coverage
+    lacks_kernel = str(error).startswith(_NO_CPU_KERNEL)
     if not verdict.is_wrong or settings.keep_going:
         if lacks_kernel and (formula := private.written_in_python(operator.overload)):
             with suppress(*_PYTORCHS_ERRORS):
                 return formula(*[with_tensors(on_host, value) for value in _in_order(operator, arguments)])
-        for widening in widenings(error, [*tensors_in([*arguments.values()])], may_mix=coverage == "full"):
+        for widening in widenings(error, [*tensors_in([*arguments.values()])]):
             with suppress(*_PYTORCHS_ERRORS):
-                return _widened(operator, arguments, widening)
+                result = _widened(operator, arguments, widening)
+                if is_about_a_mix(error) and verdict.report.coverage != "full" and not session.is_muted():
+                    doubt_mix(operator, error)
+                return result
     if verdict.is_wrong:
         if settings.keep_going and (shapes := valueless.predict(operator, arguments)):
             known.verdict = verdict

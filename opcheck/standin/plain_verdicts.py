@@ -45,6 +45,12 @@ def with_pytorchs_refusal(verdict: Ruling, error: Exception) -> Ruling:
     return verdict.with_diagnostics([Diagnostic("error", PYTORCH_RULE, (), str(error).strip().partition("\n")[0])])
 
 
+def doubt_mix(operator: Operator, error: Exception) -> None:
+    """Many aclnn functions cast their operands to one dtype, where PyTorch's CPU kernels refuse."""
+    message = f"PyTorch's CPU kernel refuses this mix of dtypes, and the chip may too: {str(error).splitlines()[0]}"
+    session.remark("warning", PYTORCH_RULE, message, "cast the operands to one dtype", about=operator.label)
+
+
 def require_device_generator(operator: Operator, generator: torch.Generator | None) -> None:
     if generator is not None and not randomness.is_on_device(generator):
         message = "Expected a 'npu' device type for generator but found 'cpu'"

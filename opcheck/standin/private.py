@@ -25,6 +25,7 @@ Kernel: TypeAlias = Callable[..., Any]
 DEVICE_KEY: Final = "PrivateUse1"
 AUTOGRAD_KEY: Final = "AutogradPrivateUse1"
 AUTOCAST_KEY: Final = "AutocastPrivateUse1"
+OTHER_LAYOUT_KEYS: Final = ("SparsePrivateUse1", "SparseCsrPrivateUse1", "QuantizedPrivateUse1")
 COMPOSITE_KEY: Final = "CompositeImplicitAutograd"
 
 _CPU_KEYS: Final = torch._C.DispatchKeySet(torch._C.DispatchKey.CPU)

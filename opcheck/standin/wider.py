@@ -10,6 +10,7 @@ from typing import Final, NamedTuple
 import torch
 
 _NO_KERNEL_FOR_DTYPE: Final = re.compile(r"not implemented for '|Low precision dtypes|Unsupported datatype")
+_MIXED: Final = re.compile(r"same dtype|expected scalar type (Float|Half|BFloat16)|mixed dtype")
 _WANTS_INT64: Final = re.compile(r"\b[Ll]ong(Tensor)?\b|int64")
 
 
@@ -30,11 +31,15 @@ def cpu_lacks_dtype(error: Exception) -> bool:
     return bool(_NO_KERNEL_FOR_DTYPE.search(str(error)))
 
 
-def widenings(error: Exception, tensors: Sequence[torch.Tensor], *, may_mix: bool) -> list[Widening]:
-    """Those worth a try after this error. `may_mix` says that the chip is known to take these floats together."""
+def is_about_a_mix(error: Exception) -> bool:
+    return bool(_MIXED.search(str(error)))
+
+
+def widenings(error: Exception, tensors: Sequence[torch.Tensor]) -> list[Widening]:
+    """Those worth a try after this error."""
     dtypes = frozenset(tensor.dtype for tensor in tensors)
     floats = frozenset(dtype for dtype in dtypes if dtype.is_floating_point)
-    if len(floats) > 1 and may_mix:
+    if len(floats) > 1 and is_about_a_mix(error):
         return [Widening(floats, torch.float32, reduce(torch.promote_types, floats))]
     if cpu_lacks_dtype(error) and tensors:
         own = next(iter(floats)) if len(floats) == 1 else tensors[0].dtype

@@ -53,6 +53,14 @@ def test_integers_that_only_the_chip_takes_are_computed_too():
     assert functional.nll_loss(-torch.eye(3).npu(), experts, reduction="sum").item() == 2
 
 
+def test_a_packed_sequence_keeps_its_batch_sizes_on_the_cpu():
+    lstm, padded = nn.LSTM(4, 4), torch.randn(3, 2, 4)
+    expected, actual = (
+        lstm.to(device)(nn.utils.rnn.pack_padded_sequence(padded.to(device), [3, 1]))[0] for device in ("cpu", "npu")
+    )
+    assert_close((actual.data.cpu(), actual.batch_sizes), (expected.data, expected.batch_sizes))
+
+
 def test_training_with_tied_weights_follows_the_cpu():
     model = nn.Sequential(nn.Embedding(10, 16), nn.GELU(), nn.Linear(16, 10))
     model[2].weight = model[0].weight
@@ -90,7 +98,7 @@ def test_a_tensor_goes_to_the_current_card():
         made = [torch.ones(1, device="npu"), torch.tensor([1.0], device="npu"), torch.ones(1).to("npu")]
     assert {tensor.device.index for tensor in made} == {3}
     assert torch.autograd.grad(2 * made[0].requires_grad_(), made[0])[0].device.index == 3
-    with pytest.raises(RuntimeError, match="other on npu:0"):
+    with pytest.raises(RuntimeError, match=r"npu:0 \(other\)"):
         made[1] + torch.ones(1, device="npu")
 
 
