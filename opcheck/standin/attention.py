@@ -12,6 +12,7 @@ from opcheck.running.settings import PYTORCH_RULE
 from opcheck.standin import private, session
 from opcheck.standin.session import settings
 from opcheck.standin.storage import CPU, on_device
+from opcheck.standin.valueless import can_broadcast
 
 _LABEL: Final = "aten.scaled_dot_product_attention"
 _MOST_HEADS: Final = 2048
@@ -81,5 +82,5 @@ def _expanded(mask: torch.Tensor, scores: tuple[int, ...]) -> torch.Tensor:
     """The operator takes only a few of the shapes that broadcast."""
     batch, heads, *matrix = scores
     taken = ([*matrix], [1, 1, *matrix], [batch, 1, *matrix], [batch, heads, *matrix])
-    broadcasts = 2 <= mask.dim() <= 4 and all(a in (1, b) for a, b in zip(mask.shape[::-1], scores[::-1], strict=False))
+    broadcasts = mask.dim() >= 2 and can_broadcast(mask.shape, scores)
     return mask.expand(scores) if broadcasts and [*mask.shape] not in taken else mask

@@ -32,7 +32,7 @@ _LARGEST_STORAGE_WITH_VALUES: Final = 2**15
 def install(npu: ModuleType) -> None:
     _replace_allocator()
     for name in _FACTORIES:
-        setattr(torch, name, _factory(getattr(torch, name)))
+        private.replace_function(name, _factory(getattr(torch, name)))
     torch.Tensor.to = _to_current_card(torch.Tensor.to)
     torch.Tensor.npu = _to_npu
     torch.Tensor.pin_memory, torch.Tensor.is_pinned = _pinned, _is_pinned
@@ -122,6 +122,7 @@ def _replace_allocator() -> None:
 
     storages.__new__, storages.clone, storages.resize_ = new, cloned, resized
     private.redirect_file_access(_host_storage)
+    storages.npu = lambda storage, device=None, non_blocking=False: storage.to(device=card_of(device))
     storages.new = lambda storage: storages(device=storage.device)
 
 

@@ -12,6 +12,7 @@ import numpy as np
 import torch
 
 from opcheck.standin import private, valueless
+from opcheck.standin.indexing import check_indexing
 from opcheck.standin.operands import tensors_in, with_tensors
 from opcheck.standin.operators import Operator, operator_of
 from opcheck.standin.storage import CPU, Shadow, gain_values, lose_values
@@ -65,14 +66,17 @@ def _skipped(operator: Operator, arguments: dict[str, Any]) -> Any:
         for tensor in written:
             gain_values(tensor, only_if_small=False)
         return NotImplemented
-    if written and not operator.outs and operator.returned == ["self"]:
-        lose_values(arguments["self"])
-        return arguments["self"]
-    shapes = None if written else valueless.predict(operator, arguments)
+    is_in_place = not operator.outs and operator.returned == ["self"]
+    shapes = valueless.predict(operator, arguments) if is_in_place or not written else None
     if shapes is None:
         if unknown:
             valueless.note_read()
         return NotImplemented
+    if unknown or is_in_place:
+        check_indexing(operator, arguments)
+    if is_in_place:
+        lose_values(arguments["self"])
+        return arguments["self"]
     if not unknown and not any(map(_is_large, tensors_in(shapes.result))):
         return NotImplemented
     return with_tensors(without_values, shapes.result)
@@ -80,6 +84,7 @@ def _skipped(operator: Operator, arguments: dict[str, Any]) -> Any:
 
 def install() -> None:
     _SkipLargeResults().__enter__()
+    torch.distributions.Distribution.set_default_validate_args(False)  # it would judge values that are not there
     load = torch.load
 
     @wraps(load)

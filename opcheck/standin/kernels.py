@@ -17,10 +17,10 @@ from opcheck.standin.operators import Operator, operator_of
 from opcheck.standin.plain import run_plain
 from opcheck.standin.plain_verdicts import judge_plain, with_pytorchs_refusal
 from opcheck.standin.session import Ruling
-from opcheck.standin.storage import as_meta, lose_values, on_device
+from opcheck.standin.storage import ONLY_DENSE, as_meta, lose_values, on_device
 from opcheck.standin.wider import widenings
 
-_RECURRENT: Final = ("lstm", "gru", "lstm_cell")
+_RECURRENT: Final = ("lstm", "gru", "lstm_cell", "gru_cell")
 """Off the CPU, PyTorch makes these of fused cells that only a GPU has."""
 
 _operators: dict[str, Operator] = {}
@@ -31,14 +31,14 @@ def install() -> None:
     own, known = moves.own_kernels(), private.operator_names()
     names = [name for name in npu_kernels() - moves.LEFT_TO_PYTORCH - own.keys() if f"aten::{name}" in known]
     composites = {name for name in names if private.has_kernel(f"aten::{name}", private.COMPOSITE_KEY)}
-    whole: dict[str, private.Kernel] = {name: partial(_composite, name) for name in composites}
+    whole: dict[str, private.Kernel] = {name: partial(_composite, name) for name in (*composites, "gru_cell")}
     whole["scaled_dot_product_attention"] = scaled_dot_product_attention
     plain = {name: partial(_plain, name) for name in names if name not in composites}
     private.register_many((plain | own | whole).items())
     private.register_many(whole.items(), private.AUTOGRAD_KEY)
     private.register_fallback(_fallback, private.DEVICE_KEY)
     for key in private.OTHER_LAYOUT_KEYS:
-        private.register_fallback(lambda *_, **__: session.stop(moves.ONLY_DENSE), key)
+        private.register_fallback(lambda *_, **__: session.stop(ONLY_DENSE), key)
 
 
 def _operator(name: str) -> Operator:

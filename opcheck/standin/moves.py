@@ -19,6 +19,7 @@ from opcheck.standin.storage import (
     CPU,
     META,
     NPU,
+    ONLY_DENSE,
     as_meta,
     has_values,
     is_on_npu,
@@ -33,7 +34,6 @@ from opcheck.standin.valueless import host_or_zeros, note_read
 
 aten: Final = torch.ops.aten
 
-ONLY_DENSE: Final = "opcheck has no stand-in for sparse or quantised tensors on the npu"
 _LAYOUT_ONLY: Final = (
     "view", "as_strided", "_reshape_alias", "unfold", "view_as_real", "view_as_complex", "is_set_to",
     "set_.source_Storage_storage_offset",

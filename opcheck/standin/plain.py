@@ -11,6 +11,7 @@ import torch
 
 from opcheck.standin import graphs, private, randomness, session, valueless
 from opcheck.standin.cards import card_of, switches
+from opcheck.standin.indexing import check_indexing
 from opcheck.standin.operands import Operands, tensors_in, with_tensors
 from opcheck.standin.operators import Operator
 from opcheck.standin.plain_verdicts import doubt_mix, judge_plain, require_device_generator, with_pytorchs_refusal
@@ -123,10 +124,13 @@ def _by_shape(operator: Operator, arguments: Mapping[str, Any], known: _Known) -
     if shapes is None:
         result = _from_zeros(operator, arguments, unknown)
     else:
+        check_indexing(operator, arguments)
         _resize_outs(operator, arguments, shapes.outs)
-        result = shapes.result if written else valueless.with_invented_choice(operator, arguments, shapes.result)
+        result = valueless.with_invented_choice(operator, arguments, shapes.result)
     for tensor in written:
         lose_values(tensor)
+    for tensor, host in zip(written, tensors_in(result), strict=False) if shapes and operator.outs else ():
+        write(tensor, host, only_if_small=settings.shapes_only)  # what was invented
     return result
 
 

@@ -89,6 +89,13 @@ def _can_share_a_parameter(parameter: torch.Tensor, data: torch.Tensor) -> bool:
     return kind(parameter) == kind(data)
 
 
+def replace_function(name: str, wrapper: Kernel) -> None:
+    """Puts a wrapper in the place of `torch.NAME`, and has TorchScript take it for the same operator."""
+    if operator := torch.jit._builtins._find_builtin(getattr(torch, name)):
+        torch.jit._builtins._register_builtin(wrapper, operator)
+    setattr(torch, name, wrapper)
+
+
 def library(namespace: str, kind: str = "FRAGMENT") -> torch.library.Library:
     if (namespace, kind) not in _libraries:
         _libraries[namespace, kind] = torch.library.Library(namespace, kind)
@@ -245,6 +252,7 @@ def on_operator_lookup(prepare: Callable[[str, str], None], missing: Callable[[s
 def wrap_group_making(wrap: Callable[[Kernel], Kernel], wrap_meeting: Callable[[Kernel], Kernel]) -> None:
     """The first gets the function that makes every process group; the second, that by which ranks find each other."""
     c10d = torch.distributed.distributed_c10d
+    c10d._maybe_attach_flight_recorder = lambda *_, **__: None  # it needs a backend that is written in C++
     c10d._new_process_group_helper, c10d.rendezvous = (
         wrap(c10d._new_process_group_helper),
         wrap_meeting(c10d.rendezvous),

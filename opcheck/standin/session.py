@@ -18,13 +18,15 @@ from opcheck.model.call import Call
 from opcheck.model.report import Diagnostic, InvalidCall, Report, Severity
 from opcheck.model.target import Target
 from opcheck.running.journal import Journal, Kind, Sighting, SourceLine, Tally
-from opcheck.running.settings import STOP_RULE, RunSettings
+from opcheck.running.settings import DEVICE_RULE, PYTORCH_RULE, STOP_RULE, RunSettings
 from opcheck.spec.catalogue import open_catalogue
 from opcheck.standin.places import current_place, is_ours
 
 MOST_VERDICTS: Final = 50_000
 """How many a cache holds, so that a long run with ever new shapes takes no more memory."""
 _STOP_STATUS: Final = 2
+_BEYOND_A_CALL: Final = (DEVICE_RULE, PYTORCH_RULE, "contents")
+"""Faults that a call file can't repeat."""
 
 settings: Final = RunSettings.from_environment()
 checker: Final = Checker(open_catalogue(settings.specs), Target(settings.soc, settings.cann), tuple(settings.ignore))
@@ -136,11 +138,12 @@ def stop(message: str, *, about: str = "") -> NoReturn:
 def _entry(verdict: Ruling, place: SourceLine, is_passed_over: bool) -> Sighting:
     call, has_fault = verdict.call, verdict.is_wrong or bool(verdict.report.warnings)
     record = None
-    if call and settings.wants_calls:
+    is_in_the_call = not any(each.rule in _BEYOND_A_CALL for each in verdict.report.diagnostics)
+    if call and is_in_the_call and settings.wants_calls:
         from opcheck.formats.call_file import call_record
 
         record = call_record(checker.spec_of(call), call)
-    command = checker.command_line(call) if call and has_fault else ""
+    command = checker.command_line(call) if call and has_fault and is_in_the_call else ""
     return Sighting(place, verdict.kind, verdict.function, verdict.report, record, command, is_passed_over)
 
 
@@ -165,6 +168,10 @@ def handle_endings() -> None:
         if isinstance(ending.exc_value, Stop):  # the other threads might wait for this one forever
             sys.stdout.flush()
             os._exit(_STOP_STATUS)
+        if isinstance(ending.exc_value, WrongCall):  # Python's own status would still be 0
+            record(
+                _remark(Diagnostic("note", PYTORCH_RULE, (), "a wrong call ended a thread"), ""), is_passed_over=True
+            )
         print_threads(ending)
 
     sys.excepthook, threading.excepthook = on_uncaught, on_thread_end

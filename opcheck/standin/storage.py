@@ -17,6 +17,7 @@ from opcheck.standin import private, session
 NPU: Final = "npu"
 CPU: Final = torch.device("cpu")
 META: Final = torch.device("meta")
+ONLY_DENSE: Final = "opcheck has no stand-in for sparse, nested or quantised tensors on the npu"
 _ALIGNMENT: Final = 512
 _MOST_INTEGERS: Final = 131_072
 _MOST_FLOATS: Final = 8_192
@@ -74,6 +75,8 @@ def on_device(host: torch.Tensor, device: torch.device, format: str = ND) -> tor
     """The npu tensor that holds a CPU tensor's very bytes; for a meta tensor, none."""
     if device is META:
         return as_meta(host)
+    if host.is_nested or host.layout is not torch.strided or host.is_quantized:
+        session.stop(ONLY_DENSE)
     held = host.untyped_storage()
     storage = new_storage(held.nbytes(), device, Shadow(None if host.is_meta else held, format))
     tensor = private.point_at(private.blank_tensor(host.dtype, device), storage, host)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Final, NamedTuple
 
 import torch
@@ -15,6 +15,7 @@ from opcheck.standin.storage import CPU, META, as_meta, as_zeros, has_values, is
 
 OVERWRITING: Final = frozenset(["copy_", "fill_", "zero_", "normal_", "uniform_", "random_", "bernoulli_"])
 """These do not read the tensor that they write to."""
+_CHOOSING: Final = ("topk", "argmax", "argmin", "multinomial")
 
 
 class Shapes(NamedTuple):
@@ -28,7 +29,9 @@ class Shapes(NamedTuple):
 def predict(operator: Operator, arguments: Mapping[str, Any]) -> Shapes | None:
     """None if PyTorch can't tell without values, or refuses the call."""
     if operator.written and not operator.outs and all(operator.returned) and operator.base in OVERWRITING:
-        return Shapes(None, {}, True)
+        source = arguments.get("src")
+        fits = not isinstance(source, torch.Tensor) or can_broadcast(source.shape, arguments["self"].shape)
+        return Shapes(None, {}, True) if fits else None
     metas = {name: with_tensors(as_meta, value) for name, value in arguments.items() if name != "generator"}
     if "device" in operator.parameters:
         metas["device"] = META
@@ -40,6 +43,10 @@ def predict(operator: Operator, arguments: Mapping[str, Any]) -> Shapes | None:
         return None
     outs = {name: metas[name] for name in operator.outs}
     return Shapes(result, outs, all(map(is_small, tensors_in([result, *outs.values()]))))
+
+
+def can_broadcast(source: Sequence[int], target: Sequence[int]) -> bool:
+    return len(source) <= len(target) and all(a in (1, b) for a, b in zip(source[::-1], target[::-1], strict=False))
 
 
 def unknown_inputs(operator: Operator, arguments: Mapping[str, Any]) -> list[torch.Tensor]:
@@ -67,10 +74,16 @@ def note_invention(function: str, what: str) -> None:
 
 
 def with_invented_choice(operator: Operator, arguments: Mapping[str, Any], result: Any) -> Any:
-    """A program may route by a plain top-k, and would otherwise send every token to expert 0."""
-    if operator.base != "topk" or not is_small(indices := result[1]) or not indices.numel():
+    """A program routes by a plain top-k, or picks the next token. Its loop may never end if that has no value."""
+    if operator.base not in _CHOOSING:
         return result
-    axis, source = arguments.get("dim", -1), arguments["self"]
-    in_turn = torch.arange(indices.numel(), device=CPU) % (source.shape[axis] if source.dim() else 1)
+    indices, source = result[1] if operator.base == "topk" else result, arguments["self"]
+    if not is_small(indices) or not indices.numel():
+        return result
+    axis = arguments.get("dim", None if operator.base.startswith("arg") else -1)
+    candidates = source.numel() if axis is None or not source.dim() else source.shape[axis]
+    in_turn = torch.arange(indices.numel(), device=CPU) % candidates
     note_invention(operator.label, "its indices")
+    if operator.base != "topk":
+        return in_turn.view(indices.shape)
     return result[0], in_turn.view(indices.movedim(axis, -1).shape).movedim(-1, axis).contiguous()

@@ -96,6 +96,14 @@ def test_a_caught_fault_fails_only_when_strict_and_a_backward_call_has_its_forwa
     ]
 
 
+def test_a_wrong_call_that_ends_a_thread_fails_the_run(run):
+    source = """
+        import threading, torch, torch_npu
+        threading.Thread(target=torch_npu.npu_swiglu, args=[torch.ones(2, 7).npu()]).start()
+        """
+    assert run(source).returncode == 1
+
+
 def test_own_operators_work_and_an_unknown_function_stops_the_program(run):
     done = run(
         """

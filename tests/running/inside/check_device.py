@@ -61,12 +61,20 @@ def test_a_packed_sequence_keeps_its_batch_sizes_on_the_cpu():
     assert_close((actual.data.cpu(), actual.batch_sizes), (expected.data, expected.batch_sizes))
 
 
+def test_torchscript_still_knows_the_factories():
+    assert torch.jit.script(plus_ones)(torch.ones(2, device="npu")).tolist() == [2, 2]
+
+
+def plus_ones(x):
+    return x + torch.ones_like(x)
+
+
 def test_training_with_tied_weights_follows_the_cpu():
     model = nn.Sequential(nn.Embedding(10, 16), nn.GELU(), nn.Linear(16, 10))
     model[2].weight = model[0].weight
     moved, text = copy.deepcopy(model).npu(), torch.randint(10, (20,))
     for each, ids in ((model, text), (moved, text.npu())):
-        optimizer = torch.optim.SGD(each.parameters(), 0.1, momentum=0.9)
+        optimizer = torch.optim.AdamW(each.parameters())
         for _ in range(2):
             functional.cross_entropy(each(ids), ids.roll(1)).backward()
             optimizer.step()

@@ -1,5 +1,6 @@
 """What has values where only shapes are followed. `test_run.py` runs these under `opcheck run --shapes-only`."""
 
+import pytest
 import torch
 import torch_npu
 from torch import nn
@@ -41,3 +42,37 @@ def test_a_checkpoints_large_tensors_are_not_read(tmp_path):
     torch.save({"weight": weights, "step": torch.tensor(7)}, tmp_path / "model.pt")
     loaded = {name: tensor.npu() for name, tensor in torch.load(tmp_path / "model.pt").items()}
     assert (loaded["step"].item(), loaded["weight"].shape, loaded["weight"][0].item()) == (7, (2**21,), 0)
+
+
+def indices(*values):
+    return torch.tensor(values, device="npu")
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        lambda x: x.copy_(x[:, 1:]),
+        lambda x: torch.empty(1024, 1024).copy_(torch.empty(512, 1024)),
+        lambda x: torch.empty(1024, 1024).add_(torch.ones(7)),
+        lambda x: x.__setitem__(indices(5, 6), x[:3]),
+        lambda x: x.__setitem__(indices(5, 6), x[:2].half()),
+        lambda x: x.index_copy_(0, indices(5, 6), x[:2].half()),
+        lambda x: x[indices(3000)],
+        lambda x: x.gather(1, indices(64)[None]),
+        lambda x: nn.functional.embedding(indices(-1), x),
+        lambda x: nn.functional.cross_entropy(x[:2], indices(1, 64)),
+    ],
+)
+def test_a_wrong_write_or_index_is_refused_though_nothing_is_computed(wrong):
+    with pytest.raises((RuntimeError, IndexError)):
+        wrong(torch.ones(3000, 64, device="npu"))
+
+
+def test_right_writes_and_indices_pass():
+    x = torch.ones(3000, 64, device="npu")
+    x[indices(-3000, 2999)], x[:, indices(63)] = x[:2], 0
+    assert nn.functional.cross_entropy(x[:2], indices(63, -100)).shape == ()
+
+
+def test_the_next_token_has_a_value():
+    assert torch.ones(3, 2**16, device="npu").argmax(-1).tolist() == [0, 1, 2]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Final
 
 import torch
@@ -46,7 +46,8 @@ def _taking_cuda(function: private.Kernel) -> private.Kernel:
 
 for _owner, _names in _TAKE_A_DEVICE.items():
     for _name in _names.split():
-        setattr(_owner, _name, _taking_cuda(getattr(_owner, _name)))
+        _replace = private.replace_function if _owner is torch else partial(setattr, _owner)
+        _replace(_name, _taking_cuda(getattr(_owner, _name)))
 for _name in torch.cuda.__all__:
     if _name != "amp" and hasattr(npu, _name):
         setattr(

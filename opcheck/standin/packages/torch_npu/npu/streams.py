@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
+from opcheck.standin import graphs
 from opcheck.standin.cards import card_of
 from opcheck.standin.inert import nothing
 
@@ -48,6 +49,9 @@ class Stream:
 
     def query(self) -> bool:
         return True
+
+    def is_capturing(self) -> bool:
+        return graphs.is_capturing()
 
     def __enter__(self) -> Stream:
         _current.append(self)
