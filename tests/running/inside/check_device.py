@@ -61,6 +61,7 @@ def test_a_packed_sequence_keeps_its_batch_sizes_on_the_cpu():
     assert_close((actual.data.cpu(), actual.batch_sizes), (expected.data, expected.batch_sizes))
 
 
+@pytest.mark.skipif(not hasattr(torch.jit, "script"), reason="later releases have no TorchScript")
 def test_torchscript_still_knows_the_factories():
     assert torch.jit.script(plus_ones)(torch.ones(2, device="npu")).tolist() == [2, 2]
 
