@@ -101,7 +101,7 @@ def _is_traced(given: Mapping[str, Any]) -> bool:
 
 
 def _is_default(value: Any, default: Any) -> bool:
-    return value is None or (type(value) is type(default) and value == default)
+    return bool(type(value) is type(default) and value == default)
 
 
 def _with_packing(function: FusedFunction, name: str, given: Mapping[str, Any]) -> Any:

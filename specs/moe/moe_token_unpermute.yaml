@@ -93,7 +93,7 @@ apis:
     signature: >-
       (Tensor permuted_tokens, Tensor sorted_indices, Tensor? probs=None, bool padded_mode=False,
       int[]? restore_shape=None) -> Tensor
-    gradient:
+    gradient: &gradient
       function: npu_moe_token_unpermute_grad_v2
       with:
         grad_unpermuted_tokens: unpermuted_tokens.grad
@@ -105,6 +105,7 @@ apis:
       (Tensor permuted_tokens, Tensor sorted_indices, Tensor? probs=None, bool padded_mode=False,
       int[]? restore_shape=None) -> (Tensor unpermuted_tokens, Tensor permuted_tokens_for_backward)
     returns: [unpermuted_tokens, permuted_tokens]  # the second is None where autograd does not need it
+    gradient: *gradient
 
 reference: opcheck.reference.moe.routing:token_unpermute
 

@@ -88,7 +88,7 @@ apis:
       (Tensor permuted_tokens, Tensor sorted_indices, int[] restore_shape, *, Tensor? probs=None,
       Tensor? routing_map=None, bool drop_and_pad=False) -> Tensor
     returns: [unpermuted_tokens]
-    gradient:
+    gradient: &gradient
       function: npu_moe_token_unpermute_with_routing_map_grad
       with:
         unpermuted_tokens_grad: unpermuted_tokens.grad
@@ -99,6 +99,7 @@ apis:
     signature: >-
       (Tensor permuted_tokens, Tensor sorted_indices, int[] restore_shape, *, Tensor? probs=None,
       Tensor? routing_map=None, bool drop_and_pad=False) -> (Tensor, Tensor, Tensor, Tensor)
+    gradient: *gradient
 
 kernel: # with drop_and_pad it computes permute_probs alone; Mul, Sort and IndexAdd do the rest
   unwritten: {unpermuted_tokens: drop_and_pad, out_index: true, permute_token_id: true}

@@ -102,6 +102,12 @@ def test_a_cache_is_written_in_place_and_its_functional_twin_leaves_it():
     assert cache[:, 0].tolist() == [0, 0, 1, 0]
 
 
+def test_none_is_not_taken_for_a_default_that_is_something_else():
+    rows, caches = torch.ones(1, 2, 32).half().npu(), [torch.zeros(1, 16, 2, 32).half().npu() for _ in range(2)]
+    torch_npu.npu_scatter_pa_kv_cache(rows, rows, *caches, torch.tensor([3]).int().npu(), cache_mode=None)
+    assert caches[0].sum((0, 2, 3)).nonzero().tolist() == [[3]]
+
+
 def test_an_out_overload_takes_its_tensors_as_one_list():
     x, options = torch.randn(1, 2, 1, 64).half().npu(), {"num_heads": 2, "input_layout": "BNSD"}
     out = [torch.empty_like(x), torch.empty(0, device="npu")]
