@@ -273,7 +273,7 @@ def test_the_published_schema_is_current():
 def test_the_schema_accepts_the_catalogue_and_refuses_misspelt_keys():
     jsonschema.Draft7Validator.check_schema(spec_schema())
     validator = jsonschema.Draft7Validator(spec_schema())
-    for file in BUILT_IN.rglob("*.yaml"):
+    for file in (each for each in BUILT_IN.rglob("*.yaml") if each.parent.name != "_aten"):  # tables, and no specs
         validator.validate(parse_yaml(file.read_bytes(), file).data)
     assert validator.is_valid(yaml.safe_load(SPEC))
     for key in ("aliases", "optional", "choices", "require", "gives"):
