@@ -14,7 +14,8 @@ try_out() {
     "$opcheck" infer GroupNormSwish x=Bx32x8:f16 gamma=32:f16 beta=32:f16 num_groups=8 | grep 'float16\[B, 32, 8\]' >/dev/null
     "$1/bin/python" -c 'import importlib.resources as r; assert (r.files("opcheck") / "specs/index.json").is_file()'
     "$opcheck" infer torch_npu.npu_rms_norm 4x32:f16 32:f16 1e-6 --soc A2 >/dev/null
-    { "$opcheck" infer aclnnAbs 2>&1 || :; } | grep 'an aclnn function' >/dev/null
+    { "$opcheck" infer aclnnFFN 2>&1 || :; } | grep 'an aclnn function' >/dev/null
+    "$opcheck" infer aclnnAbs self=4:f16 | grep 'dtype and rank checked' >/dev/null
     "$opcheck" gen GroupNormSwish x=2x32x8:bf16 num_groups=8 --out "$1-case" --out-format safetensors >/dev/null
     "$opcheck" exec GroupNormSwish num_groups=8 --inputs "$1-case/inputs" --compare "$1-case/expected" >/dev/null
     "$opcheck" batch "$1-case/call.json" >/dev/null
