@@ -12,7 +12,7 @@ from opcheck.running.settings import PYTORCH_RULE
 from opcheck.spec.roots import BUILT_IN
 from opcheck.standin import private, session
 from opcheck.standin.operands import tensors_in, with_tensors
-from opcheck.standin.operators import Operator, operator_of
+from opcheck.standin.operators import Operator, aten_operator
 from opcheck.standin.storage import NPU, is_on_npu
 
 _LISTS: Final = BUILT_IN / "_aten" / "_autocast.yaml"
@@ -55,7 +55,7 @@ _POLICIES: Final[dict[str, Callable[[Operator, dict[str, Any]], dict[str, Any]]]
 
 
 def _kernel(name: str, policy: str, /, *args: Any, **kwargs: Any) -> Any:
-    operator = operator_of(private.find_overload(f"aten::{name}"))
+    operator = aten_operator(name)
     with private.without_autocast():
         return operator.overload(**_POLICIES[policy](operator, operator.by_name(args, kwargs)))
 

@@ -137,10 +137,7 @@ def _verdict(function: FusedFunction, given: Mapping[str, Any], sources: Mapping
     verdict = verdict.with_diagnostics(
         [*([] if _is_traced(given) else misplaced(given, on_cpu)), *groups.mismatches(verdict)]
     )
-    if len(function.verdicts) > session.MOST_VERDICTS:
-        function.verdicts.clear()
-    function.verdicts[key] = verdict
-    return verdict
+    return session.remember(function.verdicts, key, verdict)
 
 
 def _for_checker(value: Any, with_values: bool) -> Any:

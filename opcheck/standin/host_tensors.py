@@ -60,7 +60,7 @@ def _skipped(operator: Operator, arguments: dict[str, Any]) -> Any:
     is_dense = all(each.is_cpu and each.layout is torch.strided for each in tensors)
     if not is_dense or torch.Tag.inplace_view in operator.overload.tags:
         return NotImplemented
-    written = [*tensors_in([arguments[name] for name in operator.written])]
+    written = operator.written_tensors(arguments)
     unknown = valueless.unknown_inputs(operator, arguments)
     if not unknown and tensors and not any(map(_is_large, tensors)):
         for tensor in written:

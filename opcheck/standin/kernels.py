@@ -13,7 +13,7 @@ from opcheck.standin import moves, private, session
 from opcheck.standin.attention import scaled_dot_product_attention
 from opcheck.standin.cards import switches
 from opcheck.standin.operands import Operands, tensors_in, with_tensors
-from opcheck.standin.operators import Operator, operator_of
+from opcheck.standin.operators import Operator, aten_operator, operator_of
 from opcheck.standin.plain import run_plain
 from opcheck.standin.plain_verdicts import judge_plain, with_pytorchs_refusal
 from opcheck.standin.session import Ruling
@@ -23,7 +23,6 @@ from opcheck.standin.wider import widenings
 _RECURRENT: Final = ("lstm", "gru", "lstm_cell", "gru_cell")
 """Off the CPU, PyTorch makes these of fused cells that only a GPU has."""
 
-_operators: dict[str, Operator] = {}
 _verdicts: dict[Hashable, Ruling] = {}
 
 
@@ -41,13 +40,8 @@ def install() -> None:
         private.register_fallback(lambda *_, **__: session.stop(ONLY_DENSE), key)
 
 
-def _operator(name: str) -> Operator:
-    """Looked up at its first call, since a program uses few of the thousand."""
-    return _operators.get(name) or _operators.setdefault(name, operator_of(private.find_overload(f"aten::{name}")))
-
-
 def _plain(name: str, /, *args: Any, **kwargs: Any) -> Any:
-    operator = _operator(name)
+    operator = aten_operator(name)
     return run_plain(operator, operator.by_name(args, kwargs))
 
 
@@ -67,7 +61,7 @@ def _from_fake_kernel(operator: Operator, arguments: dict[str, Any]) -> Any:
     if operator not in _verdicts:
         _verdicts[operator] = session.no_verdict("function", operator.label, "its fake kernel gave the outputs")
     session.record(_verdicts[operator])
-    for tensor in tensors_in([arguments[name] for name in operator.written]):
+    for tensor in operator.written_tensors(arguments):
         lose_values(tensor)
     device = Operands(arguments.values(), floats_count=False).device
     return with_tensors(lambda meta: on_device(meta, device), result)
@@ -75,7 +69,7 @@ def _from_fake_kernel(operator: Operator, arguments: dict[str, Any]) -> Any:
 
 def _composite(name: str, /, *args: Any, **kwargs: Any) -> Any:
     """torch_npu has one kernel where PyTorch has several steps. The call is judged whole, and its steps are not."""
-    operator = _operator(name)
+    operator = aten_operator(name)
     if session.is_muted():
         return _in_steps(operator, args, kwargs)
     arguments = operator.by_name(args, kwargs)
@@ -90,9 +84,7 @@ def _composite(name: str, /, *args: Any, **kwargs: Any) -> Any:
             raise
         session.settle(verdict, can_go_on=False)
     if key not in _verdicts:
-        if len(_verdicts) > session.MOST_VERDICTS:
-            _verdicts.clear()
-        _verdicts[key] = judge_plain(operator, arguments, result)
+        session.remember(_verdicts, key, judge_plain(operator, arguments, result))
     session.settle(_verdicts[key])
     return result
 

@@ -9,6 +9,7 @@ from typing import Any
 import torch
 
 from opcheck.standin import private
+from opcheck.standin.operands import tensors_in
 
 
 class Operator:
@@ -37,8 +38,17 @@ class Operator:
         self.floats_count = not (torch.Tag.pointwise in overload.tags or base.startswith(("_foreach", "_fused")))
         """Whether a float's value may change a result's shape."""
 
+    def written_tensors(self, arguments: Mapping[str, Any]) -> list[torch.Tensor]:
+        return [*tensors_in([arguments[name] for name in self.written])]
+
     def by_name(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> dict[str, Any]:
         return {**dict(zip(self.parameters, args, strict=False)), **kwargs}
 
 
 operator_of = cache(Operator)
+
+
+@cache
+def aten_operator(name: str) -> Operator:
+    """Looked up at its first call, since a program uses few of the thousand."""
+    return operator_of(private.find_overload(f"aten::{name}"))

@@ -51,10 +51,7 @@ _known: dict[Hashable, _Known] = {}
 def run_plain(operator: Operator, arguments: dict[str, Any]) -> Any:
     operands = Operands(arguments.values(), floats_count=operator.floats_count)
     key = operator, operands.key, *arguments, switches.jit_compile
-    if (known := _known.get(key)) is None:
-        if len(_known) > session.MOST_VERDICTS:
-            _known.clear()
-        known = _known[key] = _Known()
+    known = _known.get(key) or session.remember(_known, key, _Known())
     is_judged = not session.is_muted()
     if operator.is_random:
         require_device_generator(operator, arguments.get("generator"))
@@ -114,7 +111,7 @@ def _by_shape(operator: Operator, arguments: Mapping[str, Any], known: _Known) -
     if not known.is_predicted:
         known.shapes, known.is_predicted = valueless.predict(operator, arguments), True
     shapes, unknown = known.shapes, valueless.unknown_inputs(operator, arguments)
-    written = [*tensors_in([arguments[name] for name in operator.written])]
+    written = operator.written_tensors(arguments)
     if not unknown and (shapes is None or shapes.are_small or not settings.shapes_only):
         for tensor in written:
             gain_values(tensor, only_if_small=settings.shapes_only)
@@ -145,7 +142,7 @@ def _from_zeros(operator: Operator, arguments: Mapping[str, Any], unknown: list[
         host = valueless.host_or_zeros(tensor)
         return host.clone() if any(tensor is each for each in written) else host
 
-    written = [*tensors_in([arguments[name] for name in operator.written])]
+    written = operator.written_tensors(arguments)
     result = _by_value(operator, arguments, stand_in)
     deciding = [tensor for tensor in unknown if not tensor.dtype.is_floating_point]
     has_other_values = any(map(has_values, tensors_in([*arguments.values()])))
@@ -193,7 +190,7 @@ def _widened(operator: Operator, arguments: Mapping[str, Any], widening: Widenin
 
     result = with_tensors(widening.of_result, _by_value(operator, arguments, widen))
     is_known = not valueless.unknown_inputs(operator, arguments)
-    for tensor in tensors_in([arguments[name] for name in operator.written]):
+    for tensor in operator.written_tensors(arguments):
         host = copies[id(tensor)]
         write(tensor.resize_(host.shape), host if is_known else as_meta(host), only_if_small=settings.shapes_only)
     return result if is_known else with_tensors(as_meta, result)

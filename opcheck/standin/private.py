@@ -12,7 +12,7 @@ from types import FunctionType
 from typing import Any, Final, TypeAlias
 
 import torch
-from torch.utils import _device, _pytree
+from torch.utils import _device
 from torch.utils._python_dispatch import TorchDispatchMode, _disable_current_modes
 from torch.utils.backend_registration import _setup_privateuseone_for_python_backend
 
@@ -34,8 +34,6 @@ _SET_STORAGE: Final = torch.ops.aten.set_.source_Storage_storage_offset
 _libraries: dict[tuple[str, str], torch.library.Library] = {}
 """PyTorch drops what a library registered when the library is freed."""
 
-map_tensors: Callable[..., Any] = lambda change, tree: _pytree.tree_map_only(torch.Tensor, change, tree)  # noqa: E731
-leaves: Callable[[Any], list[Any]] = _pytree.tree_leaves
 without_dispatch_modes: Callable[[], AbstractContextManager[Any]] = _disable_current_modes
 below_autograd: Callable[[], AbstractContextManager[Any]] = torch._C._AutoDispatchBelowAutograd
 next_sequence_number: Callable[[], int] = torch._C._autograd._get_sequence_nr

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from types import TracebackType
-from typing import Any, Final, NoReturn
+from typing import Any, Final, NoReturn, TypeVar
 
 from opcheck.check.scope import Scope
 from opcheck.checker import Checker
@@ -22,8 +22,9 @@ from opcheck.running.settings import DEVICE_RULE, PYTORCH_RULE, STOP_RULE, RunSe
 from opcheck.spec.catalogue import open_catalogue
 from opcheck.standin.places import current_place, is_ours
 
-MOST_VERDICTS: Final = 50_000
-"""How many a cache holds, so that a long run with ever new shapes takes no more memory."""
+T = TypeVar("T")
+
+_MOST_REMEMBERED: Final = 50_000
 _STOP_STATUS: Final = 2
 _BEYOND_A_CALL: Final = (DEVICE_RULE, PYTORCH_RULE, "contents")
 """Faults that a call file can't repeat."""
@@ -81,6 +82,14 @@ def muted() -> Iterator[None]:
 
 def is_muted() -> bool:
     return _muting.depth > 0
+
+
+def remember(cache: dict[Hashable, T], key: Hashable, value: T) -> T:
+    """A full cache starts afresh, so that a long run with ever new shapes takes no more memory."""
+    if len(cache) > _MOST_REMEMBERED:
+        cache.clear()
+    cache[key] = value
+    return value
 
 
 def judge(kind: Kind, function: str, name: str, keywords: Iterable[tuple[str, Any]]) -> Ruling:
