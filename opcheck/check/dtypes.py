@@ -99,9 +99,9 @@ def nearest_in(row: Combination, known: Carried) -> tuple[dict[str, str], Combin
 
 def check_own_dtypes(scope: Scope, names: list[str], faults: list[Fault], assumes: list[str]) -> None:
     """Checks the inputs whose dtype is stated on the input, and not in the table."""
-    inputs = scope.spec.inputs
+    cases = scope.form.dtypes
     for name in names:
-        if not inputs[name].dtype:
+        if not cases.get(name):
             continue
         allowed = allowed_dtypes(scope, name)
         for tensor in members_of(scope[name]) if allowed is not None else ():
@@ -119,7 +119,7 @@ def allowed_dtypes(scope: Scope, name: str) -> Any:
     if declared.variable:
         value = scope[declared.variable]
     else:
-        chosen = scope.select(declared.dtype)
+        chosen = scope.select(scope.form.dtypes.get(name, declared.dtype))
         value = chosen if chosen is None or isinstance(chosen, Unknown) else scope.value(chosen)
     if value is None or value is ABSENT:
         return None

@@ -21,7 +21,7 @@ from opcheck.spec.patterns import Kind, Pattern, Term
 
 
 def infer_outputs(scope: Scope) -> dict[str, InferredOutput]:
-    outputs = {name: _infer_output(scope, output) for name, output in scope.spec.outputs.items()}
+    outputs = {name: output and _infer_output(scope, output) for name, output in scope.form.outputs.items()}
     return outputs | unwritten_outputs(scope) if scope.api and scope.api.outputs else outputs
 
 

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Final
 
 from opcheck.check.dtypes import bind_dtype_table, check_own_dtypes
 from opcheck.check.faults import Fault, Fit, WrongCombination, WrongRank, WrongSize, rule_for
+from opcheck.check.forms import settle
 from opcheck.check.inference import infer_outputs
 from opcheck.check.overflow import too_large
+from opcheck.check.plan import Way
 from opcheck.check.rules import apply_rules
 from opcheck.check.scope import Scope
 from opcheck.check.shapes import Matcher
+from opcheck.check.straight_line import learn_from, way_through
 from opcheck.model.call import Call
 from opcheck.model.report import InferredOutput
 from opcheck.model.target import Target, nearest_known
@@ -20,6 +23,7 @@ from opcheck.model.tensor import TensorType, members_of, with_each_tensor
 from opcheck.model.unknown import BLAMED, UNKNOWN, Unknown
 from opcheck.spec.contract import Spec
 from opcheck.spec.guard import Only
+from opcheck.spec.parts import Unchecked
 
 _MAX_REORDERINGS: Final = 16
 
@@ -35,8 +39,12 @@ class Judgement:
     assumes: list[str]
     order: list[str]
     """The inputs, in the order in which they got to bind the sizes."""
+    gaps: tuple[Unchecked, ...]
+    """Those of the spec in which the call may fall."""
     has_a_say: bool = True
     """Whether this chip counts when no chip is named. It does not if the spec leaves the call unchecked on it."""
+    ways: list[Way] = field(default_factory=list)
+    """The straight-line code that the call has passed."""
     _outputs: dict[str, InferredOutput] | None = None
 
     @property
@@ -106,23 +114,29 @@ def _judge_in_order(
         scope.update(dict.fromkeys(at_fault, BLAMED))
         scope.exact = False
     bind_dtype_table(scope, faults, assumes)
+    form = settle(scope, ignore)
     matcher = Matcher(scope)
     matcher.match(order)
     if not scope.exact:  # a let may have been worked out from a size that is now better known
-        failures, scope = scope.failures, scope.fork()
-        scope.failures = failures
+        scope.forget_lets()
     faults += matcher.faults
     assumes += matcher.assumes
     check_own_dtypes(scope, order, faults, assumes)
+    if not faults and scope.exact and (way := way_through(form, scope)):
+        return Judgement(call, soc, scope, matcher.fits, faults, assumes, order, (), ways=[way])
     if len(faults) > 1:
         _drop_copies_of_wrong_inputs(scope, faults)
     if ignore:
         faults = [fault for fault in faults if fault.rule not in ignore]
-    rule_scope = _with_faults_blamed(scope, faults) if faults else scope
-    apply_rules(scope.spec.rule_tree, rule_scope, ignore, faults, assumes)
+    rule_scope = scope
+    if faults:
+        settle(rule_scope := _with_faults_blamed(scope, faults), ignore)
+    apply_rules(rule_scope.form.rules, rule_scope, faults, assumes)
     if rule_scope is not scope:
         scope.failures += rule_scope.failures
-    return Judgement(call, soc, scope, matcher.fits, faults, assumes, order)
+    elif not faults and not assumes and scope.exact:
+        learn_from(scope)
+    return Judgement(call, soc, scope, matcher.fits, faults, assumes, order, form.gaps)
 
 
 def _check_arguments(
@@ -252,7 +266,7 @@ def _names_of(spec: Spec, fault: Fault) -> set[str]:
 
 def _note_what_is_unchecked(judgement: Judgement) -> None:
     scope, spec, notes = judgement.scope, judgement.scope.spec, []
-    for entry in spec.unchecked:
+    for entry in judgement.gaps:
         applies = scope.holds(entry.when)
         if applies is True:
             notes.append(Fault("unchecked", "", scope.fill(entry.message), "warning"))

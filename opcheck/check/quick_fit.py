@@ -13,20 +13,22 @@ from opcheck.model.tensor import TensorType, members_of
 from opcheck.model.unknown import Undecided
 from opcheck.spec.contract import Spec
 from opcheck.spec.logic import Unbound
-from opcheck.spec.parts import Input
+from opcheck.spec.parts import Cases, Input
 from opcheck.spec.patterns import Kind, Pattern
 
 
-def fit_quickly(scope: Scope, declared: Input, fits: list[Fit]) -> bool:
+def fit_quickly(scope: Scope, declared: Input, cases: Cases, fits: list[Fit]) -> bool:
     """Whether the input is settled."""
-    tensor, (when, _, patterns) = scope[declared.name], declared.shape[0]
+    if not cases:
+        return True
+    tensor, (when, _, patterns) = scope[declared.name], cases[0]
     if type(tensor) is not TensorType:
         if len(members_of(tensor)) != 1:
             return False
         tensor = tensor[0]
     try:
         if when is not None:
-            patterns = scope.select(declared.shape)
+            patterns = scope.select(cases)
             if type(patterns) is not tuple:
                 return patterns is None
         if len(patterns) != 1:

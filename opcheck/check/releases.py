@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from opcheck.check.chips import ByChips, chips_on, judge_on_chips, treatment
-from opcheck.check.contrast import surely_passes
+from opcheck.check.contrast import Contrast, contrast
 from opcheck.check.judgement import Judgement
 from opcheck.check.plan import plan_for
 from opcheck.model.call import Call
@@ -42,12 +42,25 @@ def dissenting(
 
 def _carries_over(spec: Spec, judgement: Judgement, release: str, ignore: Collection[str]) -> bool:
     """Most calls pass everywhere, and judging each on every release would take several times as long."""
+    scope, call = judgement.scope, judgement.call
+    if judgement.faults or not scope.exact:
+        return False
+    key = release, call.soc, *call.arguments, *(call.params or ())
+    if key not in scope.form.contrasts:
+        scope.form.contrasts[key] = _contrast_with(spec, judgement, release, ignore)
+    difference = scope.form.contrasts[key]
+    return difference is not None and difference.passes(judgement)
+
+
+def _contrast_with(spec: Spec, judgement: Judgement, release: str, ignore: Collection[str]) -> Contrast | None:
     api, call, soc = judgement.scope.api, judgement.call, judgement.soc
     if api and (not api.only.admits(Target(soc, release)) or _has_destination(api, call)):
-        return False
+        return None
     there = plan_for(spec, soc, release)
     has_a_say = call.soc is not None or all(gap.only.socs is None for gap in there.contract.unchecked)
-    return has_a_say and soc in chips_on(spec, release) and surely_passes(judgement, there, ignore)
+    if not has_a_say or soc not in chips_on(spec, release):
+        return None
+    return contrast(judgement.scope, call.arguments, there, ignore)
 
 
 def _has_destination(api: Api, call: Call) -> bool:

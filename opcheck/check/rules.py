@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Any, Final
 
 from opcheck.check.faults import Fault
@@ -17,15 +17,12 @@ _NOT_PLAIN: Final = (Skip, Undecided, *EVALUATION_ERRORS)
 def apply_rules(
     entries: Iterable[Any],
     scope: Scope,
-    ignore: Collection[str],
     faults: list[Fault],
     assumes: list[str],
     *,
     surely_applies: bool = True,
 ) -> None:
     for entry in entries:
-        if ignore and entry.name in ignore:
-            continue
         try:  # the usual cases cost one call each; anything else is looked at again, with care
             applies = entry.when is None or (scope.exact and entry.when.plain(scope))
         except _NOT_PLAIN:
@@ -36,7 +33,7 @@ def apply_rules(
             continue
         is_sure = surely_applies and applies is True
         if type(entry) is Block:
-            apply_rules(entry.members, scope, ignore, faults, assumes, surely_applies=is_sure)
+            apply_rules(entry.members, scope, faults, assumes, surely_applies=is_sure)
             continue
         try:
             if scope.exact and entry.loop is None and entry.require.plain(scope) is True:

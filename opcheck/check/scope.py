@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, Final
 
-from opcheck.check.plan import Plan, plan_for
+from opcheck.check.plan import Form, Plan, plan_for
 from opcheck.model.call import Call
 from opcheck.model.tensor import TensorList, TensorType, members_of
 from opcheck.model.unknown import BLAMED, UNKNOWN, Undecided, Unknown
@@ -25,11 +25,12 @@ MAX_TURNS: Final = 3_000_000
 class Scope(dict[str, Any]):
     """Arguments are entered at the start, sizes as patterns bind them, and each `let` when it is first read."""
 
-    __slots__ = ("api", "awaited", "exact", "failures", "plan", "spec", "turns")
+    __slots__ = ("api", "awaited", "exact", "failures", "form", "plan", "spec", "turns")
 
     spec: Spec
     """The contract on the call's target."""
     plan: Plan
+    form: Form
     api: Api | None
     exact: bool
     awaited: frozenset[str]
@@ -44,6 +45,7 @@ class Scope(dict[str, Any]):
         scope |= call.arguments
         scope["soc"], scope.api = soc, spec.apis[call.api] if call.api else None
         scope.spec, scope.plan, scope.awaited, scope.failures, scope.turns = plan.contract, plan, frozenset(), [], 0
+        scope.form = plan.any_form
         scope.exact = spec.required <= call.arguments.keys() and _are_exact(call.arguments.values())
         if scope.api:
             scope._enter_api(scope.api, call.params or {})
@@ -84,25 +86,22 @@ class Scope(dict[str, Any]):
             raise OverflowError(f"more than {MAX_TURNS:,} turns of a loop")
         return items
 
-    def fork(self, changes: Mapping[str, Any] | None = None) -> Scope:
-        """A copy with some names changed, and every `let` to be worked out again."""
+    def fork(self, changes: Mapping[str, Any] | None = None, plan: Plan | None = None) -> Scope:
+        """A copy with some names changed, or for another contract, and with every `let` to be worked out again."""
         lets = self.spec.lets
         copy = Scope({name: value for name, value in self.items() if name not in lets})
-        copy._take_over(self, self.plan, self.exact)
+        copy.take_over(self, plan or self.plan, self.exact)
         copy.update(changes or ())
         return copy
 
-    def under(self, plan: Plan, stale_lets: set[str]) -> Scope:
-        """A copy of an exact scope for another contract. Unlike a fork, it keeps the `let`s that are not stale."""
-        copy = Scope(self)
-        copy._take_over(self, plan, exact=True)
-        for name in self.keys() & stale_lets:
-            del copy[name]
-        return copy
+    def forget_lets(self) -> None:
+        """Has those that may depend on sizes worked out again."""
+        for name in (self.keys() & self.spec.lets.keys()) - self.form.lets.keys():
+            del self[name]
 
-    def _take_over(self, original: Scope, plan: Plan, exact: bool) -> None:
+    def take_over(self, original: Scope, plan: Plan, exact: bool) -> None:
         self.spec, self.plan, self.exact, self.awaited = plan.contract, plan, exact, original.awaited
-        self.api, self.failures, self.turns = original.api, [], 0
+        self.api, self.failures, self.turns, self.form = original.api, [], 0, plan.any_form
 
     def value(self, expression: Expression) -> Any:
         """None if the expression reads something absent. One that raises is recorded, and gives `BLAMED`."""

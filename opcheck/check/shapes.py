@@ -45,10 +45,10 @@ class Matcher:
     def match(self, names: Iterable[str]) -> None:
         scope = self.scope
         scope.awaited = scope.plan.size_names
-        inputs = scope.spec.inputs
+        inputs, cases = scope.spec.inputs, scope.form.shapes
         for name in names:
-            if (declared := inputs[name]).shape and not (scope.exact and fit_quickly(scope, declared, self.fits)):
-                self._try(self._match_input, declared)
+            if name in cases and not (scope.exact and fit_quickly(scope, inputs[name], cases[name], self.fits)):
+                self._try(self._match_input, inputs[name])
         if self._waiting or self._fallbacks:
             self._settle()
             for name in self._fallbacks.keys() - scope.keys():
@@ -101,7 +101,7 @@ class Matcher:
 
     def _match_input(self, declared: Input) -> None:
         value = self.scope[declared.name]
-        patterns = self.scope.select(declared.shape)
+        patterns = self.scope.select(self.scope.form.shapes[declared.name])
         if isinstance(value, Unknown):
             self._leave_open(patterns if isinstance(patterns, tuple) else declared.patterns, value)
         elif isinstance(patterns, Unknown):

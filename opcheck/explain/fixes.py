@@ -10,6 +10,7 @@ from typing import Any, Final, NamedTuple
 
 from opcheck.check.chips import judge_on_chips
 from opcheck.check.faults import Fault
+from opcheck.check.forms import settle
 from opcheck.check.inference import expected_input, expected_shape
 from opcheck.check.judgement import Judgement, judge
 from opcheck.check.rules import apply_rules, evaluate_rule
@@ -212,7 +213,8 @@ class Fixer:
         def breaks_no_other(value: Any) -> bool:
             found: list[Fault] = []
             if is_fixed := passes(name, value):
-                apply_rules(spec.rule_tree, self.scope.fork({name: value}), self._ignore, found, [])
+                changed = self.scope.fork({name: value})
+                apply_rules(settle(changed, self._ignore).rules, changed, found, [])
             return is_fixed and {each.key for each in found} <= {each.key for each in self._judgement.faults}
 
         if name in spec.attrs:

@@ -55,6 +55,13 @@ class TensorType:
         return self.dtype if isinstance(self.dtype, Unknown) else self.in_words
 
     @property
+    def form(self) -> tuple[str | None, int | None, str, bool | None]:
+        """All but its sizes and values: its `dtype`, `rank`, `format` and `packed`, with None for what is not known."""
+        dtype, shape = self.dtype, self.shape
+        rank = len(shape) if type(shape) is tuple else None
+        return (dtype, rank, self.format, self.in_words) if type(dtype) is str else (None, rank, self.format, None)
+
+    @property
     def as_given(self) -> TensorType:
         """The tensor as its caller holds it."""
         if not self.in_words:

@@ -7,9 +7,11 @@ The three-valued one routes every branch through `logic`, and is compiled only f
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import suppress
+from functools import lru_cache
 from types import CodeType, FunctionType
-from typing import Any, Final, TypeAlias
+from typing import Any, Final, TypeAlias, cast
 
 from opcheck.model.dtype import BITS
 from opcheck.spec import functions, logic
@@ -49,6 +51,24 @@ def compile_expression(source: str, *, three_valued: bool = False) -> Compiled:
 
 def function_of(code: CodeType) -> Callable[[Any], Any]:
     return FunctionType(code, _GLOBALS)
+
+
+def local_name(name: str) -> str:
+    """In lines of code, for a name that is not looked up in the scope. It hides no function."""
+    return f"let_{name}"
+
+
+def inline_source(source: str, known: Mapping[str, Any], local_names: Collection[str]) -> str:
+    """The plain form as text, with `known` values filled in and without the branches that they rule out."""
+    return f"({ast.unparse(_Inlined(known, local_names).visit(parse(source)))})"
+
+
+@lru_cache(maxsize=4096)
+def compile_lines(lines: tuple[str, ...]) -> Callable[[Any], Any]:
+    """A function of the scope. Of a spec's text, the lines may hold only what `inline_source` has checked."""
+    names = {**_GLOBALS, "bounded": functions.bounded}
+    exec("\n ".join([f"def run({_SCOPE}):", *lines]), names)
+    return cast(Callable[[Any], Any], names["run"])
 
 
 def _lambda(body: ast.expr, *parameters: str) -> ast.expr:
@@ -111,6 +131,49 @@ class _Plain(ast.NodeTransformer):
         return result
 
     visit_GeneratorExp = visit_ListComp
+
+
+class _Inlined(_Plain):
+    def __init__(self, known: Mapping[str, Any], local_names: Collection[str]) -> None:
+        super().__init__()
+        self._known, self._local_names = known, local_names
+
+    def visit(self, node: ast.AST) -> Any:
+        match rewritten := super().visit(node):
+            case ast.Compare(left=first, comparators=others):
+                operands = [first, *others]
+            case ast.UnaryOp(operand=operand):
+                operands = [operand]
+            case ast.Call(args=operands) | ast.Tuple(elts=operands, ctx=ast.Load()):
+                pass
+            case _:
+                return rewritten
+        if all(isinstance(operand, ast.Constant) for operand in operands):
+            with suppress(*logic.EVALUATION_ERRORS):
+                return ast.Constant(eval(ast.unparse(rewritten), _GLOBALS))
+        return rewritten
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        if node.id in self._loop_variables or node.id in CONSTANTS:
+            return super().visit_Name(node)
+        if node.id in self._known:
+            return ast.Constant(self._known[node.id])
+        return ast.Name(local_name(node.id), ast.Load()) if node.id in self._local_names else super().visit_Name(node)
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
+        kept = []
+        for operand in map(self.visit, node.values):
+            kept.append(operand)
+            if isinstance(operand, ast.Constant) and bool(operand.value) is isinstance(node.op, ast.Or):
+                break
+        # The last operand may be the result, but an earlier constant only passes on to the next.
+        kept = [operand for operand in kept[:-1] if not isinstance(operand, ast.Constant)] + kept[-1:]
+        return ast.BoolOp(node.op, kept) if len(kept) > 1 else kept[0]
+
+    def visit_IfExp(self, node: ast.IfExp) -> Any:
+        if isinstance(test := self.visit(node.test), ast.Constant):
+            return self.visit(node.body if test.value else node.orelse)
+        return ast.IfExp(test, self.visit(node.body), self.visit(node.orelse))
 
 
 class _ThreeValued(_Plain):

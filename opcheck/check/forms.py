@@ -1,0 +1,150 @@
+"""Works out once what all calls of one form have in common.
+
+The form of a call is which arguments it gives, their dtypes, ranks and formats, and its modes. Calls differ in their
+sizes far more than in their form, and the form alone decides most of a spec: of attention's 190 rules, a dozen are
+left to check. To learn whether it decides an expression, that is simply evaluated, with every size out of reach.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from typing import Any, Final, NoReturn
+
+from opcheck.check.plan import Form
+from opcheck.check.scope import Scope
+from opcheck.model.tensor import TensorList, TensorType
+from opcheck.spec.expression import Expression
+from opcheck.spec.logic import ABSENT, EVALUATION_ERRORS, Skip
+from opcheck.spec.parts import Block, Cases, Output, Rule
+
+_MAX_FORMS: Final = 1024
+"""For each contract."""
+
+
+def settle(scope: Scope, ignore: Collection[str]) -> Form:
+    """Gives a scope its form, which holds until one of its arguments or dtypes is changed."""
+    plan, usual, derived = scope.plan, scope.plan.defaults.get, scope.plan.derived_names
+    given = [
+        (name, value.form if type(value) is TensorType else _form_of(value, name in plan.modes))
+        for name, value in scope.items()
+        if value is not usual(name) and name not in derived
+    ]
+    key = (id(scope.api), *ignore, *given)
+    if (form := plan.forms.get(key)) is None:
+        if len(plan.forms) >= _MAX_FORMS:
+            plan.forms.clear()
+        form = plan.forms[key] = _Sizeless.like(scope, dict(given)).what_is_left(ignore)
+    scope.form = form
+    scope |= form.lets
+    return form
+
+
+def _form_of(value: Any, is_mode: bool) -> Any:
+    """What the form holds of a value that is no single tensor; None if nothing."""
+    kind = type(value)
+    if kind is TensorList:
+        return tuple([each.form for each in value])
+    return value if kind is str or kind is bool or value is ABSENT or (is_mode and kind is int) else None
+
+
+class _Varies(Exception):
+    """An expression came to read something in which calls of one form may differ."""
+
+
+def _vary(*_: object) -> NoReturn:
+    raise _Varies
+
+
+class _SizelessTensor:
+    def __init__(self, form: tuple[Any, ...]) -> None:
+        for field, value in zip(("dtype", "rank", "format", "packed"), form, strict=True):
+            if value is not None:
+                setattr(self, field, value)
+
+    __getattr__ = __eq__ = __hash__ = _vary
+
+
+class _Sizeless(Scope):
+    """A scope that holds only what the form says."""
+
+    varying: set[str]
+    """The `let`s that have turned out to read something else."""
+
+    @classmethod
+    def like(cls, scope: Scope, given: Iterable[str]) -> _Sizeless:
+        plan = scope.plan
+        sizeless = cls({name: value for name, value in scope.items() if name not in plan.derived_names})
+        sizeless.take_over(scope, plan, exact=True)
+        sizeless.varying = set()
+        for name in given:
+            if type(value := scope[name]) is TensorType:
+                sizeless[name] = _SizelessTensor(value.form)
+            elif type(value) is TensorList:
+                sizeless[name] = TensorList(_SizelessTensor(each.form) for each in value)  # type: ignore[misc]
+            elif _form_of(value, name in plan.modes) is None:
+                sizeless.pop(name, None)
+        return sizeless
+
+    def __missing__(self, name: str) -> Any:
+        if name not in self.spec.lets or name in self.varying:
+            raise _Varies
+        try:
+            return super().__missing__(name)
+        except _Varies:
+            self.varying.add(name)
+            raise
+
+    def what_is_left(self, ignore: Collection[str]) -> Form:
+        spec = self.spec
+        given = [each for name, each in spec.inputs.items() if self.get(name) is not ABSENT]
+        for name in spec.lets:
+            with suppress(_Varies, Skip, *EVALUATION_ERRORS):
+                self[name]
+        constants = {name: value for name, value in self.items() if _is_literal(value)}
+        return Form(
+            constants,
+            lets={name: value for name, value in constants.items() if name in spec.lets},
+            shapes={each.name: self._cases(each.shape) for each in given if each.shape},
+            dtypes={each.name: self._cases(each.dtype) for each in given if each.dtype},
+            rules=tuple(self._rules(spec.rule_tree, ignore)),
+            gaps=tuple(gap for gap in spec.unchecked if self._holds(gap.when) is not False),
+            outputs={name: self._output(each) for name, each in spec.outputs.items()},
+        )
+
+    def _output(self, output: Output) -> Output | None:
+        if (exists := self._holds(output.when)) is False:
+            return None
+        when = None if exists else output.when
+        return output._replace(when=when, dtype=self._cases(output.dtype), shape=self._cases(output.shape))
+
+    def _holds(self, condition: Expression | None, *, if_absent: bool = False) -> bool | None:
+        """None if the form does not decide it. One that raises is left for each call, which reports that."""
+        try:
+            return condition is None or bool(condition.plain(self))
+        except Skip:
+            return if_absent
+        except (_Varies, *EVALUATION_ERRORS):
+            return None
+
+    def _cases(self, cases: Cases) -> Cases:
+        left = []
+        for case in cases:
+            if applies := self._holds(case.when):
+                return (*left, case._replace(when=None))
+            left += [case] if applies is None else []
+        return tuple(left)
+
+    def _rules(self, entries: Iterable[Rule | Block], ignore: Collection[str]) -> Iterator[Rule | Block]:
+        for entry in entries:
+            if entry.name in ignore or (applies := self._holds(entry.when)) is False:
+                continue
+            if isinstance(entry, Block):
+                members = tuple(self._rules(entry.members, ignore))
+                yield from members if applies or not members else [entry._replace(members=members)]
+            elif entry.loop or not self._holds(entry.require, if_absent=True):
+                yield entry._replace(when=None) if applies and entry.when else entry
+
+
+def _is_literal(value: Any) -> bool:
+    return all(map(_is_literal, value)) if type(value) is tuple else type(value) in (bool, int, float, str)
