@@ -11,6 +11,7 @@ from opcheck.bind.values import read_named
 from opcheck.model.call import Call
 from opcheck.model.spelling import parse_numeric
 from opcheck.model.target import Target
+from opcheck.model.tensor import TensorList
 from opcheck.spec.contract import Spec
 from opcheck.spec.parts import Example
 
@@ -41,13 +42,31 @@ def make_call(
 @lru_cache(maxsize=1024)
 def _short_cuts(spec: Spec) -> dict[str, _ShortCut]:
     """Quick readers for the forms in which call files hold most arguments."""
-    tensors = (name for name, each in spec.inputs.items() if not (each.is_list or each.has_values or each.unpack))
-    numbers = (name for name, each in spec.attrs.items() if each.type == "int" and not each.words)
-    return dict.fromkeys(tensors, (str, parse_numeric)) | dict.fromkeys(numbers, (int, _small))
+    cuts: dict[str, _ShortCut] = {}
+    for name, tensor in spec.inputs.items():
+        if not (tensor.has_values or tensor.unpack):
+            cuts[name] = (list, _numeric_list) if tensor.is_list else (str, parse_numeric)
+    for name, attribute in spec.attrs.items():
+        if attribute.type in _PLAIN_ATTRIBUTES and not attribute.words:
+            cuts[name] = _PLAIN_ATTRIBUTES[attribute.type]
+    return cuts
+
+
+def _numeric_list(spellings: list[Any]) -> TensorList | None:
+    tensors = [tensor for each in spellings if type(each) is str and (tensor := parse_numeric(each))]
+    return TensorList(tensors) if 0 < len(tensors) == len(spellings) else None
 
 
 def _small(number: int) -> int | None:
     return number if -(2**62) < number < 2**62 else None
+
+
+_PLAIN_ATTRIBUTES: Final[dict[str, _ShortCut]] = {
+    "int": (int, _small),
+    "float": (float, float),
+    "bool": (bool, bool),
+    "string": (str, lambda text: None if text == "?" else text),
+}
 
 
 def example_call(spec: Spec, example: Example) -> Call:

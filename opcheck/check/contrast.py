@@ -1,4 +1,4 @@
-"""Carries a clean judgement over to another release. Where that types the inputs alike, only its rules need applying."""
+"""Carries a clean judgement over to a release that types the inputs alike, by applying only its rules."""
 
 from __future__ import annotations
 
@@ -35,8 +35,7 @@ class Contrast(NamedTuple):
         if way := way_through(self.form, scope, judgement.ways):
             judgement.ways.append(way)
             return True
-        there = scope.fork(self.form.lets, self.plan)
-        there.form = self.form
+        there = scope.in_form(self.form, self.plan)
         faults, assumes = list[Fault](), list[str]()
         apply_rules(self.form.rules, there, faults, assumes)
         if not faults and not assumes and there.exact:

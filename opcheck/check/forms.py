@@ -7,16 +7,16 @@ left to check. To learn whether it decides an expression, that is simply evaluat
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, Final, NoReturn
 
-from opcheck.check.plan import Form
+from opcheck.check.plan import Form, Plan
 from opcheck.check.scope import Scope
 from opcheck.model.tensor import TensorList, TensorType
 from opcheck.spec.expression import Expression
 from opcheck.spec.logic import ABSENT, EVALUATION_ERRORS, Skip
-from opcheck.spec.parts import Block, Cases, Output, Rule
+from opcheck.spec.parts import Block, Case, Cases, Output, Rule
 
 _MAX_FORMS: Final = 1024
 """For each contract."""
@@ -24,12 +24,7 @@ _MAX_FORMS: Final = 1024
 
 def settle(scope: Scope, ignore: Collection[str]) -> Form:
     """Gives a scope its form, which holds until one of its arguments or dtypes is changed."""
-    plan, usual, derived = scope.plan, scope.plan.defaults.get, scope.plan.derived_names
-    given = [
-        (name, value.form if type(value) is TensorType else _form_of(value, name in plan.modes))
-        for name, value in scope.items()
-        if value is not usual(name) and name not in derived
-    ]
+    plan, given = scope.plan, forms_of(scope, scope.plan)
     key = (id(scope.api), *ignore, *given)
     if (form := plan.forms.get(key)) is None:
         if len(plan.forms) >= _MAX_FORMS:
@@ -38,6 +33,16 @@ def settle(scope: Scope, ignore: Collection[str]) -> Form:
     scope.form = form
     scope |= form.lets
     return form
+
+
+def forms_of(values: Mapping[str, Any], plan: Plan) -> list[tuple[str, Any]]:
+    """What a form holds of each argument or dtype that is not at its default."""
+    usual, derived = plan.defaults.get, plan.derived_names
+    return [
+        (name, value.form if type(value) is TensorType else _form_of(value, name in plan.modes))
+        for name, value in values.items()
+        if value is not usual(name) and name not in derived
+    ]
 
 
 def _form_of(value: Any, is_mode: bool) -> Any:
@@ -110,6 +115,7 @@ class _Sizeless(Scope):
             rules=tuple(self._rules(spec.rule_tree, ignore)),
             gaps=tuple(gap for gap in spec.unchecked if self._holds(gap.when) is not False),
             outputs={name: self._output(each) for name, each in spec.outputs.items()},
+            decides_dtypes=None not in map(self._holds, self.plan.row_conditions),
         )
 
     def _output(self, output: Output) -> Output | None:
@@ -128,7 +134,7 @@ class _Sizeless(Scope):
             return None
 
     def _cases(self, cases: Cases) -> Cases:
-        left = []
+        left: list[Case] = []
         for case in cases:
             if applies := self._holds(case.when):
                 return (*left, case._replace(when=None))

@@ -6,10 +6,11 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, Final
 
-from opcheck.check.dtypes import bind_dtype_table, check_own_dtypes
+from opcheck.check.dtypes import check_own_dtypes
 from opcheck.check.faults import Fault, Fit, WrongCombination, WrongRank, WrongSize, rule_for
 from opcheck.check.forms import settle
 from opcheck.check.inference import infer_outputs
+from opcheck.check.opening import open_scope
 from opcheck.check.overflow import too_large
 from opcheck.check.plan import Way
 from opcheck.check.rules import apply_rules
@@ -106,15 +107,8 @@ def _judge_in_order(
     spec: Spec, call: Call, soc: str, ignore: Collection[str], order: list[str], at_fault: Collection[str]
 ) -> Judgement:
     """The inputs bind sizes in the given `order`. The attributes `at_fault` are treated as already in error."""
-    scope = Scope.of(spec, call, soc)
-    faults: list[Fault] = []
-    assumes: list[str] = []
-    _check_arguments(scope, call, ignore, faults, assumes)
-    if at_fault:
-        scope.update(dict.fromkeys(at_fault, BLAMED))
-        scope.exact = False
-    bind_dtype_table(scope, faults, assumes)
-    form = settle(scope, ignore)
+    scope, faults, assumes = open_scope(spec, call, soc, ignore, at_fault)
+    form = scope.form
     matcher = Matcher(scope)
     matcher.match(order)
     if not scope.exact:  # a let may have been worked out from a size that is now better known
@@ -137,31 +131,6 @@ def _judge_in_order(
     elif not faults and not assumes and scope.exact:
         learn_from(scope)
     return Judgement(call, soc, scope, matcher.fits, faults, assumes, order, form.gaps)
-
-
-def _check_arguments(
-    scope: Scope, call: Call, ignore: Collection[str], faults: list[Fault], assumes: list[str]
-) -> None:
-    spec = scope.spec
-    if not scope.exact:
-        for name in spec.arguments:
-            if scope[name] is BLAMED:
-                faults.append(Fault("missing", name))
-            elif scope[name] is UNKNOWN and name in spec.inputs and name in call.arguments:
-                assumes.append(f"{name}, which is not recorded, is as it should be")
-    for name in spec.lacking:
-        value = call.arguments.get(name)
-        if value is not None and not isinstance(value, Unknown) and value != scope.plan.defaults[name]:
-            faults.append(Fault(rule_for(spec.arguments[name].only, call), name, spec.arguments[name].only))
-    for declared in scope.plan.attrs_with_choices:
-        name = declared.name
-        if (value := call.arguments.get(name, scope.plan.lacking_defaults.get(name))) is None:
-            continue
-        if isinstance(value, Unknown):
-            assumes.append(f"{name} is one of its choices")
-        elif value not in declared.choices and "choice" not in ignore:
-            faults.append(Fault("choice", name))
-            scope[name], scope.exact = BLAMED, False
 
 
 def _drop_copies_of_wrong_inputs(scope: Scope, faults: list[Fault]) -> None:

@@ -15,6 +15,7 @@ from opcheck.spec.parts import Block, Cases, Output, Rule, Unchecked
 
 if TYPE_CHECKING:
     from opcheck.check.contrast import Contrast
+    from opcheck.check.scope import Scope
 
 Fitter: TypeAlias = Callable[[Any, Any], Any]
 """Takes a scope and a shape, and gives what each term of a pattern stands for, or False."""
@@ -48,10 +49,12 @@ class Form:
     rules: tuple[Rule | Block, ...]
     gaps: tuple[Unchecked, ...]
     outputs: Mapping[str, Output | None]
+    decides_dtypes: bool = False
+    """Whether the same rows of the dtype table apply to all such calls."""
     ways: list[Way] = field(default_factory=list)
     misses: int = 0
     """These two are what `straight_line` has compiled, and how many valid calls that did not cover."""
-    contrasts: dict[tuple[str | None, ...], Contrast | None] = field(default_factory=dict)
+    contrasts: dict[tuple[str | None, ...], list[Contrast | None]] = field(default_factory=dict)
     """What `releases` has worked out about other releases."""
 
 
@@ -65,7 +68,8 @@ class Plan:
         self.size_names = frozenset(contract.sizes)
         self.derived_names = self.size_names.union(contract.lets)
         self.attrs_with_choices = [declared for declared in contract.attrs.values() if declared.choices]
-        self.modes = frozenset(declared.name for declared in self.attrs_with_choices)
+        self.modes = frozenset((*(declared.name for declared in self.attrs_with_choices), *contract.lacking))
+        """The arguments whose value is part of a call's form even if it is a number."""
         whole = contract.whole or contract
         self.lacking_defaults = {
             each.name: each.default
@@ -76,6 +80,8 @@ class Plan:
         self.row_conditions = [row.when for row in contract.dtypes if row.when]
         self.table_searches: dict[tuple[Any, ...], TableSearch] = {}
         self.forms: dict[tuple[Any, ...], Form] = {}
+        self.openings: dict[tuple[Any, ...], Scope] = {}
+        """By form, a scope whose arguments and dtypes had no fault."""
         shapes = {name: each.shape for name, each in contract.inputs.items()}
         dtypes = {name: each.dtype for name, each in contract.inputs.items()}
         self.any_form = Form({}, {}, shapes, dtypes, contract.rule_tree, contract.unchecked, contract.outputs)

@@ -31,25 +31,25 @@ def dissenting(
 ) -> list[tuple[tuple[str, ...], Call, ByChips]]:
     """Each group of releases with the opposite verdict, newest first, with the call as it was judged there."""
     found, is_ok = [], runs(spec, call, own)
-    for releases in other_groups(spec, call.soc, call.cann, call.api):
-        if is_ok and _carries_over(spec, own[0][1], releases[-1], ignore):
-            continue
+    groups = other_groups(spec, call.soc, call.cann, call.api)
+    for releases in _in_doubt(spec, own[0][1], groups, ignore) if is_ok else groups:
         there = replace(call, cann=releases[-1])
         if runs(spec, there, judged := judge_on_chips(spec, there, ignore)) != is_ok:
             found.append((releases, there, judged))
     return found
 
 
-def _carries_over(spec: Spec, judgement: Judgement, release: str, ignore: Collection[str]) -> bool:
+def _in_doubt(
+    spec: Spec, judgement: Judgement, groups: list[tuple[str, ...]], ignore: Collection[str]
+) -> list[tuple[str, ...]]:
     """Most calls pass everywhere, and judging each on every release would take several times as long."""
-    scope, call = judgement.scope, judgement.call
-    if judgement.faults or not scope.exact:
-        return False
-    key = release, call.soc, *call.arguments, *(call.params or ())
-    if key not in scope.form.contrasts:
-        scope.form.contrasts[key] = _contrast_with(spec, judgement, release, ignore)
-    difference = scope.form.contrasts[key]
-    return difference is not None and difference.passes(judgement)
+    call, known = judgement.call, judgement.scope.form.contrasts
+    if judgement.faults or not judgement.scope.exact:
+        return groups
+    key = call.soc, call.cann, *call.arguments, *(call.params or ())
+    if (contrasts := known.get(key)) is None:
+        contrasts = known[key] = [_contrast_with(spec, judgement, releases[-1], ignore) for releases in groups]
+    return [group for group, each in zip(groups, contrasts, strict=True) if not (each and each.passes(judgement))]
 
 
 def _contrast_with(spec: Spec, judgement: Judgement, release: str, ignore: Collection[str]) -> Contrast | None:

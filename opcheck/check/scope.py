@@ -46,7 +46,7 @@ class Scope(dict[str, Any]):
         scope["soc"], scope.api = soc, spec.apis[call.api] if call.api else None
         scope.spec, scope.plan, scope.awaited, scope.failures, scope.turns = plan.contract, plan, frozenset(), [], 0
         scope.form = plan.any_form
-        scope.exact = spec.required <= call.arguments.keys() and _are_exact(call.arguments.values())
+        scope.exact = spec.required <= call.arguments.keys() and are_exact(call.arguments.values())
         if scope.api:
             scope._enter_api(scope.api, call.params or {})
         if not scope.exact:
@@ -59,7 +59,7 @@ class Scope(dict[str, Any]):
         taken = self.spec.names
         self.update({name: value for name, value in (*own.items(), (LEVEL, api.level)) if name not in taken})
         self["api"] = api.function
-        self.exact = self.exact and _are_exact(params.values())
+        self.exact = self.exact and are_exact(params.values())
 
     def _open_up(self, call: Call) -> None:
         missing = self.spec.required - call.arguments.keys()
@@ -92,6 +92,20 @@ class Scope(dict[str, Any]):
         copy = Scope({name: value for name, value in self.items() if name not in lets})
         copy.take_over(self, plan or self.plan, self.exact)
         copy.update(changes or ())
+        return copy
+
+    def in_form(self, form: Form, plan: Plan | None = None) -> Scope:
+        """A fork that holds what a form has worked out, which must be that of its arguments."""
+        copy = self.fork(form.lets, plan)
+        copy.form = form
+        return copy
+
+    def with_arguments(self, arguments: Mapping[str, Any]) -> Scope:
+        """A copy of what `in_form` gave, for another call of that form."""
+        copy = Scope(self)
+        copy |= arguments
+        copy.take_over(self, self.plan, self.exact)
+        copy.form = self.form
         return copy
 
     def forget_lets(self) -> None:
@@ -175,12 +189,12 @@ def is_open(value: Any) -> bool:
     return not isinstance(value, int | float | str | TensorType | TensorList)
 
 
-def _are_exact(values: Iterable[Any]) -> bool:
+def are_exact(values: Iterable[Any]) -> bool:
     for value in values:
         if type(value) is TensorType:
             if not value.is_concrete:
                 return False
-        elif type(value) is Unknown or (isinstance(value, tuple) and not _are_exact(value)):
+        elif type(value) is Unknown or (isinstance(value, tuple) and not are_exact(value)):
             return False
     return True
 

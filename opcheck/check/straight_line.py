@@ -51,8 +51,7 @@ def learn_from(scope: Scope) -> None:
     form = scope.form
     form.misses += 1
     if form.misses % CALLS_BEFORE_COMPILING == 0 and form.misses <= _MAX_WAYS * CALLS_BEFORE_COMPILING:
-        sample = scope.fork(form.lets)
-        sample.form = form
+        sample = scope.in_form(form)
         tests = [*_tests_of(form.rules, sample), *(_test_of_gap(gap, sample) for gap in form.gaps)]
         # A scope gets a `let` only after those that it reads.
         read = [name for name in sample if name in sample.spec.lets and name not in form.lets]

@@ -24,8 +24,10 @@ NZ: Final = "NZ"
 _ONLY_INT: Final = frozenset([int])
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class TensorType:
+    """Never changed. It is not frozen, since that would double the time to make one."""
+
     dtype: str | Unknown
     shape: Shape
     format: str = ND
@@ -40,10 +42,9 @@ class TensorType:
 
     def __post_init__(self) -> None:
         is_numeric = type(self.shape) is tuple and _ONLY_INT.issuperset(map(type, self.shape))
-        object.__setattr__(self, "is_concrete", is_numeric and type(self.dtype) is str)
-        object.__setattr__(self, "is_vast", is_numeric and self.numel > MAX_SIZE)
-        if self.in_words and not self._fills_words():  # it has been changed since it was unpacked
-            object.__setattr__(self, "in_words", False)
+        self.is_concrete = is_numeric and type(self.dtype) is str
+        self.is_vast = is_numeric and self.numel > MAX_SIZE
+        self.in_words = self.in_words and self._fills_words()  # it may have been changed since it was unpacked
 
     def _fills_words(self) -> bool:
         last = self.shape[-1] if isinstance(self.shape, tuple) and self.shape else None
@@ -82,7 +83,7 @@ class TensorType:
     @property
     def numel(self) -> Any:
         shape: Any = self.shape
-        return shape if isinstance(shape, Unknown) else math.prod(shape)
+        return shape if type(shape) is Unknown else math.prod(shape)
 
     @property
     def nbytes(self) -> int | None:

@@ -7,7 +7,7 @@ The three-valued one routes every branch through `logic`, and is compiled only f
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from types import CodeType, FunctionType
