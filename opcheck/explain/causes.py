@@ -8,7 +8,7 @@ from typing import NamedTuple
 from opcheck.check.faults import Fault
 from opcheck.check.judgement import Judgement
 from opcheck.explain.fixes import Fixer
-from opcheck.explain.slips import Slip, likeliest_slip
+from opcheck.explain.slips import Slip
 from opcheck.model.report import Diagnostic
 
 
@@ -17,11 +17,12 @@ class Explained(NamedTuple):
     diagnostic: Diagnostic
 
 
-def by_cause(explained: list[Explained], apart: list[Explained], judgement: Judgement, fixer: Fixer) -> list[Explained]:
-    errors = [each for each in explained if each.diagnostic.severity == "error" and not _is_among(each, apart)]
-    if found := likeliest_slip(judgement, fixer):
-        slip, cleared = found
-        keys = {fault.key for fault in cleared}
+def by_cause(
+    explained: list[Explained], errors: list[Explained], slip: Slip | None, judgement: Judgement, fixer: Fixer
+) -> list[Explained]:
+    """`errors` are those of `explained` that may be folded into one."""
+    if slip:
+        keys = {fault.key for fault in slip.clears}
         if same := [each for each in errors if all(fault.key in keys for fault in each.faults)]:
             # The error of the argument to be changed tells the story best.
             lead = next((each for each in same if each.faults[0].subject in slip.fix), same[0])
@@ -34,7 +35,8 @@ def by_cause(explained: list[Explained], apart: list[Explained], judgement: Judg
 
 
 def _with_slip(diagnostic: Diagnostic, slip: Slip) -> Diagnostic:
-    message = f"{slip.cause}, and read that way, {diagnostic.message}" if slip.cause else diagnostic.message
+    names_the_cause = slip.cause in diagnostic.message
+    message = diagnostic.message if names_the_cause else f"{slip.cause}, and read that way, {diagnostic.message}"
     args = (*slip.fix, *diagnostic.args) if slip.cause else (*diagnostic.args, *slip.fix)
     if slip.is_one_of_two and diagnostic.fixes:
         hint = f"{slip.hint}; otherwise, {diagnostic.hint}"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Final
 
@@ -14,6 +14,7 @@ from opcheck.check.scope import Scope, describe, has_value
 from opcheck.explain.causes import Explained, by_cause
 from opcheck.explain.fixes import Fixer, NoFixes, Offer, best_of
 from opcheck.explain.shapes import ShapeExplainer, group_shape_faults
+from opcheck.explain.slips import likeliest_slip
 from opcheck.explain.targets import spell_guard
 from opcheck.model.report import Diagnostic
 from opcheck.model.tensor import members_of
@@ -40,22 +41,26 @@ class Explainer:
 
     def diagnostics(self, on_every_chip: Collection[tuple[str, str]] = ()) -> list[Explained]:
         """If some errors are those of every chip, no error of this chip alone is folded into them."""
-        explained = [*self._each_apart()]
-        apart = [each for each in explained if on_every_chip and each.faults[0].key not in on_every_chip]
-        return by_cause(explained, apart, self._judgement, self._fixer)
+        judgement, explained, foldable = self._judgement, list[Explained](), list[Explained]()
+        slip = likeliest_slip(judgement, self._fixer)
+        # The slip's hint takes the place of these faults' own, so no search is spent on them.
+        replaced = {fault.key for fault in slip.clears} if slip and not slip.is_one_of_two else set()
+        for group in _grouped(judgement.faults):
+            can_fold = group[0].severity == "error" and (not on_every_chip or group[0].key in on_every_chip)
+            is_replaced = can_fold and all(fault.key in replaced for fault in group)
+            explainer = Explainer(judgement, (), with_fixes=False) if is_replaced else self
+            explained.append(Explained(group, explainer._explain_group(group)))
+            foldable += explained[-1:] if can_fold else []
+        return by_cause(explained, foldable, slip, judgement, self._fixer)
 
-    def _each_apart(self) -> Iterator[Explained]:
-        faults = self._judgement.faults
-        groups = {id(group[0]): group for group in group_shape_faults([*filter(_is_about_a_pattern, faults)])}
-        for fault in faults:
-            if not _is_about_a_pattern(fault):
-                group, diagnostic = [fault], self._explain(fault)
-            elif group := groups.get(id(fault), []):
-                diagnostic = ShapeExplainer(self._judgement, self._fixer).explain(group)
-            else:
-                continue
-            doubt = " (an error in the cases that the spec covers)" if fault.waived else ""
-            yield Explained(group, replace(diagnostic, severity=fault.severity, message=diagnostic.message + doubt))
+    def _explain_group(self, group: list[Fault]) -> Diagnostic:
+        fault = group[0]
+        is_of_shape = _is_about_a_pattern(fault)
+        diagnostic = (
+            ShapeExplainer(self._judgement, self._fixer).explain(group) if is_of_shape else self._explain(fault)
+        )
+        doubt = " (an error in the cases that the spec covers)" if fault.waived else ""
+        return replace(diagnostic, severity=fault.severity, message=diagnostic.message + doubt)
 
     def _explain(self, fault: Fault) -> Diagnostic:
         if isinstance(fault.detail, Diagnostic):
@@ -197,6 +202,13 @@ class Explainer:
                 elif name in spec.dtype_variables:
                     found += [other for other in spec.inputs if spec.inputs[other].variable == name and other in given]
         return found
+
+
+def _grouped(faults: list[Fault]) -> list[list[Fault]]:
+    """In their order, with the shape faults that tell one story together."""
+    by_first = {id(group[0]): group for group in group_shape_faults([*filter(_is_about_a_pattern, faults)])}
+    groups = (by_first.get(id(fault)) if _is_about_a_pattern(fault) else [fault] for fault in faults)
+    return [group for group in groups if group]
 
 
 def _is_about_a_pattern(fault: Fault) -> bool:

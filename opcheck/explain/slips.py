@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import chain, product
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any, Final, NamedTuple
 
 from opcheck.check.faults import Fault, WrongSize
@@ -30,10 +30,12 @@ class Slip(NamedTuple):
     """Whether it could clear some errors by chance."""
     is_one_of_two: bool = False
     """Whether the fault's own fix is plausible too."""
+    clears: Sequence[Fault] = ()
+    """The errors that undoing it has been seen to clear."""
 
 
-def likeliest_slip(judgement: Judgement, fixer: Fixer) -> tuple[Slip, list[Fault]] | None:
-    """The first slip whose undoing clears all errors, or else some, and makes nothing else wrong; with those errors."""
+def likeliest_slip(judgement: Judgement, fixer: Fixer) -> Slip | None:
+    """The first slip whose undoing clears all errors, or else some, and makes nothing else wrong."""
     if not (errors := judgement.errors):
         return None
     slips, partial = _Slips(judgement, fixer), None
@@ -42,9 +44,9 @@ def likeliest_slip(judgement: Judgement, fixer: Fixer) -> tuple[Slip, list[Fault
     for slip in chain.from_iterable(kind() for kind in (*kinds, *of_tensors)):
         cleared = fixer.cleared_by(slip.fix)
         if len(cleared) == len(errors):
-            return slip, cleared
+            return slip._replace(clears=cleared)
         if cleared and not slip.must_clear_all:
-            partial = partial or (slip, cleared)
+            partial = partial or slip._replace(clears=cleared)
     return partial
 
 
@@ -93,20 +95,20 @@ class _Slips:
         # Where heads share an axis with their channels, a wrong count shows only in a rule.
         read = self._spec.reads(name for rule in rules for name in rule.require.names)
         of_data = self._counts_among([name for fit in self._fits[:1] for name in fit.pattern.names]) if rules else []
-        for name, ranks in product(of_data if not self._wrong_sizes else (), _RANK_COUNTS):
-            if self._given[name] % ranks == 0 and any(self._depends_on(each, name) for each in read):
-                yield self._shared_out((name,), ranks)._replace(must_clear_all=True)
+        for name in (name for name in of_data if not self._wrong_sizes and self._sizes_tied_to(name) & set(read)):
+            shares = (self._shared_out((name,), ranks) for ranks in _RANK_COUNTS if self._given[name] % ranks == 0)
+            yield from (slip._replace(must_clear_all=True) for slip in shares)
 
     def _shared_out(self, counts: tuple[str, ...], ranks: int) -> Slip:
         """With fewer key heads than ranks, each rank still gets one."""
         fix = {name: max(self._given[name] // ranks, 1) for name in counts}
         return Slip(fix, f"{self._fixer.spell(fix)}: with {ranks} ranks, count only this rank's share")
 
-    def _depends_on(self, size: str, count: str) -> bool:
-        """Whether the call's first input gives `size` only together with `count`, as `N * D` does."""
+    def _sizes_tied_to(self, count: str) -> set[str]:
+        """Those that the call's first input gives only together with `count`, as `N * D` does."""
         terms = (at.term for fit in self._fits[:1] for at in fit.terms())
-        names = (self._spec.reads(term.options[0].names) for term in terms if term.options)
-        return size in self._spec.sizes and any({size, count} <= set(each) for each in names)
+        read = (self._spec.reads(term.options[0].names) for term in terms if term.options)
+        return {name for names in read if count in names for name in names if name in self._spec.sizes}
 
     def counts_left_out(self) -> Iterator[Slip]:
         """A group size that was not given, where a tensor has an entry for each group."""

@@ -31,7 +31,8 @@ _ARITHMETIC: Final = {
 }
 _HELPERS: Final[tuple[Callable[..., Any], ...]] = (
     *_ARITHMETIC.values(),
-    *(tuple, logic.guarded, logic.negation, logic.conjunction, logic.disjunction, logic.choice, logic.comparison),
+    *(tuple, logic.guarded, logic.negation, logic.conjunction, logic.disjunction, logic.choice),
+    *(logic.truth, logic.compared, logic.comparison),
 )
 _GLOBALS: Final[dict[str, Any]] = (
     {"__builtins__": {}} | functions.FUNCTIONS | {helper.__name__: helper for helper in _HELPERS}
@@ -201,6 +202,9 @@ class _ThreeValued(_Plain):
         return _call(logic.choice, self.visit(node.test), *self._lazy(node.body, node.orelse))
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        if len(node.ops) == 1:  # both sides are always read, so neither need be put off
+            name, sides = ast.Constant(type(node.ops[0]).__name__), map(self.visit, (node.left, *node.comparators))
+            return _call(logic.truth, _call(logic.compared, name, *sides))
         operators = ast.Tuple([ast.Constant(type(operator).__name__) for operator in node.ops], ast.Load())
         return _call(logic.comparison, operators, *self._lazy(node.left, *node.comparators))
 

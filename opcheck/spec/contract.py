@@ -244,11 +244,18 @@ class Spec:
 
     def reads(self, names: Iterable[str]) -> list[str]:
         """`names`, and all that the `let`s among them read in turn, nearest first."""
-        found = list(dict.fromkeys(names))
-        for name in found:
-            if name in self.lets:
-                found += [other for other in self.read_by_let(name) if other not in found]
-        return found
+        key = tuple(names)
+        if (found := self._reads.get(key)) is None:
+            found = list(dict.fromkeys(key))
+            for name in found:
+                if name in self.lets:
+                    found += [other for other in self.read_by_let(name) if other not in found]
+            self._reads[key] = found
+        return found.copy()
+
+    @cached_property
+    def _reads(self) -> dict[tuple[str, ...], list[str]]:
+        return {}
 
     def read_by_let(self, name: str) -> Iterable[str]:
         if name not in self.let_tables:

@@ -149,16 +149,20 @@ _COMPARISONS: Final[dict[str, Callable[[Any, Any], Any]]] = {
 }
 
 
+def compared(operator: str, left: Any, right: Any) -> Any:
+    try:
+        return _COMPARISONS[operator](left, right)
+    except Undecided as undecided:
+        return undecided.value
+
+
 def comparison(operators: tuple[str, ...], *operands: Lazy) -> Any:
     """A chain such as `0 <= a < b`, which stops at the first link that is false."""
     verdicts = []
     left = operands[0]()
     for name, operand in zip(operators, operands[1:], strict=True):
         right = operand()
-        try:
-            verdict = _COMPARISONS[name](left, right)
-        except Undecided as undecided:
-            verdict = undecided.value
+        verdict = compared(name, left, right)
         if verdict is False:
             return False
         verdicts.append(verdict)
