@@ -80,7 +80,7 @@ class _Binding:
         for name in api.views.keys() & self.params.keys():
             if tensor := self.arguments.get(api.views[name]):
                 self.arguments[api.views[name]] = viewed_as(self._spec, api, name, tensor, self.params[name])
-        for name in api.unmodelled.intersection(self.params):
+        for name in (name for name in self.params if name in api.unmodelled):
             if not isinstance(value := self.params[name], Unknown) and value != api.defaults.get(name):
                 raise self._not_checked(api, f"its spec does not describe {name}")
 

@@ -2,14 +2,12 @@
 
 import json
 from dataclasses import replace
-from itertools import permutations
 
 import pytest
 
 import opcheck
 from opcheck.bind.arguments import example_call
-from opcheck.check.contrast import surely_passes
-from opcheck.check.plan import plan_for
+from opcheck.check.releases import dissenting, runs
 from opcheck.checker import Checker
 from opcheck.model.errors import InputError
 from opcheck.model.target import RELEASES, parse_release
@@ -149,15 +147,17 @@ def test_a_call_files_own_release_outranks_the_option(cli, tmp_path):
 
 
 @pytest.mark.parametrize("name", CATALOGUE.names())
-def test_the_short_cut_to_another_release_passes_only_what_that_release_takes(name):
+def test_the_short_cut_to_other_releases_finds_just_those_that_decide_otherwise(name):
     spec, checker = CATALOGUE.find(name), Checker(CATALOGUE)
     examples = [*spec.examples.values(), *(rule.fails for rule in spec.rules.values() if rule.fails)]
     for call in (example_call(spec, example) for example in examples if spec.guards):
         soc = call.soc or spec.socs[0]
-        judged = {cann: checker.judge(replace(call, soc=soc, cann=cann))[0][1] for cann in RELEASES}
-        for own, other in permutations(RELEASES, 2):
-            if not call.api and surely_passes(judged[own], plan_for(spec, soc, other), ()):
-                assert not judged[other].errors, (call, own, other)
+        judged = {cann: checker.judge(replace(call, soc=soc, cann=cann)) for cann in RELEASES}
+        takes = {cann: runs(spec, replace(call, soc=soc, cann=cann), judged[cann]) for cann in RELEASES}
+        for own in RELEASES:
+            here = replace(call, soc=soc, cann=own)
+            others = {each for group, _, _ in dissenting(spec, here, judged[own], ()) for each in group}
+            assert others == {each for each in spec.releases if takes[each] != takes[own]}, (call, own)
 
 
 def test_a_default_that_a_release_lacks_is_refused_there(tmp_path):

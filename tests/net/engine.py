@@ -6,12 +6,15 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+import pytest
+
 from opcheck import InputError
 from opcheck.bind import arguments
-from opcheck.check import shapes
+from opcheck.check import judgement, opening, releases, shapes, straight_line
 from opcheck.check.chips import chips_on
 from opcheck.check.inference import infer_outputs
 from opcheck.check.judgement import judge
+from opcheck.explain import fixes
 from opcheck.explain.report import examine
 from opcheck.model.call import to_plain
 from opcheck.model.target import RELEASES, Target
@@ -31,8 +34,17 @@ SNAPSHOTS = {
 
 
 def turn_off_fast_paths(monkeypatch):
+    """For specs that have judged no call yet, since what the fast paths have learnt is kept with a spec."""
     monkeypatch.setattr(shapes, "fit_quickly", lambda *_: False)
     monkeypatch.setattr(arguments, "_short_cuts", lambda _: {})
+    monkeypatch.setattr(releases, "_in_doubt", lambda spec, judged, groups, ignore: groups)
+    for module in (opening, judgement, fixes):
+        monkeypatch.setattr(module, "settle", lambda scope, ignore: scope.form)
+    monkeypatch.setattr(judgement, "learn_from", lambda scope: None)
+
+
+def compile_at_once(monkeypatch):
+    monkeypatch.setattr(straight_line, "CALLS_BEFORE_COMPILING", 1)
 
 
 class Trial(NamedTuple):
@@ -84,21 +96,21 @@ class Operator:
 
     def outcome(self, spec, call):
         """Differs between two specs where their verdicts do, at a fraction of a report's cost."""
-        judgement = judge(spec, self._bind(spec, call), call.soc)
-        return {(fault.rule, fault.severity) for fault in judgement.faults}, infer_outputs(judgement.scope)
+        judged = judge(spec, self._bind(spec, call), call.soc)
+        return {(fault.rule, fault.severity) for fault in judged.faults}, infer_outputs(judged.scope)
 
     def trial(self, call):
         """None for a call that gets no verdict."""
         spec = self._watched
         try:
             with _watching() as gaps:
-                judgement = judge(spec, self._bind(spec, call), call.soc)
-                infer_outputs(judgement.scope)  # which may read a `let` that no rule came to read
+                judged = judge(spec, self._bind(spec, call), call.soc)
+                infer_outputs(judged.scope)  # which may read a `let` that no rule came to read
         except InputError:
             return None
-        errors = len(judgement.errors)
-        sizes = {name: judgement.scope[name] for name in spec.sizes if name in judgement.scope}
-        return Trial(call, errors, len(judgement.faults) - errors + len(judgement.assumes), gaps, sizes)
+        errors = len(judged.errors)
+        sizes = {name: judged.scope[name] for name in spec.sizes if name in judged.scope}
+        return Trial(call, errors, len(judged.faults) - errors + len(judged.assumes), gaps, sizes)
 
     def resized(self, call, changes):
         """The call with other values for sizes or attributes, and its inputs shaped to suit."""
@@ -173,7 +185,9 @@ def _watching():
 
     functions.FUNCTIONS["watch"] = compiler._GLOBALS["watch"] = watch
     try:
-        yield gaps
+        with pytest.MonkeyPatch.context() as patch:
+            turn_off_fast_paths(patch)  # they would evaluate a comparison once for many calls
+            yield gaps
     finally:
         del functions.FUNCTIONS["watch"], compiler._GLOBALS["watch"]
 
