@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Final
 
-from opcheck.aten.names import JIT, RESULT, qualified
+from opcheck.aten.names import JIT, RESULT, UNJUDGED_PARAMETERS, qualified
 from opcheck.aten.overloads import Route, Step, built_in_overloads
 from opcheck.aten.rules import BRANCH
 from opcheck.aten.specs import overload_spec
@@ -20,10 +20,9 @@ from opcheck.model.tensor import ND, NZ, TensorType, members_of
 from opcheck.model.words import listed
 from opcheck.spec.catalogue import Catalogue
 from opcheck.spec.contract import Spec
-from opcheck.spec.signature import TENSOR_TYPES, Parameter
+from opcheck.spec.signature import TENSOR_TYPES
 
 _JIT_BY_DEFAULT: Final = "ascend310p"
-_SAY_NOTHING: Final = ("device", "layout", "pin_memory", "generator")
 
 
 def bind_overload(
@@ -34,7 +33,7 @@ def bind_overload(
         raise _not_in_table(overload)
     if (route := built_in_overloads().route(overload)) is None:  # where it goes does not depend on its arguments
         return make_call(spec, {}, target=target)
-    given = _by_name(overload, route.parameters, positional, keywords)
+    given = _by_name(overload, route, positional, keywords)
     if target.soc == _JIT_BY_DEFAULT:
         given.setdefault(JIT, True)
     if RESULT not in given and (result := _result_from(route, given)):
@@ -45,7 +44,7 @@ def bind_overload(
         raise InputError(f"{spec.name} is judged by {listed(spec.inputs)}, and the call gives none of them")
     if (step := _only_step(spec, route, call)) and (full := catalogue.get(step.function)):
         with suppress(InputError):  # the table can say something of every call
-            return _hand_over(full, step, route, given, target)
+            return _full_call(full, step, route, given, target)
     return call
 
 
@@ -53,22 +52,23 @@ def _not_in_table(overload: str) -> InputError:
     overloads, name = built_in_overloads(), qualified(overload)
     if overload in overloads.unmodelled:
         return NotCovered(f"{name} is not checked: the table does not describe torch_npu's kernel for it", name)
-    others = overloads.of_operator(overload.partition(".")[0])
-    reason = "if it exists, PyTorch makes it of other operators" + (f"; the table has {listed(others)}" * bool(others))
+    reason = "if it exists, PyTorch makes it of other operators"
+    if others := overloads.of_operator(overload.partition(".")[0]):
+        reason += f"; the table has {listed(others)}"
     return NotCovered(f"{name} is not checked: {reason}", name)
 
 
 def _by_name(
-    overload: str, parameters: Mapping[str, Parameter], positional: Sequence[Any], keywords: Iterable[tuple[str, Any]]
+    overload: str, route: Route, positional: Sequence[Any], keywords: Iterable[tuple[str, Any]]
 ) -> dict[str, Any]:
-    order = [name for name, each in parameters.items() if not each.is_keyword_only]
+    parameters, order = route.parameters, route.positional
     if len(positional) > len(order):
         raise InputError(
             f"{qualified(overload)} takes at most {len(order)} by position, but is given {len(positional)}"
         )
     given: dict[str, Any] = {}
     for name, value in (*zip(order, positional, strict=False), *keywords):
-        if name in _SAY_NOTHING or value is None:
+        if name in UNJUDGED_PARAMETERS or value is None:
             continue
         if name not in parameters and name not in (RESULT, JIT):
             raise unknown_name("argument", name, parameters, f"{qualified(overload)} takes {listed(parameters)}")
@@ -113,8 +113,8 @@ def _only_step(spec: Spec, route: Route, call: Call) -> Step | None:
     return branch.steps[0] if len(branch.steps) == 1 and is_plain and not branch.doubt else None
 
 
-def _hand_over(full: Spec, step: Step, route: Route, given: Mapping[str, Any], target: Target) -> Call:
-    """Raises `InputError` unless the function gets the overload's own arguments."""
+def _full_call(full: Spec, step: Step, route: Route, given: Mapping[str, Any], target: Target) -> Call:
+    """The call of a full spec that the step is. Raises `InputError` unless it gets the overload's own arguments."""
     if (api := full.find_api(step.function)) is None:
         raise InputError(f"{full.name} does not have {step.function}")
     arguments: dict[str, Any] = {}
@@ -124,8 +124,10 @@ def _hand_over(full: Spec, step: Step, route: Route, given: Mapping[str, Any], t
         wanted, own = api.parameters[name], route.parameters.get(source)
         value = given.get(source, own and own.default)
         is_tensor = wanted.type in TENSOR_TYPES
-        if source == RESULT and (not is_tensor or name not in api.passes):
-            arguments |= {} if is_tensor else {name: value}
+        if source == RESULT and is_tensor and name not in api.passes:
+            continue  # the tensor that it writes to, which the spec infers
+        if source == RESULT and not is_tensor:
+            arguments[name] = value
         elif not is_tensor and not source.isidentifier():  # a constant
             arguments[name] = source
         elif own is None or (value is None and own.is_required) or (is_tensor and _is_number(value)):
@@ -138,30 +140,3 @@ def _hand_over(full: Spec, step: Step, route: Route, given: Mapping[str, Any], t
     if lacking := full.required - call.arguments.keys():
         raise InputError(f"the route does not pass {listed(sorted(lacking))}")
     return call
-
-
-def overload_for(
-    operator: str, positional: Sequence[Any], keywords: Mapping[str, Any]
-) -> tuple[str, dict[str, Any]] | None:
-    """The overload that a recorded call of `torch.OPERATOR` fits, and its arguments by name."""
-    overloads = built_in_overloads()
-    routes = {name: overloads.route(name) for name in overloads.of_operator(operator)}
-    for name, route in routes.items():
-        if route and (given := _fitted(route, positional, keywords)) is not None:
-            return name, given
-    return (min(routes), {}) if routes and overloads.fallbacks.issuperset(routes) else None
-
-
-def _fitted(route: Route, positional: Sequence[Any], keywords: Mapping[str, Any]) -> dict[str, Any] | None:
-    """None unless tensors stand where the overload has tensors, and nowhere else."""
-    order = [name for name, each in route.parameters.items() if not each.is_keyword_only]
-    given = dict(zip(order, positional, strict=False))
-    for key, value in keywords.items():  # PyTorch's docs call `self` `input`
-        given["self" if key == "input" and key not in route.parameters else key] = value
-    if len(positional) > len(order) or not given.keys() <= {*route.parameters, *_SAY_NOTHING}:
-        return None
-    for name, each in route.parameters.items():
-        has_tensor = bool(members_of(given.get(name)))
-        if has_tensor != (each.type in TENSOR_TYPES) and (has_tensor or (each.is_required and not each.is_written)):
-            return None
-    return given if any(map(members_of, given.values())) else None

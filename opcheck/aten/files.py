@@ -12,6 +12,7 @@ from opcheck.spec.roots import BUILT_IN
 FOLDER: Final = BUILT_IN / "_aten"
 FUNCTIONS_FILE: Final = FOLDER / "_aclnn.yaml"
 OVERLOADS_FILE: Final = FOLDER / "_overloads.yaml"
+AUTOCAST_FILE: Final = FOLDER / "_autocast.yaml"
 
 
 @once

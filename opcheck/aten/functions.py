@@ -47,13 +47,17 @@ class Functions:
     def __init__(self, data: Mapping[str, Any]) -> None:
         self._sets, self._rows = data["sets"], data["functions"]
         self._names = {operator_key(name): name for name in self._rows}
+        self._functions: dict[str, AclnnFunction] = {}
         self.tried = self.dtypes("tried", SOCS[0])
         """The dtypes of which the table says anything."""
 
-    def find(self, name: str) -> AclnnFunction | None:
-        """By any spelling of its name."""
-        found = self._names.get(operator_key(name))
-        return self._read(found, self._rows[found]) if found else None
+    def name_of(self, spelling: str) -> str | None:
+        return self._names.get(operator_key(spelling))
+
+    def __getitem__(self, name: str) -> AclnnFunction:
+        if name not in self._functions:
+            self._functions[name] = self._read(name, self._rows[name])
+        return self._functions[name]
 
     def dtypes(self, words: str, soc: str) -> tuple[str, ...]:
         """Raises `InputError` for a word that is neither a set nor a dtype."""
@@ -66,7 +70,7 @@ class Functions:
 
     def _read(self, name: str, row: Mapping[str, Any]) -> AclnnFunction:
         parameters = {each.name: each for each in parse_signature(row["signature"]).parameters}
-        by_chip = {soc: by_tensor(row.get("takes", {})) | by_tensor(row.get(soc, {})) for soc in SOCS}
+        by_chip = {soc: _by_tensor(row.get("takes", {})) | _by_tensor(row.get(soc, {})) for soc in SOCS}
         takes = {
             tensor: {soc: self.dtypes(on[tensor], soc) if tensor in on else self.tried for soc, on in by_chip.items()}
             for listed in by_chip.values()
@@ -75,18 +79,18 @@ class Functions:
         gaps = tuple(
             Gap(
                 {key: value for key, value in gap.items() if key not in ("lacks", "doubt")},
-                {tensor: self.dtypes(words, SOCS[0]) for tensor, words in by_tensor(gap["lacks"]).items()},
+                {tensor: self.dtypes(words, SOCS[0]) for tensor, words in _by_tensor(gap["lacks"]).items()},
                 gap.get("doubt", "this release refuses it, and others take it"),
             )
             for gap in row.get("gaps", ())
         )
         axes = row.get("axes", {})
-        limits = dict.fromkeys(parameters, axes) if isinstance(axes, int) else by_tensor(axes)
+        limits = dict.fromkeys(parameters, axes) if isinstance(axes, int) else _by_tensor(axes)
         skips_empty, doubt = row.get("skips_empty", False), row.get("doubt", "")
         return AclnnFunction(name, parameters, takes, limits, skips_empty, gaps, doubt, row["source"])
 
 
-def by_tensor(entries: Mapping[str, Any]) -> dict[str, Any]:
+def _by_tensor(entries: Mapping[str, Any]) -> dict[str, Any]:
     """A key may name several tensors: `self other`."""
     return {tensor: value for key, value in entries.items() for tensor in key.split()}
 

@@ -19,6 +19,8 @@ TABLE_RULES: Final = (
 RESULT: Final = "result"
 """The keyword for the dtype of PyTorch's first result."""
 JIT: Final = "jit_compile"
+UNJUDGED_PARAMETERS: Final = ("device", "layout", "pin_memory", "generator")
+"""The table's signatures leave these out, and a call may still pass them."""
 
 _PREFIXES: Final = ("torch.ops.aten.", "aten::", "aten.")
 

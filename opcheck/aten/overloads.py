@@ -45,26 +45,33 @@ class Route(NamedTuple):
     branches: tuple[Branch, ...]
     """The first that applies is taken."""
 
+    @property
+    def positional(self) -> list[str]:
+        return [name for name, each in self.parameters.items() if not each.is_keyword_only]
+
 
 class Overloads:
     def __init__(self, data: Mapping[str, Any]) -> None:
-        self._routes = {
+        self._entries = {
             name: (key, entry)
             for section in ROUTE_SECTIONS
             for key, entry in data[section].items()
             for name in names_in(key)
         }
+        self._routes: dict[str, Route] = {}
         self.unmodelled = frozenset(data["unmodelled"])
         self.fallbacks = frozenset(data["fallbacks"])
         self.without_kernel = frozenset(data["no_kernel"])
         self.kernels = self.unmodelled.union(*map(names_in, data["kernels"]))
 
     def route(self, overload: str) -> Route | None:
-        return read_route(*self._routes[overload]) if overload in self._routes else None
+        if overload not in self._routes and overload in self._entries:
+            self._routes[overload] = read_route(*self._entries[overload])
+        return self._routes.get(overload)
 
     def of_operator(self, operator: str) -> list[str]:
         """The overloads that the table has, those with a route first."""
-        names = (*self._routes, *sorted(self.fallbacks), *sorted(self.without_kernel))
+        names = (*self._entries, *sorted(self.fallbacks), *sorted(self.without_kernel))
         return [name for name in names if name.partition(".")[0] == operator]
 
 

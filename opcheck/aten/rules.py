@@ -1,13 +1,16 @@
 """Writes the table's checks as the `let`s and rules of a spec.
 
 Each kind of check is one rule, which loops over rows. So a finding has the same rule in every operator.
+The rows are `let`s. That for the dtype of `gelu`'s input is, in short:
+
+    [('aclnnGelu', 'self', each.dtype, TAKEN, DOUBT) for each in [self]] if branch == 0 and present(self) else []
 """
 
 from __future__ import annotations
 
 import ast
 from collections.abc import Iterable, Mapping
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from opcheck.aten import names
 from opcheck.aten.functions import PROMOTED, AclnnFunction
@@ -30,9 +33,48 @@ _CAST_HINT: Final = (
     "{[each for each in (for_complexes if held in complexes else for_floats if is_float(held) else for_integers) "
     "+ taken if each in taken][0] if taken else ''}"
 )
-_RESHAPE_HINT: Final = "reshape first, dropping axes of size 1 and merging neighbours that stay together"
-_DTYPES: Final = {"for": "function, label, held, taken, doubt in {}", "require": "held in taken or held not in tried"}
-_RANKS: Final = {"for": "function, label, count, most, doubt in {}", "require": "count <= most"}
+_CAST_LETS: Final = {
+    "complexes": "[complex32, complex64, complex128]",
+    "for_complexes": "[complex64, float32]",
+    "for_floats": "[float32, float16, bfloat16]",
+    "for_integers": "[int64, int32, float32, float16]",
+}
+"""What that hint reads: for each kind of dtype, those to offer first."""
+
+
+class _Limit(NamedTuple):
+    """What is checked by two rules: an error where the refusal is sure, and else a warning."""
+
+    rule: str
+    doubtful_rule: str
+    columns: str
+    require: str
+    message: str
+    doubtful_message: str
+    hint: str
+
+    def over(self, rows: str) -> dict[str, Any]:
+        return {"for": f"{self.columns} in {rows}", "require": self.require, "message": self.message, "hint": self.hint}
+
+
+_DTYPES: Final = _Limit(
+    rule=names.DTYPE_RULE,
+    doubtful_rule=names.DOUBTFUL_DTYPE_RULE,
+    columns="function, label, held, taken, doubt",
+    require="held in taken or held not in tried",
+    message="{label} is {held}, which {function} does not take",
+    doubtful_message="{label} is {held}, which {function} may not take: {doubt}",
+    hint=_CAST_HINT,
+)
+_RANKS: Final = _Limit(
+    rule=names.RANK_RULE,
+    doubtful_rule=names.DOUBTFUL_RANK_RULE,
+    columns="function, label, count, most, doubt",
+    require="count <= most",
+    message="{label} has {count} axes, and {function} takes at most {most}",
+    doubtful_message="{label} has {count} axes, and {function} may take {most}: {doubt}",
+    hint="reshape first, dropping axes of size 1 and merging neighbours that stay together",
+)
 
 
 class RuleWriter:
@@ -40,7 +82,7 @@ class RuleWriter:
         self._parameters, self._tried = parameters, tuple(tried)
         self._rows: dict[str, list[str]] = {}
         """By rule, the `let`s that hold its rows."""
-        self._shared: dict[str, str] = {}
+        self._let_names: dict[str, str] = {}
         self.lets: dict[str, Any] = {}
         self.unchecked: list[dict[str, str]] = []
         self.read: set[str] = set()
@@ -124,7 +166,8 @@ class RuleWriter:
         self._rows.setdefault(rule, []).append(self._let(f"{rows} if {' and '.join(guards)} else []"))
 
     def _let(self, value: Any) -> str:
-        name = self._shared.setdefault(repr(value), f"table_{len(self._shared)}")
+        """The name of a `let` that holds the value."""
+        name = self._let_names.setdefault(repr(value), f"table_{len(self._let_names)}")
         self.lets[name] = value
         return name
 
@@ -140,53 +183,36 @@ class RuleWriter:
     def rules(self, subject: str, *, has_jit: bool) -> dict[str, Any]:
         """`subject` is what messages call the operator. Call this last: it completes `lets`."""
         if self._rows.keys() & {names.DTYPE_RULE, names.DOUBTFUL_DTYPE_RULE}:
-            self.lets |= {
-                "tried": _listed(self._tried),
-                "complexes": "[complex32, complex64, complex128]",
-                "for_complexes": "[complex64, float32]",
-                "for_floats": "[float32, float16, bfloat16]",
-                "for_integers": "[int64, int32, float32, float16]",
-            }
-        dtypes, ranks = _DTYPES | {"hint": _CAST_HINT}, _RANKS | {"hint": _RESHAPE_HINT}
-        found = self._sure_and_doubtful(
-            (names.DTYPE_RULE, dtypes | {"message": "{label} is {held}, which {function} does not take"}),
-            (names.DOUBTFUL_DTYPE_RULE, dtypes | {"message": "{label} is {held}, which {function} may not take"}),
-            has_jit,
-        ) | self._sure_and_doubtful(
-            (names.RANK_RULE, ranks | {"message": "{label} has {count} axes, and {function} takes at most {most}"}),
-            (names.DOUBTFUL_RANK_RULE, ranks | {"message": "{label} has {count} axes, and {function} may take {most}"}),
-            has_jit,
-        )
+            self.lets |= {"tried": _listed(self._tried), **_CAST_LETS}
+        found = self._rules_for(_DTYPES, has_jit) | self._rules_for(_RANKS, has_jit)
         for rule, severity, verb in (
             (names.WRAPPER_RULE, "error", "does not take"),
             (names.FALLBACK_RULE, "warning", "runs on the CPU"),
         ):
             if rule in self._rows:
-                loop, message = f"what, advice in {self._all_rows(rule)}", f"{subject} {verb} {{what}}"
-                found[rule] = {"for": loop, "require": "false", "message": message, "hint": "{advice}"}
-                found[rule]["severity"] = severity
+                found[rule] = {
+                    "for": f"what, advice in {self._all_rows(rule)}",
+                    "require": "false",
+                    "message": f"{subject} {verb} {{what}}",
+                    "hint": "{advice}",
+                    "severity": severity,
+                }
         return found
 
-    def _sure_and_doubtful(
-        self, sure: tuple[str, dict[str, str]], doubtful: tuple[str, dict[str, str]], has_jit: bool
-    ) -> dict[str, Any]:
+    def _rules_for(self, limit: _Limit, has_jit: bool) -> dict[str, Any]:
         """Where the call may not go to aclnn at all, what is sure becomes doubtful."""
         found: dict[str, Any] = {}
-        rows = [self._all_rows(doubtful[0])] if doubtful[0] in self._rows else []
-        if sure[0] in self._rows:
-            own = self._all_rows(sure[0])
-            found[sure[0]] = sure[1] | {"for": sure[1]["for"].format(own)}
+        doubtful_rows = [self._all_rows(limit.doubtful_rule)] if limit.doubtful_rule in self._rows else []
+        if limit.rule in self._rows:
+            rows = self._all_rows(limit.rule)
+            found[limit.rule] = limit.over(rows)
             if has_jit:
-                is_on = self._may_avoid_aclnn()
-                found[sure[0]]["when"] = f"not {is_on}"
-                rows.insert(0, f"({own} if {is_on} else [])")
-        if rows:
-            found[doubtful[0]] = doubtful[1] | {
-                "for": doubtful[1]["for"].format(" + ".join(rows)),
-                "message": doubtful[1]["message"] + ": {doubt}",
-                "severity": "warning",
-                "after": list(found),
-            }
+                may_avoid = self._may_avoid_aclnn()
+                found[limit.rule]["when"] = f"not {may_avoid}"
+                doubtful_rows.insert(0, f"({rows} if {may_avoid} else [])")
+        if doubtful_rows:
+            as_warning = {"message": limit.doubtful_message, "severity": "warning", "after": list(found)}
+            found[limit.doubtful_rule] = limit.over(" + ".join(doubtful_rows)) | as_warning
         return found
 
     def _may_avoid_aclnn(self) -> str:

@@ -10,7 +10,7 @@ from typing import Any, Final
 
 from opcheck.aten import names
 from opcheck.aten.files import FUNCTIONS_FILE, OVERLOADS_FILE
-from opcheck.aten.functions import AclnnFunction, Functions, built_in_functions
+from opcheck.aten.functions import AclnnFunction, built_in_functions
 from opcheck.aten.overloads import Branch, Route, Step, built_in_overloads
 from opcheck.aten.rules import RuleWriter
 from opcheck.model.words import listed
@@ -34,14 +34,8 @@ def table_spec(name: str) -> Spec | None:
     """For an aten overload or an aclnn function."""
     if (overload := names.overload_in(name)) is not None:
         return overload_spec(overload)
-    function = built_in_functions().find(name)
-    return _built_in_function_spec(function.name) if function else None
-
-
-@cache
-def _built_in_function_spec(name: str) -> Spec | None:
-    function = built_in_functions().find(name)
-    return function_spec(function, built_in_functions()) if function else None
+    function = built_in_functions().name_of(name)
+    return _function_spec(function) if function else None
 
 
 @cache
@@ -53,15 +47,17 @@ def overload_spec(overload: str) -> Spec | None:
             "message": f"aten.{overload} has no kernel for the NPU, and none for the CPU to fall back on",
             "hint": "it is made for another kind of device or tensor; call the general PyTorch function instead",
         }
-        return _build({"name": names.qualified(overload), "rules": {names.NO_KERNEL_RULE: rule}}, OVERLOADS_FILE)
+        return _build({"name": names.qualified(overload), "rules": {names.NO_KERNEL_RULE: rule}})
     route = Route({}, (_FALLBACK,)) if overload in overloads.fallbacks else overloads.route(overload)
-    return route_spec(overload, route, built_in_functions()) if route else None
+    return _route_spec(overload, route) if route else None
 
 
-def function_spec(function: AclnnFunction, functions: Functions) -> Spec:
+@cache
+def _function_spec(name: str) -> Spec:
     """Its inputs are all its tensors, in order. Those that it only writes to may be left out."""
-    writer = RuleWriter(function.parameters, functions.tried)
-    writer.add_step(Step(function.name, {name: name for name in function.tensors}, {}), function)
+    function = built_in_functions()[name]
+    writer = RuleWriter(function.parameters, built_in_functions().tried)
+    writer.add_step(Step(function.name, {each: each for each in function.tensors}, {}), function)
     rules = writer.rules(function.name, has_jit=False)
     data = _arguments(function.parameters.values()) | {"rules": rules, "let": writer.lets}
     for tensor in function.tensors:
@@ -77,15 +73,18 @@ def _in_words(function: AclnnFunction, tensor: str) -> str:
     for soc, dtypes in function.takes.get(tensor, {}).items():
         chips.setdefault(dtypes, []).append(soc)
     sentences = [f"On {listed(socs)}: {listed(dtypes, 'or') or 'nothing'}." for dtypes, socs in chips.items()]
-    return " ".join([*sentences, *([f"At most {function.axes[tensor]} axes."] if tensor in function.axes else [])])
+    if tensor in function.axes:
+        sentences.append(f"At most {function.axes[tensor]} axes.")
+    return " ".join(sentences)
 
 
-def route_spec(overload: str, route: Route, functions: Functions) -> Spec:
+def _route_spec(overload: str, route: Route) -> Spec:
     """Its arguments are the parameters that decide the verdict. Raises `SpecError` for a fault in the route."""
     parameters = {**route.parameters, **{each.name: each for each in _CONTEXT}}
-    called = {step.function: functions.find(step.function) for branch in route.branches for step in branch.steps}
+    functions = built_in_functions()
+    called = {step.function: functions[step.function] for branch in route.branches for step in branch.steps}
     writer = RuleWriter(parameters, functions.tried)
-    writer.add_branches(route.branches, {name: function for name, function in called.items() if function})
+    writer.add_branches(route.branches, called)
     rules = writer.rules(f"aten.{overload}", has_jit=True)
     data = _arguments(each for each in parameters.values() if each.name in writer.read or each in _CONTEXT)
     data |= {"name": names.qualified(overload), "rules": rules, "let": writer.lets, "unchecked": writer.unchecked}

@@ -14,7 +14,7 @@ from opcheck.model.errors import InputError
 
 def plain_call(checker: Checker, function: str, values: Sequence[Any], keywords: Mapping[str, Any]) -> Recorded | None:
     """A call of PyTorch's `function`, as the aten overload of that name which it fits. None if there is none."""
-    from opcheck.aten.binding import overload_for
+    from opcheck.aten.matching import overload_for
 
     keywords = {NUMPY_KEYWORDS.get(key, key): value for key, value in keywords.items() if value is not None}
     if keywords.pop("inplace", False):
