@@ -44,11 +44,10 @@ def run(
     from opcheck.running.launch import program_words, run_program
     from opcheck.running.settings import RULES
 
-    checker, words = (
-        Checker.open(specs, soc, cann, ignore, strict),
-        program_words(script, arguments or (), is_module=is_module),
-    )
-    checker._replace(ignore=tuple(rule for rule in checker.ignore if rule not in RULES)).require_known_rules()
+    checker = Checker.open(specs, soc, cann, ignore, strict)
+    words = program_words(script, arguments or (), is_module=is_module)
+    rules_of_specs = tuple(rule for rule in checker.ignore if rule not in RULES)
+    checker._replace(ignore=rules_of_specs).require_known_rules()
     files = None
     if report or calls:
         from opcheck.report.run_files import RunFiles  # imports NumPy

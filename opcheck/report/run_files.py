@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Final
 
@@ -20,27 +20,31 @@ class RunFiles:
         """Refuses a file that can't be written now, before the program has run."""
         if report and calls and report.resolve() == calls.resolve():
             raise InputError(f"--report and --calls both name {report}")
-        self._paths, self._force = {_reports: report, _calls: calls}, force
-        for path in filter(None, self._paths.values()):
+        self._report, self._calls, self._force = report, calls, force
+        for path in filter(None, (report, calls)):
             check_replaceable(path, inputs, force, _START)
 
     def write(self, findings: Findings) -> None:
-        for records, path in self._paths.items():
-            if path:
-                first = {"digest": BLANK_SEAL}  # by which a later run knows the file for opcheck's own
-                lines = (to_json(each if at else first | each) + "\n" for at, each in enumerate(records(findings)))
-                write_text(path, "".join(lines), force=self._force, start=_START)
+        if self._report:
+            self._write(self._report, _reports(findings))
+        if self._calls:
+            self._write(self._calls, _calls(findings))
+
+    def _write(self, path: Path, records: Iterable[dict[str, Any]]) -> None:
+        seal = {"digest": BLANK_SEAL}  # by which a later run knows the file for opcheck's own
+        lines = (to_json(each if at else seal | each) + "\n" for at, each in enumerate(records))
+        write_text(path, "".join(lines), force=self._force, start=_START)
 
 
 def _reports(findings: Findings) -> Iterator[dict[str, Any]]:
-    for number, (entry, count) in enumerate(findings.entries, 1):
-        place = {"id": number, "file": entry.place.file, "line": entry.place.line, "count": count}
-        yield place | {"function": entry.function} | report_data(entry.report)
+    for number, (sighting, count) in enumerate(findings.sightings, 1):
+        place = {"id": number, "file": sighting.place.file, "line": sighting.place.line, "count": count}
+        yield place | {"function": sighting.function} | report_data(sighting.report)
 
 
 def _calls(findings: Findings) -> Iterator[dict[str, Any]]:
     seen: set[str] = set()
-    for entry, _ in findings.entries:
-        if entry.call and (text := to_json(entry.call)) not in seen:
+    for sighting, _ in findings.sightings:
+        if sighting.call and (text := to_json(sighting.call)) not in seen:
             seen.add(text)
-            yield {"id": f"{Path(entry.place.file).stem}-{entry.place.line}-{len(seen)}", **entry.call}
+            yield {"id": f"{Path(sighting.place.file).stem}-{sighting.place.line}-{len(seen)}", **sighting.call}

@@ -32,6 +32,8 @@ class SourceLine(NamedTuple):
 
 
 class Sighting(NamedTuple):
+    """One verdict at one line of the program."""
+
     place: SourceLine
     kind: Kind
     function: str
@@ -40,11 +42,13 @@ class Sighting(NamedTuple):
     """As a call file holds it."""
     command: str = ""
     """The `opcheck infer` line that repeats a fault."""
-    is_passed_over: bool = False
-    """Whether `--keep-going` let the program go on after an error."""
+    fails_the_run: bool = False
+    """For an error that the program outlived without catching it, as under `--keep-going`."""
 
 
 class Tally(NamedTuple):
+    """How often a sighting has come up."""
+
     cells: memoryview
     at: int
 
@@ -55,22 +59,22 @@ class Tally(NamedTuple):
 class Journal:
     def __init__(self, folder: str) -> None:
         self._descriptor, self._path = tempfile.mkstemp(".jsonl", f"{os.getpid()}-", folder)
-        self._entries, self._cells = 0, memoryview(b"")
+        self._written, self._cells = 0, memoryview(b"")
 
-    def open_sighting(self, entry: Sighting) -> Tally:
-        page, at = divmod(self._entries, _CELLS)
+    def add(self, sighting: Sighting) -> Tally:
+        page, at = divmod(self._written, _CELLS)
         if at == 0:
             with open(f"{self._path}.{page}", "w+b") as file:
                 file.truncate(_CELLS * _CELL_BYTES)
                 self._cells = memoryview(mmap.mmap(file.fileno(), 0)).cast("q")
-        plain = entry._replace(report=_plain_report(entry.report))
+        plain = sighting._replace(report=_plain_report(sighting.report))
         os.write(self._descriptor, json.dumps(json_safe(list(plain))).encode() + b"\n")
-        self._entries += 1
+        self._written += 1
         return Tally(self._cells, at)
 
 
 def read_journals(folder: Path) -> Iterator[tuple[Sighting, int]]:
-    """Every process's entries, each with its count."""
+    """Every process's sightings, each with its count."""
     for path in sorted(folder.glob("*.jsonl"), key=lambda path: int(path.name.partition("-")[0])):
         with path.open("rb") as lines:
             for number, line in enumerate(line for line in lines if line.endswith(b"\n")):
@@ -102,8 +106,10 @@ def _report_from(data: dict[str, Any]) -> Report:
     def output(value: Any) -> Any:
         if isinstance(value, list):
             return [*map(output, value)]
-        shape = value and (None if value["shape"] is None else tuple(value["shape"]))
-        return value and InferredType(value["dtype"], shape).stored_as(value["format"])
+        if value is None:
+            return None
+        shape = None if value["shape"] is None else tuple(value["shape"])
+        return InferredType(value["dtype"], shape).stored_as(value["format"])
 
     def diagnostic(fields: list[Any]) -> Diagnostic:
         severity, rule, args, message, hint, fixes, marks, also = fields

@@ -20,7 +20,7 @@ from opcheck.running.findings import Findings
 from opcheck.running.journal import read_journals
 from opcheck.running.settings import DEFAULT_SOC, RunSettings
 
-OLDEST_TORCH: Final = (2, 10)
+_OLDEST_TORCH: Final = (2, 10)
 _PACKAGES: Final = Path(__file__).parent.parent / "standin" / "packages"
 _KILLED: Final = 128
 """A shell reports this, plus the signal's number."""
@@ -44,10 +44,16 @@ def run_program(
     version = _torch_version()
     with tempfile.TemporaryDirectory(prefix="opcheck-run-", ignore_cleanup_errors=True) as folder:
         _register_backend(Path(folder), version)
-        specs = [str(root.absolute()) for root in checker.catalogue.roots]
-        soc, cann = checker.target.soc or DEFAULT_SOC, checker.target.cann
         settings = RunSettings(
-            folder, os.getpid(), soc, cann, specs, [*checker.ignore], shapes_only, keep_going, wants_calls
+            journal=folder,
+            launcher=os.getpid(),
+            soc=checker.target.soc or DEFAULT_SOC,
+            cann=checker.target.cann,
+            specs=[str(root.absolute()) for root in checker.catalogue.roots],
+            ignore=[*checker.ignore],
+            shapes_only=shapes_only,
+            keep_going=keep_going,
+            wants_calls=wants_calls,
         )
         path = os.pathsep.join(filter(None, [str(_PACKAGES), folder, os.environ.get("PYTHONPATH")]))
         status = _wait_for([sys.executable, *words], os.environ | settings.as_environment() | {"PYTHONPATH": path})
@@ -55,12 +61,12 @@ def run_program(
 
 
 def _torch_version() -> str:
-    needed = ".".join(map(str, OLDEST_TORCH))
+    needed = ".".join(map(str, _OLDEST_TORCH))
     try:
         version = metadata.version("torch")
     except metadata.PackageNotFoundError:
         raise InputError(f"run needs PyTorch {needed} or later: pip install 'torch>={needed}'") from None
-    if tuple(map(int, re.findall(r"\d+", version)[:2])) < OLDEST_TORCH:
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_TORCH:
         raise InputError(f"run needs PyTorch {needed} or later, and this is {version}: pip install 'torch>={needed}'")
     return version.partition("+")[0]
 

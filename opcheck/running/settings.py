@@ -8,6 +8,8 @@ from typing import Final, NamedTuple
 
 VARIABLE: Final = "OPCHECK_RUN"
 DEFAULT_SOC: Final = "ascend910b"
+STOP_STATUS: Final = 2
+"""The exit status of a program that needs something which has no stand-in."""
 
 DEVICE_RULE: Final = "device"
 """Tensors on several devices in one call, and the like."""

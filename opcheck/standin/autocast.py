@@ -8,14 +8,12 @@ from typing import Any, Final
 
 import torch
 
+from opcheck.aten.files import AUTOCAST_FILE, read_table
 from opcheck.running.settings import PYTORCH_RULE
-from opcheck.spec.roots import BUILT_IN
 from opcheck.standin import private, session
 from opcheck.standin.operands import tensors_in, with_tensors
 from opcheck.standin.operators import Operator, aten_operator
 from opcheck.standin.storage import NPU, is_on_npu
-
-_LISTS: Final = BUILT_IN / "_aten" / "_autocast.yaml"
 
 
 def _is_cast(tensor: torch.Tensor) -> bool:
@@ -61,14 +59,11 @@ def _kernel(name: str, policy: str, /, *args: Any, **kwargs: Any) -> Any:
 
 
 def install() -> None:
-    import yaml
-
-    lists, known = (
-        yaml.load(_LISTS.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader)),
-        private.operator_names(),
-    )
-    policies = {name: policy for policy, names in lists.items() for name in names if f"aten::{name}" in known}
+    kernels = {
+        name: partial(_kernel, name, policy)
+        for policy, names in read_table(AUTOCAST_FILE).items()
+        for name in names
+        if private.is_defined(f"aten::{name}")
+    }
     private.register_fallback(torch.library.fallthrough_kernel, private.AUTOCAST_KEY)
-    private.register_many(
-        ((name, partial(_kernel, name, each)) for name, each in policies.items()), private.AUTOCAST_KEY
-    )
+    private.register_many(kernels.items(), private.AUTOCAST_KEY)

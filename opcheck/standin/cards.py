@@ -20,7 +20,7 @@ _GIB: Final = 2**30
 
 
 @dataclass(frozen=True)
-class Model:
+class CardModel:
     """A card that stands for its chip. Programs pick code paths by its name and number."""
 
     name: str
@@ -33,10 +33,10 @@ class Model:
 
 
 MODEL: Final = {
-    "ascend910b": Model("Ascend910B3", 223, 8, 64 * _GIB, 20, 40),
-    "ascend910_93": Model("Ascend910_9392", 251, 16, 64 * _GIB, 24, 48),
-    "ascend950": Model("Ascend950PR_9599", 260, 8, 128 * _GIB, 32, 64),
-    "ascend310p": Model("Ascend310P3", 202, 8, 22 * _GIB, 8, 8),
+    "ascend910b": CardModel("Ascend910B3", 223, 8, 64 * _GIB, 20, 40),
+    "ascend910_93": CardModel("Ascend910_9392", 251, 16, 64 * _GIB, 24, 48),
+    "ascend950": CardModel("Ascend950PR_9599", 260, 8, 128 * _GIB, 32, 64),
+    "ascend310p": CardModel("Ascend310P3", 202, 8, 22 * _GIB, 8, 8),
 }[settings.soc]
 
 
@@ -47,13 +47,12 @@ class Switches:
 
 
 class _Current(threading.local):
-    card: int | None = None
+    card = 0
+    """As in torch_npu, a thread that has chosen no card gets the one that was chosen last, which the class holds."""
 
 
 switches: Final = Switches()
 _current: Final = _Current()
-_last_chosen: Final = [0]
-"""As in torch_npu, a thread that has chosen no card gets the process's."""
 
 
 def device_count() -> int:
@@ -62,11 +61,11 @@ def device_count() -> int:
 
 
 def current_device() -> int:
-    return _last_chosen[0] if _current.card is None else _current.card
+    return _current.card
 
 
 def set_device(device: Any) -> None:
-    _current.card = _last_chosen[0] = card_of(device).index
+    _current.card = _Current.card = card_of(device).index
 
 
 def card_of(device: Any) -> torch.device:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pickle
 from collections.abc import Callable, Mapping, Sequence
-from functools import reduce, wraps
+from functools import partial, reduce, wraps
 from typing import Any, Final, TypeVar
 
 import torch
@@ -14,7 +14,7 @@ from opcheck.running.settings import DEVICE_RULE
 from opcheck.standin import graphs, groups, private, session
 from opcheck.standin.operands import tensors_in, with_tensors
 from opcheck.standin.session import settings
-from opcheck.standin.storage import CPU, NPU, as_meta, is_on_npu, on_host, write
+from opcheck.standin.storage import CPU, NPU, as_meta, is_on_npu, lose_values, on_host, write
 
 T = TypeVar("T")
 Tensors = Sequence[torch.Tensor]
@@ -39,7 +39,7 @@ def _collective(formula: Callable[..., None]) -> Callable[..., Any]:
             session.remark("error", DEVICE_RULE, message, hint, about=f"c10d.{formula.__name__}")
         graphs.before_writing(args[:1])
         run(group, arguments := {"args": args, "kwargs": kwargs})
-        graphs.note(run, group, arguments, None)
+        graphs.note(partial(run, group), arguments, None)
         return private.finished_work([*tensors_in(args[:1])])
 
     return method
@@ -50,7 +50,7 @@ def _put(destination: torch.Tensor, host: torch.Tensor) -> None:
         message = f"a collective brings {host.numel():,} elements for a tensor of {destination.numel():,}"
         session.remark("error", DEVICE_RULE, message, "size the output for all ranks, and alike on each")
         host = as_meta(destination)
-    write(destination, host.reshape(destination.shape), only_if_small=settings.shapes_only)
+    write(destination, host.reshape(destination.shape))
 
 
 def _joined(parts: Tensors) -> torch.Tensor:
@@ -87,7 +87,7 @@ class ProcessGroupHCCL(dist.ProcessGroup):
         megabytes = getattr(options, "hccl_config", {}).get("hccl_buffer_size")
         self.environment: Mapping[str, Any] = {"HCCL_BUFFSIZE": megabytes} if megabytes else {}
 
-    def everyones(self, value: T) -> list[T]:
+    def from_all_ranks(self, value: T) -> list[T]:
         if self._gloo is None:
             return [value] * self.size()
         content = torch.frombuffer(bytearray(pickle.dumps(value)), dtype=torch.uint8)
@@ -100,60 +100,60 @@ class ProcessGroupHCCL(dist.ProcessGroup):
         self._gloo.allgather([received], [own]).wait()
         return received
 
-    def _all(self, tensors: Any) -> list[Any]:
-        """Copies, since a view would be sent with all its storage, and an input may be overwritten."""
-        return self.everyones(with_tensors(lambda tensor: on_host(tensor).detach().clone(), tensors))
+    def _all_copies(self, tensors: Any) -> list[Any]:
+        """Every rank's. They are copies, since a view is sent with all its storage, and inputs may change."""
+        return self.from_all_ranks(with_tensors(lambda tensor: on_host(tensor).detach().clone(), tensors))
 
     @_collective
     def allreduce(self, tensors: Tensors | torch.Tensor, opts: Any = None) -> None:
         for tensor in tensors_in(tensors):
-            _put(tensor, _reduced(self._all(tensor), opts))
+            _put(tensor, _reduced(self._all_copies(tensor), opts))
 
     @_collective
     def reduce(self, tensors: Tensors, opts: Any) -> None:
-        total = _reduced(self._all(tensors[0]), opts)
+        total = _reduced(self._all_copies(tensors[0]), opts)
         if self.rank() == opts.rootRank:
             _put(tensors[0], total)
 
     @_collective
     def broadcast(self, tensors: Tensors, opts: Any) -> None:
         for tensor in tensors:
-            _put(tensor, self._all(tensor)[opts.rootRank])
+            _put(tensor, self._all_copies(tensor)[opts.rootRank])
 
     @_collective
     def allgather(self, outputs: Sequence[Tensors], inputs: Tensors, opts: Any = None) -> None:
         for destinations, tensor in zip(outputs, inputs, strict=True):
-            self._put_each(destinations, self._all(tensor))
+            self._put_each(destinations, self._all_copies(tensor))
 
     @_collective
     def gather(self, outputs: Sequence[Tensors], inputs: Tensors, opts: Any) -> None:
-        parts = self._all(inputs[0])
+        parts = self._all_copies(inputs[0])
         if self.rank() == opts.rootRank:
             self._put_each(outputs[0], parts)
 
     @_collective
     def scatter(self, outputs: Tensors, inputs: Sequence[Tensors], opts: Any) -> None:
-        if sent := self._all([*tensors_in(inputs)])[opts.rootRank]:
+        if sent := self._all_copies([*tensors_in(inputs)])[opts.rootRank]:
             _put(outputs[0], sent[self.rank()])
         else:
             self._put_each(outputs, [as_meta(outputs[0])])
 
     @_collective
     def all_gather_single(self, output: torch.Tensor, tensor: torch.Tensor, opts: Any = None) -> None:
-        _put(output, _joined(self._all(tensor)))
+        _put(output, _joined(self._all_copies(tensor)))
 
     @_collective
     def reduce_scatter(self, outputs: Tensors, inputs: Sequence[Tensors], opts: Any = None) -> None:
         for output, parts in zip(outputs, inputs, strict=True):
-            _put(output, _reduced([each[self.rank()] for each in self._all([*parts])], opts))
+            _put(output, _reduced([each[self.rank()] for each in self._all_copies([*parts])], opts))
 
     @_collective
     def reduce_scatter_single(self, output: torch.Tensor, tensor: torch.Tensor, opts: Any = None) -> None:
-        _put(output, _reduced(self._all(tensor), opts).reshape(-1).tensor_split(self.size())[self.rank()])
+        _put(output, _reduced(self._all_copies(tensor), opts).reshape(-1).tensor_split(self.size())[self.rank()])
 
     @_collective
     def alltoall(self, outputs: Tensors, inputs: Tensors, opts: Any = None) -> None:
-        self._put_each(outputs, [each[self.rank()] for each in self._all([*inputs])])
+        self._put_each(outputs, [each[self.rank()] for each in self._all_copies([*inputs])])
 
     @_collective
     def all_to_all_single(
@@ -166,7 +166,7 @@ class ProcessGroupHCCL(dist.ProcessGroup):
                 sizes = []
             return [*(whole.split(sizes) if sizes else whole.tensor_split(self.size()))]
 
-        parts = [each[self.rank()] for each in self._all(split(on_host(tensor), rows))]
+        parts = [each[self.rank()] for each in self._all_copies(split(on_host(tensor), rows))]
         fits = [len(part) for part in parts] == [len(each) for each in split(as_meta(output), output_rows)]
         _put(output, _joined(parts) if fits or self.is_real else as_meta(output))
 
@@ -186,7 +186,7 @@ class ProcessGroupHCCL(dist.ProcessGroup):
         return private.finished_work([*outputs])
 
     def barrier(self, opts: Any = None) -> Any:
-        self.everyones(None)
+        self.from_all_ranks(None)
         return private.finished_work([])
 
     def send(self, tensors: Tensors, rank: int, tag: int) -> Any:
@@ -196,7 +196,7 @@ class ProcessGroupHCCL(dist.ProcessGroup):
 
     def recv(self, tensors: Tensors, rank: int, tag: int) -> Any:
         if self._gloo is None or settings.shapes_only:
-            write(tensors[0], as_meta(tensors[0]), only_if_small=True)
+            lose_values(tensors[0])
             return private.finished_work([*tensors])
         return self._gloo.recv([on_host(tensors[0]).detach()], rank, tag)
 

@@ -18,23 +18,20 @@ from opcheck.model.tensor import PerRank, members_of
 from opcheck.standin import groups, session
 from opcheck.standin.inferred import inferred_only
 from opcheck.standin.packing import NIBBLE, Packed, meta_for, torch_dtype
-from opcheck.standin.session import Ruling, checker
+from opcheck.standin.session import SpecRuling, checker
 from opcheck.standin.storage import on_host
 from opcheck.tensors.arrays import Array, dtype_of, numpy_dtype, pack_nibbles, to_numpy, unpack_int4, unpack_nibbles
 
 
-def computed(verdict: Ruling, sources: Mapping[str, Any], drawn: Mapping[str, int]) -> dict[str, Any]:
+def computed(verdict: SpecRuling, arguments: Mapping[str, Any], drawn: Mapping[str, int]) -> dict[str, Any]:
     """Notes the call. Raises `InvalidCall` for wrong contents, and `InputError` if the reference can't compute it."""
     call, scope = verdict.call, verdict.scope
-    assert call
-    assert scope is not None
-    assert scope.api
-    spellings, ranks = scope.api.spellings, groups.Grid.of(scope, rank_grid(scope))
+    spellings, ranks = verdict.api.spellings, groups.Grid.of(scope, rank_grid(scope))
 
     def load(name: str) -> list[list[Array]]:
-        types, given = members_of(call.arguments.get(name)), sources.get(spellings.get(name, name))
+        types, given = members_of(call.arguments.get(name)), arguments.get(spellings.get(name, name))
         tensors = given if isinstance(given, list) and len(given) == len(types) else [given] * len(types)
-        return [ranks.everyones(_array(source, each)) for source, each in zip(tensors, types, strict=True)]
+        return [ranks.from_all_ranks(_array(source, each)) for source, each in zip(tensors, types, strict=True)]
 
     try:
         with session.lock:
@@ -46,7 +43,10 @@ def computed(verdict: Ruling, sources: Mapping[str, Any], drawn: Mapping[str, in
         return inferred_only(verdict)
     # A doubt about values that the chip leaves open or draws itself is no fault of the program.
     session.record(verdict)
-    own = {name: value[ranks.own] if isinstance(value, PerRank) else value for name, value in execution.outputs.items()}
+    own = {
+        name: value[ranks.own_rank] if isinstance(value, PerRank) else value
+        for name, value in execution.outputs.items()
+    }
     return {name: [*map(_host_for, each)] if isinstance(each, list) else _host_for(each) for name, each in own.items()}
 
 
@@ -69,8 +69,9 @@ def _host_for(array: Array) -> torch.Tensor:
     dtype = dtype_of(array)
     if not array.size:
         return torch.empty_like(meta_for(InferredType(dtype, array.shape)), device="cpu")
-    shape = meta_for(InferredType(dtype, array.shape)).shape if BITS[dtype] == NIBBLE else array.shape
+    shape = array.shape
     if BITS[dtype] == NIBBLE:
+        shape = meta_for(InferredType(dtype, shape)).shape
         array = pack_nibbles((array.astype(np.int8) if dtype == "int4" else array).view(np.uint8))
     # A copy, since PyTorch can't resize a storage that NumPy owns.
     raw = torch.from_numpy(np.ascontiguousarray(array).reshape(-1).view(np.uint8)).clone()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, Final
 
@@ -16,7 +17,8 @@ from opcheck.spec.read_apis import with_plain_function
 from opcheck.spec.upstream import upstream_function
 from opcheck.standin import private, session
 from opcheck.standin.absent import absent
-from opcheck.standin.fused import FusedFunction, run_function
+from opcheck.standin.fused import run_function
+from opcheck.standin.fused_verdicts import FusedFunction
 from opcheck.standin.gradients import with_gradient
 from opcheck.standin.operators import operator_of
 from opcheck.standin.schemas import schema_for
@@ -71,24 +73,21 @@ def _define(namespace: str, name: str) -> None:
         is_ours = not private.is_defined(qualified)
         if is_ours:
             private.library(namespace).define(schema_for(*contracts[0]))
+        # Made at the first call: looking the overload up now would come back here.
         function = cache(partial(_function, qualified, [api for _, api in contracts]))
-        private.register(qualified, partial(_kernel, function))
+        private.register(qualified, partial(_kernel, run_function, function))
         if is_ours:  # so that a call with CPU tensors alone gets a report too
-            private.register(qualified, partial(_kernel, function), "CompositeExplicitAutograd")
+            private.register(qualified, partial(_kernel, run_function, function), private.ANY_DEVICE_KEY)
         if any(api.gradient and not api.writes for _, api in contracts):
-            private.register(qualified, partial(_autograd_kernel, function), private.AUTOGRAD_KEY)
+            private.register(qualified, partial(_kernel, with_gradient, function), private.AUTOGRAD_KEY)
 
 
 def _function(qualified: str, apis: list[Api]) -> FusedFunction:
     return FusedFunction(operator_of(private.find_overload(qualified)), apis)
 
 
-def _kernel(function: Any, /, *args: Any, **kwargs: Any) -> Any:
-    return run_function(function(), function().operator.by_name(args, kwargs))
-
-
-def _autograd_kernel(function: Any, /, *args: Any, **kwargs: Any) -> Any:
-    return with_gradient(function(), function().operator.by_name(args, kwargs))
+def _kernel(run: private.Kernel, function: Callable[[], FusedFunction], /, *args: Any, **kwargs: Any) -> Any:
+    return run(function(), function().operator.by_name(args, kwargs))
 
 
 def _missing(namespace: str, name: str) -> Any:

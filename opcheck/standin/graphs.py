@@ -11,13 +11,11 @@ import torch
 
 from opcheck.standin import private
 from opcheck.standin.operands import tensors_in
-from opcheck.standin.session import settings
 from opcheck.standin.storage import Shadow, on_host, shadow_of, write
 
 
 class _Step(NamedTuple):
-    kernel: Callable[..., Any]
-    callee: object
+    run: Callable[[dict[str, Any]], Any]
     arguments: dict[str, Any]
     result: Any
 
@@ -29,40 +27,43 @@ class TaskGroup:
     steps: list[_Step | TaskGroup] = field(default_factory=list)
 
 
-_noting: list[TaskGroup] = []
+_capturing: list[TaskGroup] = []
 """The innermost is last."""
 _overwritten: dict[Shadow, torch.UntypedStorage | None] = {}
 
 
 def is_capturing() -> bool:
-    return bool(_noting)
+    return bool(_capturing)
 
 
-def note(kernel: Callable[..., Any], callee: object, arguments: dict[str, Any], result: Any) -> None:
-    if _noting:
-        _noting[-1].steps.append(_Step(kernel, callee, arguments, result))
+def note(run: Callable[[dict[str, Any]], Any], arguments: dict[str, Any], result: Any) -> None:
+    """During a capture: each replay is to call `run(arguments)`, and write what that gives over `result`."""
+    if _capturing:
+        _capturing[-1].steps.append(_Step(run, arguments, result))
 
 
 def before_writing(values: Iterable[Any]) -> None:
     """The chip runs nothing while it captures, so what is written then is put back afterwards."""
-    for shadow in map(shadow_of, tensors_in([*values])) if _noting else ():
+    if not _capturing:
+        return
+    for shadow in map(shadow_of, tensors_in([*values])):
         if shadow and shadow not in _overwritten:
             _overwritten[shadow] = None if shadow.bytes is None else shadow.bytes.clone()
 
 
 def begin(group: TaskGroup) -> None:
     group.steps.clear()
-    _noting.append(group)
+    _capturing.append(group)
 
 
 def begin_within() -> None:
-    _noting[-1].steps.append(group := TaskGroup())
+    _capturing[-1].steps.append(group := TaskGroup())
     begin(group)
 
 
 def end() -> TaskGroup:
-    group = _noting.pop()
-    while _overwritten and not _noting:
+    group = _capturing.pop()
+    while _overwritten and not _capturing:
         shadow, before = _overwritten.popitem()
         shadow.bytes = before
     return group
@@ -73,10 +74,10 @@ def _replay(group: TaskGroup) -> None:
         if isinstance(step, TaskGroup):
             _replay(step)
             continue
-        fresh = step.kernel(step.callee, step.arguments)
+        fresh = step.run(step.arguments)
         for kept, new in zip(tensors_in(step.result), tensors_in(fresh), strict=True):
             if new is not kept:
-                write(kept, on_host(new), only_if_small=settings.shapes_only)
+                write(kept, on_host(new))
 
 
 class NPUGraph:

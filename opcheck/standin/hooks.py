@@ -1,4 +1,4 @@
-"""What PyTorch's core does only for a device that is written in C++: allocating, pinning, the current card."""
+"""What PyTorch's core does only for a device that is written in C++: pinning, and the current card."""
 
 from __future__ import annotations
 
@@ -10,8 +10,7 @@ import torch
 
 from opcheck.standin import private, randomness, session
 from opcheck.standin.cards import card_of, current_device
-from opcheck.standin.session import settings
-from opcheck.standin.storage import CPU, NPU, Shadow, new_storage
+from opcheck.standin.storage import NPU
 
 _FACTORIES: Final = (
     "empty", "zeros", "ones", "full", "arange", "rand", "randn", "randint", "empty_like", "zeros_like", "tensor",
@@ -26,11 +25,9 @@ _ACCELERATOR: Final = {
     "get_memory_info": "mem_get_info",
 }
 """The functions of `torch.accelerator` that `torch.npu` has under another name."""
-_LARGEST_STORAGE_WITH_VALUES: Final = 2**15
 
 
 def install(npu: ModuleType) -> None:
-    _replace_allocator()
     for name in _FACTORIES:
         private.replace_function(name, _factory(getattr(torch, name)))
     torch.Tensor.to = _to_current_card(torch.Tensor.to)
@@ -90,42 +87,3 @@ def _pinned(tensor: torch.Tensor, device: Any = None) -> torch.Tensor:
 
 def _is_pinned(tensor: torch.Tensor, device: Any = None) -> bool:
     return hasattr(tensor.untyped_storage(), "was_pinned")
-
-
-def _replace_allocator() -> None:
-    """The device has none, and PyTorch would crash the process as it copies, saves or loads a storage."""
-    storages = torch.UntypedStorage
-    make, resize = storages.__new__, storages.resize_
-
-    def new(kind: type, *args: Any, **kwargs: Any) -> torch.UntypedStorage:
-        device = kwargs.get("device")
-        if device is None or torch.device(device).type != NPU:
-            return make(kind, *args, **kwargs)
-        nbytes = args[0] if args else kwargs.get("size", 0)
-        held = make(kind, nbytes, device=CPU)
-        is_dropped = settings.shapes_only and held.nbytes() > _LARGEST_STORAGE_WITH_VALUES
-        return new_storage(held.nbytes(), card_of(device), Shadow(None if is_dropped else held))
-
-    def cloned(storage: torch.UntypedStorage) -> torch.UntypedStorage:
-        if storage.device.type != NPU:
-            return storages(storage.nbytes(), device=storage.device).copy_(storage)
-        shadow = storage.shadow
-        held = None if shadow.bytes is None else shadow.bytes.clone()
-        return new_storage(storage.nbytes(), storage.device, Shadow(held, shadow.format))
-
-    def resized(storage: torch.UntypedStorage, nbytes: int) -> torch.UntypedStorage:
-        if storage.device.type != NPU:
-            return resize(storage, nbytes)
-        if nbytes > storage.nbytes():
-            session.stop("opcheck has no stand-in for making an npu storage larger")
-        return storage  # sharded training frees a storage so, and later takes it back
-
-    storages.__new__, storages.clone, storages.resize_ = new, cloned, resized
-    private.redirect_file_access(_host_storage)
-    storages.npu = lambda storage, device=None, non_blocking=False: storage.to(device=card_of(device))
-    storages.new = lambda storage: storages(device=storage.device)
-
-
-def _host_storage(storage: torch.UntypedStorage) -> torch.UntypedStorage:
-    held = storage.shadow.bytes if storage.device.type == NPU else storage
-    return storage.cpu() if held is None else held

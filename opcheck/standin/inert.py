@@ -45,6 +45,17 @@ def nothing(*args: object, **kwargs: object) -> None:
     pass
 
 
+def module_getattr(module: str, member: Callable[[str], Any]) -> Callable[[str], Any]:
+    """A `__getattr__` for a module. `member` gives what the module lacks, by full name."""
+
+    def find(name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return member(f"{module}.{name}")
+
+    return find
+
+
 class _Submodules(MetaPathFinder, Loader):
     def __init__(self, package: str, member: Callable[[str], Any]) -> None:
         self._package, self._member = package, member
@@ -53,12 +64,7 @@ class _Submodules(MetaPathFinder, Loader):
         return ModuleSpec(name, self, is_package=True) if name.partition(".")[0] == self._package else None
 
     def exec_module(self, module: ModuleType) -> None:
-        def member(name: str) -> Any:
-            if name.startswith("__"):
-                raise AttributeError(name)
-            return self._member(f"{module.__name__}.{name}")
-
-        vars(module)["__getattr__"] = member
+        vars(module)["__getattr__"] = module_getattr(module.__name__, self._member)
 
 
 def make_up_submodules(package: str, member: Callable[[str], Any]) -> None:

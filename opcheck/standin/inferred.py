@@ -17,35 +17,32 @@ from opcheck.model.words import listed
 from opcheck.spec.expression import Expression
 from opcheck.standin import session
 from opcheck.standin.operands import tensors_in
-from opcheck.standin.packing import is_known, meta_for
-from opcheck.standin.session import Ruling
+from opcheck.standin.packing import meta_for
+from opcheck.standin.session import SpecRuling
 from opcheck.standin.storage import CPU, is_small
 from opcheck.standin.valueless import note_invention
 
 
-def _members(output: Any) -> list[Any]:
-    return output if isinstance(output, list) else [] if output is None else [output]
-
-
-def is_inferred(verdict: Ruling) -> bool:
+def is_inferred(verdict: SpecRuling) -> bool:
     """Whether the dtypes and shapes of all results are known."""
-    outputs, scope = verdict.report.outputs, verdict.scope
-    if scope is None or not scope.api or len(verdict.report.returns) != len(scope.api.signature.results or ()):
+    if len(verdict.report.returns) != len(verdict.api.signature.results or ()):
         return False
-    return all(is_known(each) for output in outputs.values() for each in _members(output))
+    outputs = (each if isinstance(each, list) else [each] for each in verdict.report.outputs.values())
+    return all(member.nbytes is not None for members in outputs for member in members if member is not None)
 
 
 class _Inferred(NamedTuple):
     hosts: Mapping[str, Any]
     invented: str
+    """The outputs whose values are made up, in words."""
     are_small: bool
 
 
-def are_small(verdict: Ruling) -> bool:
+def are_small(verdict: SpecRuling) -> bool:
     return _inferred(verdict).are_small
 
 
-def inferred_only(verdict: Ruling) -> dict[str, Any]:
+def inferred_only(verdict: SpecRuling) -> dict[str, Any]:
     hosts, invented, _ = _inferred(verdict)
     if invented:
         note_invention(verdict.function, invented)
@@ -53,23 +50,28 @@ def inferred_only(verdict: Ruling) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=1024)
-def _inferred(verdict: Ruling) -> _Inferred:
-    scope = verdict.scope
-    assert scope is not None
-    hosts: dict[str, Any] = {}
-    for name, output in verdict.report.outputs.items():
-        if output is not None:
-            hosts[name] = [*map(meta_for, output)] if isinstance(output, list) else meta_for(output)
-    for name in scope.spec.results.keys() - scope.spec.outputs.keys():
-        given = cast(Any, members_of(scope.get(name)))
-        if inputs := [meta_for(InferredType(each.dtype, each.shape)) for each in given]:
-            hosts[name] = inputs if scope.spec.inputs[name].is_list else inputs[0]
+def _inferred(verdict: SpecRuling) -> _Inferred:
+    scope, hosts = verdict.scope, _metas(verdict)
     unwritten = unwritten_outputs(scope)
     small = [name for name, meta in hosts.items() if isinstance(meta, torch.Tensor) and is_small(meta)]
     invented = {name: _invented(scope, name, hosts[name]) for name in small if name not in unwritten}
     invented = {name: host for name, host in invented.items() if not host.is_meta}
     zeros = {name: torch.zeros_like(hosts[name], device=CPU) for name in small if name in unwritten}
     return _Inferred(hosts | invented | zeros, listed(invented), all(map(is_small, tensors_in([*hosts.values()]))))
+
+
+def _metas(verdict: SpecRuling) -> dict[str, Any]:
+    """By name: the outputs, and the inputs that the operator writes to."""
+    spec = verdict.scope.spec
+    metas: dict[str, Any] = {}
+    for name, output in verdict.report.outputs.items():
+        if output is not None:
+            metas[name] = [*map(meta_for, output)] if isinstance(output, list) else meta_for(output)
+    for name in spec.results.keys() - spec.outputs.keys():
+        given = cast(Any, members_of(verdict.scope.get(name)))
+        if inputs := [meta_for(InferredType(each.dtype, each.shape)) for each in given]:
+            metas[name] = inputs if spec.inputs[name].is_list else inputs[0]
+    return metas
 
 
 def _invented(scope: Scope, name: str, meta: torch.Tensor) -> torch.Tensor:

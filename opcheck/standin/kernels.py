@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from functools import partial
+from functools import cache, partial
 from typing import Any, Final
 
 import torch
@@ -15,7 +15,7 @@ from opcheck.standin.cards import switches
 from opcheck.standin.operands import Operands, tensors_in, with_tensors
 from opcheck.standin.operators import Operator, aten_operator, operator_of
 from opcheck.standin.plain import run_plain
-from opcheck.standin.plain_verdicts import judge_plain, with_pytorchs_refusal
+from opcheck.standin.plain_verdicts import PYTORCHS_ERRORS, judge_plain, with_pytorchs_refusal
 from opcheck.standin.session import Ruling
 from opcheck.standin.storage import ONLY_DENSE, as_meta, lose_values, on_device
 from opcheck.standin.wider import widenings
@@ -23,12 +23,12 @@ from opcheck.standin.wider import widenings
 _RECURRENT: Final = ("lstm", "gru", "lstm_cell", "gru_cell")
 """Off the CPU, PyTorch makes these of fused cells that only a GPU has."""
 
-_verdicts: dict[Hashable, Ruling] = {}
+_composite_verdicts: dict[Hashable, Ruling] = {}
 
 
 def install() -> None:
-    own, known = moves.own_kernels(), private.operator_names()
-    names = [name for name in npu_kernels() - moves.LEFT_TO_PYTORCH - own.keys() if f"aten::{name}" in known]
+    own = moves.own_kernels()
+    names = [name for name in npu_kernels() - moves.LEFT_TO_PYTORCH - own.keys() if private.is_defined(f"aten::{name}")]
     composites = {name for name in names if private.has_kernel(f"aten::{name}", private.COMPOSITE_KEY)}
     whole: dict[str, private.Kernel] = {name: partial(_composite, name) for name in (*composites, "gru_cell")}
     whole["scaled_dot_product_attention"] = scaled_dot_product_attention
@@ -58,13 +58,16 @@ def _fallback(overload: private.Overload, /, *args: Any, **kwargs: Any) -> Any:
 
 def _from_fake_kernel(operator: Operator, arguments: dict[str, Any]) -> Any:
     result = operator.overload(**{name: with_tensors(as_meta, value) for name, value in arguments.items()})
-    if operator not in _verdicts:
-        _verdicts[operator] = session.no_verdict("function", operator.label, "its fake kernel gave the outputs")
-    session.record(_verdicts[operator])
+    session.record(_not_checked(operator))
     for tensor in operator.written_tensors(arguments):
         lose_values(tensor)
     device = Operands(arguments.values(), floats_count=False).device
     return with_tensors(lambda meta: on_device(meta, device), result)
+
+
+@cache
+def _not_checked(operator: Operator) -> Ruling:
+    return session.no_verdict("function", operator.label, "its fake kernel gave the outputs")
 
 
 def _composite(name: str, /, *args: Any, **kwargs: Any) -> Any:
@@ -77,15 +80,15 @@ def _composite(name: str, /, *args: Any, **kwargs: Any) -> Any:
     try:
         with session.muted():
             result = _in_steps(operator, args, kwargs)
-    except RuntimeError as error:
+    except PYTORCHS_ERRORS as error:
         verdict = judge_plain(operator, arguments, None)
         if not verdict.is_wrong:
             session.record(with_pytorchs_refusal(verdict, error))
             raise
         session.settle(verdict, can_go_on=False)
-    if key not in _verdicts:
-        session.remember(_verdicts, key, judge_plain(operator, arguments, result))
-    session.settle(_verdicts[key])
+    if key not in _composite_verdicts:
+        session.remember(_composite_verdicts, key, judge_plain(operator, arguments, result))
+    session.settle(_composite_verdicts[key])
     return result
 
 
@@ -94,9 +97,9 @@ def _in_steps(operator: Operator, args: tuple[Any, ...], kwargs: dict[str, Any])
     try:
         return steps(operator.overload, *args, **kwargs)
     except RuntimeError as error:
-        if not (tries := widenings(error, [*tensors_in(args)])):
+        if (widening := next(iter(widenings(error, [*tensors_in(args)])), None)) is None:
             raise
-    return with_tensors(tries[0].of_result, steps(operator.overload, *with_tensors(tries[0].of_input, args), **kwargs))
+    return with_tensors(widening.of_result, steps(operator.overload, *with_tensors(widening.of_input, args), **kwargs))
 
 
 def _on_the_cpu(overload: private.Overload, *args: Any) -> Any:

@@ -75,7 +75,7 @@ def _to_copy(tensor: torch.Tensor, **options: Any) -> torch.Tensor:
     if is_on_npu(tensor) and target.type == NPU:
         return _keeping_format(tensor, run_plain(operator_of(aten._to_copy.default), {"self": tensor, **options}))
     if target.type == NPU:
-        return _to_device(None, {"self": tensor, **options})
+        return _to_device({"self": tensor, **options})
     if has_values(tensor) or target.type == "meta":
         _refuse_while_capturing()
         return aten._to_copy(on_host(tensor), **options)
@@ -83,21 +83,24 @@ def _to_copy(tensor: torch.Tensor, **options: Any) -> torch.Tensor:
     return without_values(aten._to_copy(as_meta(tensor), **options | {"device": META}))
 
 
-def _to_device(_: None, arguments: dict[str, Any]) -> torch.Tensor:
+def _to_device(arguments: dict[str, Any]) -> torch.Tensor:
     tensor, options = arguments["self"], {name: value for name, value in arguments.items() if name != "self"}
     if tensor.is_meta:
         raise NotImplementedError("Cannot copy out of meta tensor; no data!")
     if tensor.layout is not torch.strided or tensor.is_quantized:
         session.stop(ONLY_DENSE)
-    is_kept = has_values(tensor)
-    if settings.shapes_only or not is_kept:
-        host = aten._to_copy(as_meta(tensor), **options | {"device": META})
-        is_kept = is_kept and is_small(host)
-    if is_kept:
-        host = aten._to_copy(tensor, **options | {"device": CPU})
-    result = on_device(host, card_of(options["device"]))
-    graphs.note(_to_device, None, arguments, result)
+    result = on_device(_copy_on_host(tensor, options), card_of(options["device"]))
+    graphs.note(_to_device, arguments, result)
     return result
+
+
+def _copy_on_host(tensor: torch.Tensor, options: dict[str, Any]) -> torch.Tensor:
+    """A meta tensor if the copy is to have no values."""
+    if settings.shapes_only or not has_values(tensor):
+        meta = aten._to_copy(as_meta(tensor), **options | {"device": META})
+        if not (has_values(tensor) and is_small(meta)):
+            return meta
+    return aten._to_copy(tensor, **options | {"device": CPU})
 
 
 def _keeping_format(source: torch.Tensor, copy: torch.Tensor) -> torch.Tensor:
@@ -116,10 +119,11 @@ def _copy(destination: torch.Tensor, source: Any, non_blocking: bool = False) ->
         source = torch.tensor(source, device=CPU)
     if is_on_npu(destination) and is_on_npu(source) and destination.device == source.device:
         return run_plain(operator_of(aten.copy_.default), {"self": destination, "src": source})
-    return _transfer(None, {"self": destination, "src": source})
+    return _transfer({"self": destination, "src": source})
 
 
-def _transfer(_: None, arguments: dict[str, Any]) -> torch.Tensor:
+def _transfer(arguments: dict[str, Any]) -> torch.Tensor:
+    """A copy between the CPU and a card, or between two cards."""
     destination, source = arguments["self"], arguments["src"]
     if source.is_meta:
         raise NotImplementedError("Cannot copy out of meta tensor; no data!")
@@ -130,8 +134,8 @@ def _transfer(_: None, arguments: dict[str, Any]) -> torch.Tensor:
     if not has_values(source) and not is_on_npu(destination):
         note_read()
     graphs.before_writing([destination])
-    write(destination, on_host(source), only_if_small=settings.shapes_only)
-    graphs.note(_transfer, None, arguments, destination)
+    write(destination, on_host(source))
+    graphs.note(_transfer, arguments, destination)
     return destination
 
 

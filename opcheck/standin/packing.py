@@ -44,10 +44,6 @@ def torch_dtype(dtype: str) -> torch.dtype:
     return found
 
 
-def is_known(inferred: InferredType) -> bool:
-    return inferred.nbytes is not None
-
-
 def meta_for(inferred: InferredType) -> torch.Tensor:
     dtype, shape = torch_dtype(str(inferred.dtype)), [int(size) for size in inferred.shape or ()]
     if BITS[str(inferred.dtype)] == NIBBLE:

@@ -25,6 +25,8 @@ _LOOK_AHEAD: Final = 8
 
 _forward: dict[int, SourceLine] = {}
 """By the sequence number of an autograd node, modulo `_REMEMBERED`."""
+_latest_node = -1
+"""Calls that need no gradient make no node, and must not claim the last one."""
 
 
 def is_ours(file: str) -> bool:
@@ -45,17 +47,19 @@ def current_place() -> SourceLine:
             return place
         frame = frame.f_back
     place = SourceLine(frame.f_code.co_filename, frame.f_lineno) if frame else _NOWHERE
-    number = private.next_sequence_number() - 1  # a call's node is made before its kernel runs
-    if _latest[0] != number:
-        _latest[0], _forward[number % _REMEMBERED] = number, place
+    _note_forward_place(place)
     return place
 
 
-_latest: Final = [-1]
-"""Calls that need no gradient make no node, and must not claim the last one."""
+def _note_forward_place(place: SourceLine) -> None:
+    global _latest_node
+    number = private.next_sequence_number() - 1  # a call's node is made before its kernel runs
+    if number != _latest_node:
+        _latest_node, _forward[number % _REMEMBERED] = number, place
 
 
 def _forward_place() -> SourceLine | None:
-    number = private.running_node_number()
-    near = () if number is None else (_forward.get((number + ahead) % _REMEMBERED) for ahead in range(_LOOK_AHEAD))
+    if (number := private.running_node_number()) is None:
+        return None
+    near = (_forward.get((number + ahead) % _REMEMBERED) for ahead in range(_LOOK_AHEAD))
     return next(filter(None, near), None)

@@ -7,6 +7,7 @@ from typing import Any, Final
 
 import torch
 
+from opcheck.aten.names import JIT, RESULT, UNJUDGED_PARAMETERS
 from opcheck.model.errors import InputError
 from opcheck.model.report import Diagnostic
 from opcheck.running.settings import DEVICE_RULE, PYTORCH_RULE
@@ -17,7 +18,9 @@ from opcheck.standin.operators import Operator
 from opcheck.standin.session import Ruling
 from opcheck.standin.storage import has_values, is_on_npu
 
-_NOT_JUDGED: Final = ("device", "layout", "pin_memory", "generator", "non_blocking")
+PYTORCHS_ERRORS: Final = (RuntimeError, ValueError, IndexError, TypeError)
+"""Those with which it refuses a call."""
+_NOT_JUDGED: Final = (*UNJUDGED_PARAMETERS, "non_blocking")
 _MAY_BE_ON_CPU: Final = ("scalars", "batch_sizes", "lengths", "input_lengths", "target_lengths", "state_steps")
 
 
@@ -28,15 +31,15 @@ def judge_plain(operator: Operator, arguments: Mapping[str, Any], result: Any) -
         keywords = {name: _for_checker(value) for name, value in arguments.items() if name not in _NOT_JUDGED}
         keywords = {name: value for name, value in keywords.items() if value is not None}
         if first is not None:
-            keywords["result"] = dtype_name(first.dtype)
-        if "dtype" in operator.parameters and "device" in operator.parameters and first is not None:
-            keywords.setdefault("dtype", keywords["result"])
-        keywords["jit_compile"] = switches.jit_compile
-        verdict = session.judge("aten", operator.label, operator.name, keywords.items())
+            keywords[RESULT] = dtype_name(first.dtype)
+            if "dtype" in operator.parameters and "device" in operator.parameters:  # a factory
+                keywords.setdefault("dtype", keywords[RESULT])
+        keywords[JIT] = switches.jit_compile
+        verdict: Ruling = session.judge("aten", operator.label, operator.name, keywords.items())
     except InputError as error:
         verdict = session.no_verdict("aten", operator.label, str(error))
-    indexes_by_list = isinstance(arguments.get("indices"), list)
-    return verdict.with_diagnostics(misplaced(arguments, (*_MAY_BE_ON_CPU, *["indices"] * indexes_by_list)))
+    may_be_on_cpu = (*_MAY_BE_ON_CPU, "indices") if isinstance(arguments.get("indices"), list) else _MAY_BE_ON_CPU
+    return verdict.with_diagnostics(misplaced(arguments, may_be_on_cpu))
 
 
 def with_pytorchs_refusal(verdict: Ruling, error: Exception) -> Ruling:

@@ -27,6 +27,9 @@ AUTOGRAD_KEY: Final = "AutogradPrivateUse1"
 AUTOCAST_KEY: Final = "AutocastPrivateUse1"
 OTHER_LAYOUT_KEYS: Final = ("SparsePrivateUse1", "SparseCsrPrivateUse1", "QuantizedPrivateUse1")
 COMPOSITE_KEY: Final = "CompositeImplicitAutograd"
+ANY_DEVICE_KEY: Final = "CompositeExplicitAutograd"
+BACKWARD_PASS: Final = "backward_pass"
+"""The name of the frame below which autograd's engine runs."""
 
 _CPU_KEYS: Final = torch._C.DispatchKeySet(torch._C.DispatchKey.CPU)
 _AUTOCAST_KEYS: Final = torch._C.DispatchKeySet(torch._C.DispatchKey.AutocastPrivateUse1)
@@ -45,14 +48,19 @@ def set_up_device(name: str, module: object) -> None:
     # Without this, Module.to would replace each parameter, and so untie tied weights.
     register("aten::_has_compatible_shallow_copy_type", _can_share_a_parameter, COMPOSITE_KEY)
     _device._device_constructors()  # it notes the factories once, and they are about to be wrapped
-
     _keep_compiler_unloaded()
+    _print_from_the_cpu()
+    _run_backward_in_the_calling_thread()
 
-    # As in torch_npu. Printing works out its layout with operators that the chip would refuse.
+
+def _print_from_the_cpu() -> None:
+    """As in torch_npu. Printing works out its layout with operators that the chip would refuse."""
     spell = torch._tensor_str._tensor_str
     torch._tensor_str._tensor_str = lambda tensor, indent: spell(tensor.cpu() if tensor.is_npu else tensor, indent)
 
-    # The engine has a thread for card 0 alone.
+
+def _run_backward_in_the_calling_thread() -> None:
+    """Autograd's engine has a thread for card 0 alone."""
     run_backward = torch.autograd._engine_run_backward
 
     def backward_pass(*args: Any, **kwargs: Any) -> Any:
@@ -74,10 +82,6 @@ def _keep_compiler_unloaded() -> None:
 
 def _as_it_is(fn: Kernel | None = None, recursive: bool = True) -> Kernel:
     return fn or _as_it_is
-
-
-BACKWARD_PASS: Final = "backward_pass"
-"""The name of the frame below which autograd's engine runs."""
 
 
 def _can_share_a_parameter(parameter: torch.Tensor, data: torch.Tensor) -> bool:
@@ -118,10 +122,6 @@ def register_fallback(kernel: Kernel, key: str) -> None:
     library("_", "IMPL").fallback(kernel, key)
 
 
-def operator_names() -> set[str]:
-    return set(torch._C._dispatch_get_all_op_names())
-
-
 def find_overload(name: str) -> Overload:
     namespace, _, rest = name.partition("::")
     packet, _, overload = rest.partition(".")
@@ -129,7 +129,7 @@ def find_overload(name: str) -> Overload:
 
 
 def is_defined(name: str) -> bool:
-    return bool(torch._C._dispatch_has_kernel(name)) or name in operator_names()
+    return bool(torch._C._dispatch_has_kernel(name))  # despite its name, it asks only whether the operator exists
 
 
 def has_kernel(name: str, key: str) -> bool:
@@ -173,8 +173,13 @@ def redirect_file_access(host_storage: Callable[[torch.UntypedStorage], torch.Un
     """Pickling, and the older format of `torch.save`, read and write a storage at its address."""
     storages = torch.UntypedStorage
     write, read = storages._write_file, storages._set_from_file
+
+    def read_into(storage: torch.UntypedStorage, *args: Any) -> torch.UntypedStorage:
+        read(host_storage(storage), *args)
+        return storage
+
     storages._write_file = lambda storage, *args: write(host_storage(storage), *args)
-    storages._set_from_file = lambda storage, *args: (read(host_storage(storage), *args), storage)[1]
+    storages._set_from_file = read_into
 
 
 def storage_at(address: int, device: torch.device, nbytes: int) -> torch.UntypedStorage:
@@ -251,10 +256,8 @@ def wrap_group_making(wrap: Callable[[Kernel], Kernel], wrap_meeting: Callable[[
     """The first gets the function that makes every process group; the second, that by which ranks find each other."""
     c10d = torch.distributed.distributed_c10d
     c10d._maybe_attach_flight_recorder = lambda *_, **__: None  # it needs a backend that is written in C++
-    c10d._new_process_group_helper, c10d.rendezvous = (
-        wrap(c10d._new_process_group_helper),
-        wrap_meeting(c10d.rendezvous),
-    )
+    c10d._new_process_group_helper = wrap(c10d._new_process_group_helper)
+    c10d.rendezvous = wrap_meeting(c10d.rendezvous)
 
 
 def finished_work(result: object) -> Any:

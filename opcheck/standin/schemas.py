@@ -32,7 +32,7 @@ def schema_for(spec: Spec, api: Api) -> str:
     results = signature.results
     if results is None or gathered:
         results = tuple("Tensor[]" if _is_list(spec, each) else "Tensor" for each in api.returns or spec.outputs)
-    parameters = ", ".join([*positional, *["*"] * bool(keywords), *keywords])
+    parameters = ", ".join([*positional, "*", *keywords] if keywords else positional)
     return f"{name.base}{name.overload and '.'}{name.overload}({parameters}) -> ({', '.join(results)})"
 
 

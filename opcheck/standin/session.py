@@ -1,15 +1,13 @@
-"""This process's part of a run: its settings, its verdicts, and how a wrong call ends."""
+"""This process's part of a run: its settings, and the verdicts that it makes and notes."""
 
 from __future__ import annotations
 
 import os
-import sys
 import threading
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from types import TracebackType
 from typing import Any, Final, NoReturn, TypeVar
 
 from opcheck.check.scope import Scope
@@ -18,14 +16,15 @@ from opcheck.model.call import Call
 from opcheck.model.report import Diagnostic, InvalidCall, Report, Severity
 from opcheck.model.target import Target
 from opcheck.running.journal import Journal, Kind, Sighting, SourceLine, Tally
-from opcheck.running.settings import DEVICE_RULE, PYTORCH_RULE, STOP_RULE, RunSettings
+from opcheck.running.settings import DEVICE_RULE, PYTORCH_RULE, STOP_RULE, STOP_STATUS, RunSettings
+from opcheck.spec.api import Api
 from opcheck.spec.catalogue import open_catalogue
-from opcheck.standin.places import current_place, is_ours
+from opcheck.standin.places import current_place
 
 T = TypeVar("T")
+R = TypeVar("R", bound="Ruling")
 
 _MOST_REMEMBERED: Final = 50_000
-_STOP_STATUS: Final = 2
 _BEYOND_A_CALL: Final = (DEVICE_RULE, PYTORCH_RULE, "contents")
 """Faults that a call file can't repeat."""
 
@@ -47,20 +46,34 @@ class Stop(SystemExit):
 
 @dataclass(slots=True, eq=False)
 class Ruling:
+    """A verdict, and how often it has come up at each line."""
+
     kind: Kind
     function: str
     report: Report
-    call: Call | None = None
-    scope: Scope | None = None
     is_wrong: bool = field(init=False)
     tallies: dict[tuple[int, SourceLine, bool], Tally] = field(default_factory=dict, init=False)
+    """By process, line, and whether it failed the run there."""
 
     def __post_init__(self) -> None:
         self.is_wrong = not self.report.ok
 
-    def with_diagnostics(self, more: Iterable[Diagnostic]) -> Ruling:
+    def with_diagnostics(self: R, more: Iterable[Diagnostic]) -> R:
         kept = [each for each in more if each.rule not in settings.ignore]
         return replace(self, report=self.report.with_diagnostics(kept)) if kept else self
+
+
+@dataclass(slots=True, eq=False)
+class SpecRuling(Ruling):
+    """A verdict that a spec gave."""
+
+    call: Call
+    scope: Scope
+
+    @property
+    def api(self) -> Api:
+        assert self.scope.api, "a fused function is judged under its API's name"
+        return self.scope.api
 
 
 class _Muting(threading.local):
@@ -92,12 +105,12 @@ def remember(cache: dict[Hashable, T], key: Hashable, value: T) -> T:
     return value
 
 
-def judge(kind: Kind, function: str, name: str, keywords: Iterable[tuple[str, Any]]) -> Ruling:
+def judge(kind: Kind, function: str, name: str, keywords: Iterable[tuple[str, Any]]) -> SpecRuling:
     """`name` is the function's in the catalogue. Raises `InputError` if that can't judge the call."""
     with lock:
         call = checker.bind(name, keywords=keywords)
         report, judgement = checker.examine(call)
-    return Ruling(kind, function, report, call, judgement.scope)
+    return SpecRuling(kind, function, report, call, judgement.scope)
 
 
 def no_verdict(kind: Kind, function: str, reason: str = "") -> Ruling:
@@ -105,25 +118,27 @@ def no_verdict(kind: Kind, function: str, reason: str = "") -> Ruling:
     return Ruling(kind, function, Report(function, settings.soc, "none", notes, cann=settings.cann))
 
 
-def record(verdict: Ruling, *, is_passed_over: bool = False) -> None:
-    key = _process[0], current_place(), is_passed_over
+def record(verdict: Ruling, *, fails_the_run: bool = False) -> None:
+    process, place = os.getpid(), current_place()
+    key = process, place, fails_the_run
     if (tally := verdict.tallies.get(key)) is None:
         with lock:
-            tally = verdict.tallies[key] = _journal(key[0]).open_sighting(_entry(verdict, key[1], is_passed_over))
+            tally = verdict.tallies[key] = _journal(process).add(_sighting(verdict, place, fails_the_run))
     tally.add_one()
 
 
 def settle(verdict: Ruling, *, can_go_on: bool = True) -> None:
     """Notes a call, and raises if it is wrong, unless `--keep-going` lets it pass."""
-    is_passed_over = verdict.is_wrong and can_go_on and settings.keep_going
-    record(verdict, is_passed_over=is_passed_over)
-    if verdict.is_wrong and not is_passed_over:
-        raise WrongCall(f"{InvalidCall(replace(verdict.report, op=verdict.function))}{_on_the_chip(verdict)}") from None
+    goes_on = can_go_on and settings.keep_going
+    record(verdict, fails_the_run=verdict.is_wrong and goes_on)
+    if verdict.is_wrong and not goes_on:
+        faults = InvalidCall(replace(verdict.report, op=verdict.function))
+        raise WrongCall(f"{faults}{_upstreams_words(verdict)}") from None
 
 
-def _on_the_chip(verdict: Ruling) -> str:
+def _upstreams_words(verdict: Ruling) -> str:
     """Upstream's own words for the first fault, which tests match and people search for."""
-    rule = verdict.scope.spec.rules.get(verdict.report.errors[0].rule) if verdict.scope else None
+    rule = verdict.scope.spec.rules.get(verdict.report.errors[0].rule) if isinstance(verdict, SpecRuling) else None
     return f"\n  upstream's messages for this: {'; '.join(rule.says)}" if rule and rule.says else ""
 
 
@@ -141,57 +156,23 @@ def _remark(diagnostic: Diagnostic, about: str) -> Ruling:
 def stop(message: str, *, about: str = "") -> NoReturn:
     report = Report(about, settings.soc, "none", (Diagnostic("error", STOP_RULE, (), message),), cann=settings.cann)
     record(Ruling("stop", about, report))
-    raise Stop(_STOP_STATUS) from None
+    raise Stop(STOP_STATUS) from None
 
 
-def _entry(verdict: Ruling, place: SourceLine, is_passed_over: bool) -> Sighting:
-    call, has_fault = verdict.call, verdict.is_wrong or bool(verdict.report.warnings)
-    record = None
-    is_in_the_call = not any(each.rule in _BEYOND_A_CALL for each in verdict.report.diagnostics)
-    if call and is_in_the_call and settings.wants_calls:
+def _sighting(verdict: Ruling, place: SourceLine, fails_the_run: bool) -> Sighting:
+    sighting = Sighting(place, verdict.kind, verdict.function, verdict.report, fails_the_run=fails_the_run)
+    if not isinstance(verdict, SpecRuling) or any(each.rule in _BEYOND_A_CALL for each in verdict.report.diagnostics):
+        return sighting
+    if settings.wants_calls:
         from opcheck.formats.call_file import call_record
 
-        record = call_record(checker.spec_of(call), call)
-    command = checker.command_line(call) if call and has_fault and is_in_the_call else ""
-    return Sighting(place, verdict.kind, verdict.function, verdict.report, record, command, is_passed_over)
-
-
-_process: Final = [os.getpid()]
+        sighting = sighting._replace(call=call_record(checker.spec_of(verdict.call), verdict.call))
+    if verdict.is_wrong or verdict.report.warnings:
+        sighting = sighting._replace(command=checker.command_line(verdict.call))
+    return sighting
 
 
 @lru_cache(maxsize=1)
 def _journal(process: int) -> Journal:
     """A forked process gets its own."""
     return Journal(settings.journal)
-
-
-def handle_endings() -> None:
-    print_uncaught, print_threads = sys.excepthook, threading.excepthook
-
-    def on_uncaught(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        if isinstance(error, WrongCall):
-            trace = error.__traceback__ = _without_our_frames(trace)
-        print_uncaught(kind, error, trace)
-
-    def on_thread_end(ending: threading.ExceptHookArgs) -> None:
-        if isinstance(ending.exc_value, Stop):  # the other threads might wait for this one forever
-            sys.stdout.flush()
-            os._exit(_STOP_STATUS)
-        if isinstance(ending.exc_value, WrongCall):  # Python's own status would still be 0
-            record(
-                _remark(Diagnostic("note", PYTORCH_RULE, (), "a wrong call ended a thread"), ""), is_passed_over=True
-            )
-        print_threads(ending)
-
-    sys.excepthook, threading.excepthook = on_uncaught, on_thread_end
-    if hasattr(os, "register_at_fork"):
-        os.register_at_fork(after_in_child=lambda: _process.__setitem__(0, os.getpid()))
-
-
-def _without_our_frames(trace: TracebackType | None) -> TracebackType | None:
-    if trace is None:
-        return None
-    rest = _without_our_frames(trace.tb_next)
-    if is_ours(trace.tb_frame.f_code.co_filename):
-        return rest
-    return TracebackType(rest, trace.tb_frame, trace.tb_lasti, trace.tb_lineno)

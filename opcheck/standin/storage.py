@@ -135,11 +135,11 @@ def gain_values(tensor: torch.Tensor, *, only_if_small: bool) -> None:
             del tensor.untyped_storage().shadow
 
 
-def write(destination: torch.Tensor, host: torch.Tensor, *, only_if_small: bool) -> None:
+def write(destination: torch.Tensor, host: torch.Tensor) -> None:
     """Copies a CPU or meta tensor over a tensor of either device."""
     if host.is_meta:
         lose_values(destination)
         return
-    gain_values(destination, only_if_small=only_if_small)
+    gain_values(destination, only_if_small=session.settings.shapes_only)
     if has_values(destination):
         on_host(destination).copy_(host)

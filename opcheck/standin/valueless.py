@@ -13,7 +13,7 @@ from opcheck.standin.operands import tensors_in, with_tensors
 from opcheck.standin.operators import Operator
 from opcheck.standin.storage import CPU, META, as_meta, as_zeros, has_values, is_small, on_host
 
-OVERWRITING: Final = frozenset(["copy_", "fill_", "zero_", "normal_", "uniform_", "random_", "bernoulli_"])
+_OVERWRITING: Final = frozenset(["copy_", "fill_", "zero_", "normal_", "uniform_", "random_", "bernoulli_"])
 """These do not read the tensor that they write to."""
 _CHOOSING: Final = ("topk", "argmax", "argmin", "multinomial")
 
@@ -28,7 +28,7 @@ class Shapes(NamedTuple):
 
 def predict(operator: Operator, arguments: Mapping[str, Any]) -> Shapes | None:
     """None if PyTorch can't tell without values, or refuses the call."""
-    if operator.written and not operator.outs and all(operator.returned) and operator.base in OVERWRITING:
+    if operator.written and not operator.outs and all(operator.returned) and operator.base in _OVERWRITING:
         source = arguments.get("src")
         fits = not isinstance(source, torch.Tensor) or can_broadcast(source.shape, arguments["self"].shape)
         return Shapes(None, {}, True) if fits else None
@@ -51,7 +51,7 @@ def can_broadcast(source: Sequence[int], target: Sequence[int]) -> bool:
 
 def unknown_inputs(operator: Operator, arguments: Mapping[str, Any]) -> list[torch.Tensor]:
     """The tensors whose values the operator would read, and that have none."""
-    unread = ["self"] if operator.base in OVERWRITING or operator.base.endswith("_like") else operator.outs
+    unread = ["self"] if operator.base in _OVERWRITING or operator.base.endswith("_like") else operator.outs
     read = (value for name, value in arguments.items() if name not in unread)
     return [tensor for tensor in tensors_in([*read]) if not has_values(tensor)]
 

@@ -9,21 +9,16 @@ from opcheck.standin import inert
 from opcheck.standin.absent import absent
 
 
-def _member(name: str) -> Any:
-    return (
-        absent(name)
-        if ".llm_datadist." in name
-        else inert.Inert
-        if name.rpartition(".")[2][0].isupper()
-        else inert.Inert()
-    )
+def _member(full_name: str) -> Any:
+    if full_name in ("torchair.ops", "torchair.llm_datadist"):
+        return importlib.import_module(full_name)
+    if ".llm_datadist." in full_name:
+        return absent(full_name)
+    is_class = full_name.rpartition(".")[2][0].isupper()
+    return inert.Inert if is_class else inert.Inert()
 
 
-def __getattr__(name: str) -> Any:
-    if name.startswith("__"):
-        raise AttributeError(name)
-    return importlib.import_module(f"{__name__}.{name}") if name in ("ops", "llm_datadist") else _member(name)
-
+__getattr__ = inert.module_getattr(__name__, _member)
 
 importlib.import_module("torch_npu")
 inert.make_up_submodules(__name__, _member)

@@ -7,6 +7,7 @@ from typing import Any
 from opcheck.standin.absent import absent
 from opcheck.standin.cards import switches
 from opcheck.standin.graphs import TaskGroup as _NPUTaskGroupHandle
+from opcheck.standin.inert import module_getattr
 
 from ..npu import set_option as _npu_setOption
 from . import _distributed_c10d
@@ -23,7 +24,4 @@ def _weak_ref_tensor(tensor: Any) -> Any:
     return tensor.detach()
 
 
-def __getattr__(name: str) -> Any:
-    if name.startswith("__"):
-        raise AttributeError(name)
-    return absent(f"{__name__}.{name}")
+__getattr__ = module_getattr(__name__, absent)

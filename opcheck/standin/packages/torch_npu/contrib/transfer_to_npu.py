@@ -50,9 +50,8 @@ for _owner, _names in _TAKE_A_DEVICE.items():
         _replace(_name, _taking_cuda(getattr(_owner, _name)))
 for _name in torch.cuda.__all__:
     if _name != "amp" and hasattr(npu, _name):
-        setattr(
-            torch.cuda, _name, _taking_cuda(own) if callable(own := getattr(npu, _name)) and _name.islower() else own
-        )
+        _own = getattr(npu, _name)
+        setattr(torch.cuda, _name, _taking_cuda(_own) if callable(_own) and _name.islower() else _own)
 torch.cuda.amp.autocast, torch.cuda.amp.GradScaler = npu.amp.autocast, npu.amp.GradScaler
 torch.cuda.CUDAGraph = npu.NPUGraph
 torch.Tensor.cuda, torch.Tensor.is_cuda = _taking_cuda(torch.Tensor.npu), torch.Tensor.is_npu

@@ -28,65 +28,27 @@ __all__ = [
     "device_count", "get_soc_version", "graph", "set_device", "set_stream", "stream", "streams", "utils",
 ]  # fmt: skip
 
-_DO_NOTHING: Final = [
-    "init",
-    "_lazy_init",
-    "synchronize",
-    "empty_cache",
-    "host_empty_cache",
-    "ipc_collect",
-    "set_per_process_memory_fraction",
-    "reset_peak_memory_stats",
-    "reset_accumulated_memory_stats",
-    "reset_max_memory_allocated",
-    "reset_max_memory_cached",
-    "set_sync_debug_mode",
-    "set_aoe",
-    "set_mm_bmm_format_nd",
-    "clear_npu_overflow_flag",
-    "set_device_limit",
-    "set_stream_limit",
-    "reset_stream_limit",
-    "set_op_timeout_ms",
-    "set_deterministic_level",
-    "use_compatible_impl",
-    "super_kernel_scope_begin",
-    "super_kernel_scope_end",
-    "init_dump",
-    "set_dump",
-    "finalize_dump",
-    "_subscribe_report",
-    "_unsubscribe_report",
-]
-_COUNT_NOTHING: Final = [
-    "memory_allocated",
-    "max_memory_allocated",
-    "memory_reserved",
-    "max_memory_reserved",
-    "memory_cached",
-    "max_memory_cached",
-    "utilization",
-    "get_sync_debug_mode",
-]
+_DO_NOTHING: Final = (
+    "init", "_lazy_init", "synchronize", "empty_cache", "host_empty_cache", "ipc_collect",
+    "set_per_process_memory_fraction", "reset_peak_memory_stats", "reset_accumulated_memory_stats",
+    "reset_max_memory_allocated", "reset_max_memory_cached", "set_sync_debug_mode", "set_aoe", "set_mm_bmm_format_nd",
+    "clear_npu_overflow_flag", "set_device_limit", "set_stream_limit", "reset_stream_limit", "set_op_timeout_ms",
+    "set_deterministic_level", "use_compatible_impl", "super_kernel_scope_begin", "super_kernel_scope_end", "init_dump",
+    "set_dump", "finalize_dump", "_subscribe_report", "_unsubscribe_report",
+)  # fmt: skip
+_COUNT_NOTHING: Final = (
+    "memory_allocated", "max_memory_allocated", "memory_reserved", "max_memory_reserved", "memory_cached",
+    "max_memory_cached", "utilization", "get_sync_debug_mode",
+)  # fmt: skip
+_ALWAYS_TRUE: Final = ("is_available", "is_initialized", "can_device_access_peer")
+_ALWAYS_FALSE: Final = ("_is_in_bad_fork", "get_npu_overflow_flag", "are_compatible_impl_enabled")
 _INERT: Final = ("matmul", "conv", "aclnn", "mstx", "CubeMathType", "MemPool", "use_mem_pool", "npugraph_ex")
-_ABSENT: Final = [
-    "make_graphed_callables",
-    "NPUPluggableAllocator",
-    "change_current_allocator",
-    "caching_allocator_alloc",
-    "memory_snapshot",
-    "ExternalStream",
-    "stress_detect",
-    "stop_device",
-    "restart_device",
-    "get_device_limit",
-    "get_stream_limit",
-    "current_blas_handle",
-    "obfuscation_initialize",
-    "obfuscation_calculate",
-    "obfuscation_finalize",
-    "_launch_host_func",
-]
+_ABSENT: Final = (
+    "make_graphed_callables", "NPUPluggableAllocator", "change_current_allocator", "caching_allocator_alloc",
+    "memory_snapshot", "ExternalStream", "stress_detect", "stop_device", "restart_device", "get_device_limit",
+    "get_stream_limit", "current_blas_handle", "obfuscation_initialize", "obfuscation_calculate",
+    "obfuscation_finalize", "_launch_host_func",
+)  # fmt: skip
 _TENSOR_TYPES: Final = {
     "Bool": torch.bool, "Byte": torch.uint8, "Char": torch.int8, "Short": torch.int16, "Int": torch.int32,
     "Long": torch.int64, "Half": torch.half, "BFloat16": torch.bfloat16, "Float": torch.float, "Double": torch.double,
@@ -95,10 +57,8 @@ _TENSOR_TYPES: Final = {
 globals().update(dict.fromkeys(_DO_NOTHING, inert.nothing))
 globals().update(dict.fromkeys(_COUNT_NOTHING, lambda *_, **__: 0))
 globals().update({name: inert.Inert() for name in _INERT})
-globals().update(dict.fromkeys(("is_available", "is_initialized", "can_device_access_peer"), lambda *_: True))
-globals().update(
-    dict.fromkeys(("_is_in_bad_fork", "get_npu_overflow_flag", "are_compatible_impl_enabled"), lambda: False)
-)
+globals().update(dict.fromkeys(_ALWAYS_TRUE, lambda *_: True))
+globals().update(dict.fromkeys(_ALWAYS_FALSE, lambda: False))
 
 _initialized = True  # or else checkpointing would not restore the generator
 config = cards.switches
@@ -183,7 +143,7 @@ def is_bf16_supported(including_emulation: bool = False) -> bool:
 
 
 def get_amp_supported_dtype() -> list[torch.dtype]:
-    return [torch.float16, torch.float32, *[torch.bfloat16] * is_bf16_supported()]
+    return [torch.float16, torch.float32, *([torch.bfloat16] if is_bf16_supported() else [])]
 
 
 is_autocast_enabled = partial(torch.is_autocast_enabled, NPU)

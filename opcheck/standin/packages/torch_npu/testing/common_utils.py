@@ -11,6 +11,7 @@ import numpy as np
 import torch
 
 from opcheck.standin.absent import absent
+from opcheck.standin.inert import module_getattr
 
 from ..npu import get_device_name, set_device
 from ..npu.utils import _is_gte_cann_version
@@ -67,7 +68,4 @@ def SkipIfNotGteCANNVersion(base_version: str, module: str = "CANN") -> Callable
     return unittest.skipUnless(_is_gte_cann_version(base_version), f"it needs CANN {base_version}")
 
 
-def __getattr__(name: str) -> Any:
-    if name.startswith("__"):
-        raise AttributeError(name)
-    return absent(f"{__name__}.{name}")
+__getattr__ = module_getattr(__name__, absent)

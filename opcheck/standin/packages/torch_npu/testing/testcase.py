@@ -21,14 +21,18 @@ def run_tests() -> None:
 def _as_tensor(value: Any, like: Any = None) -> torch.Tensor:
     if isinstance(value, np.ndarray | np.generic):
         return torch.from_numpy(np.array(value))
+    if isinstance(value, torch.Tensor):
+        return value.detach().cpu()
     dtype = like.dtype if isinstance(like, torch.Tensor) and isinstance(value, Sequence) else None
-    return (
-        value.detach().cpu() if isinstance(value, torch.Tensor) else torch.as_tensor(value, dtype=dtype, device="cpu")
-    )
+    return torch.as_tensor(value, dtype=dtype, device="cpu")
 
 
 def _is_numeric(value: object) -> bool:
     return isinstance(value, torch.Tensor | np.ndarray | np.generic | Number)
+
+
+def _has_members(value: object) -> bool:
+    return isinstance(value, Sequence | torch.Tensor | np.ndarray) and not isinstance(value, str)
 
 
 def _gaps(x: torch.Tensor, y: torch.Tensor) -> torch.Tensor:
@@ -95,15 +99,12 @@ class TestCase(unittest.TestCase):
             if isinstance(x, torch.Tensor) and isinstance(y, torch.Tensor) and first.itemsize > 2:
                 second = second.to(first.dtype)
             gaps = _gaps(first, second)
-            self.assertLessEqual(
-                float(gaps.max()) if gaps.numel() else 0, self.precision if prec is None else prec, message
-            )
+            largest = float(gaps.max()) if gaps.numel() else 0
+            self.assertLessEqual(largest, self.precision if prec is None else prec, message)
         elif isinstance(x, Mapping) and isinstance(y, Mapping):
             super().assertEqual(x.keys(), y.keys(), message)
             self.assertEqual([*x.values()], [y[key] for key in x], prec, message, allow_inf, exact_dtype)
-        elif all(
-            isinstance(each, Sequence | torch.Tensor | np.ndarray) and not isinstance(each, str) for each in (x, y)
-        ):
+        elif _has_members(x) and _has_members(y):
             super().assertEqual(len(x), len(y), message)
             for pair in zip(x, y, strict=True):
                 self.assertEqual(*pair, prec, message, allow_inf, exact_dtype)
