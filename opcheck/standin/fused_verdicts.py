@@ -84,9 +84,15 @@ def judge_fused(call: FusedCall) -> SpecRuling:
 
 
 def _key(call: FusedCall) -> tuple[Any, ...]:
-    deciding = [call.given.get(name) for name in call.function.decided_by_values]
-    values = [tuple(on_host(each).flatten().tolist()) for each in tensors_in(deciding) if has_values(each)]
-    return call.operands.key, *call.given, *values
+    """All that the verdict depends on. A group is part of it, since a later one may be given the same name."""
+    values = [
+        tuple(on_host(tensor).flatten().tolist()) if has_values(tensor) else None
+        for name, value in call.given.items()
+        if name in call.function.decided_by_values
+        for tensor in tensors_in(value)
+    ]
+    named_groups = [groups.by_name.get(value) for value in call.given.values() if isinstance(value, str)]
+    return call.operands.key, *call.given, *values, *named_groups
 
 
 def _judge(call: FusedCall) -> SpecRuling:

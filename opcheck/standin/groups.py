@@ -61,7 +61,8 @@ def mismatches(scope: Scope) -> Iterator[Diagnostic]:
     hint = "pass what get_hccl_comm_name gives for the right group"
     for attribute, axis, group in _uses(scope):
         stated = scope.spec.ranks[axis]
-        if (size := scope.value(stated)) == 1 or not isinstance(size, int):
+        size = scope.value(stated)
+        if not isinstance(size, int) or size == 1:  # a size that is already in error can't be compared
             continue
         if group is None:
             message = f"{attribute} is the name of no process group"

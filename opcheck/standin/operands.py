@@ -17,6 +17,8 @@ from opcheck.running.settings import DEVICE_RULE
 from opcheck.standin.storage import is_on_npu, shadow_of
 
 _PLAIN: Final = frozenset([int, bool, str, type(None), torch.dtype, torch.device, torch.memory_format, torch.layout])
+_SHORTCUTS: Final = (0, 1)
+"""For such a probability or scale, a wrapper may skip its aclnn call and so that call's checks."""
 
 
 class Operands:
@@ -48,7 +50,7 @@ class Operands:
             elif isinstance(value, list | tuple):
                 key.append(self._key_of(value))
             else:
-                key.append(value if kind is float and self.floats_count else kind)
+                key.append(value if kind is float and (self.floats_count or value in _SHORTCUTS) else kind)
         return tuple(key)
 
 
