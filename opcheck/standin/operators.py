@@ -9,6 +9,7 @@ from typing import Any
 import torch
 
 from opcheck.standin import private
+from opcheck.standin.chip_options import with_chips_options
 from opcheck.standin.operands import tensors_in
 
 
@@ -20,6 +21,8 @@ class Operator:
         self.qualified: str = schema.name + (f".{schema.overload_name}" if schema.overload_name else "")
         self.name = f"torch.ops.{namespace}.{base}.{schema.overload_name or 'default'}"
         """As the catalogue finds it."""
+        self.compute = with_chips_options(self.qualified, overload)
+        """For CPU or meta tensors."""
         self.label = f"{namespace}.{base}"
         self.parameters: list[str] = [each.name for each in schema.arguments]
         self.defaults = {each.name: each.default_value for each in schema.arguments if each.has_default_value()}

@@ -37,9 +37,9 @@ def by_value(operator: Operator, arguments: Mapping[str, Any], to_host: private.
             hosts[name] = _number_as_tensor(hosts[name], hosts)
     if operator.is_random:
         with randomness.drawing_on_device():
-            result = operator.overload(**hosts)
+            result = operator.compute(**hosts)
     else:
-        result = operator.overload(**hosts)
+        result = operator.compute(**hosts)
     if to_host is on_host:
         _resize_outs(operator, arguments, hosts)
     return result

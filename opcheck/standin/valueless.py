@@ -38,7 +38,7 @@ def predict(operator: Operator, arguments: Mapping[str, Any]) -> Shapes | None:
     if "generator" in arguments:
         metas["generator"] = None
     try:
-        result = operator.overload(**metas)
+        result = operator.compute(**metas)
     except (RuntimeError, ValueError, IndexError, AssertionError, TypeError):
         return None
     outs = {name: metas[name] for name in operator.outs}
