@@ -10,12 +10,14 @@ import torch
 
 from opcheck.standin import private, randomness, session
 from opcheck.standin.cards import card_of, current_device
-from opcheck.standin.storage import NPU
+from opcheck.standin.storage import NPU, is_on_npu
 
 _FACTORIES: Final = (
     "empty", "zeros", "ones", "full", "arange", "rand", "randn", "randint", "empty_like", "zeros_like", "tensor",
-    "as_tensor", "asarray",
 )  # fmt: skip
+"""Those that take `pin_memory` here."""
+_FROM_DATA: Final = ("tensor", "as_tensor", "asarray")
+"""These pick the card before they reach a kernel."""
 _ACCELERATOR: Final = {
     "current_device_index": "current_device",
     "current_device_idx": "current_device",
@@ -29,8 +31,11 @@ _ACCELERATOR: Final = {
 
 def install(npu: ModuleType) -> None:
     for name in _FACTORIES:
-        private.replace_function(name, _factory(getattr(torch, name)))
-    torch.Tensor.to = _to_current_card(torch.Tensor.to)
+        private.replace_function(name, _taking_pin_memory(getattr(torch, name)))
+    for name in _FROM_DATA:
+        private.replace_function(name, _on_current_card(getattr(torch, name)))
+    private.replace_method("to", _to_current_card(torch.Tensor.to))
+    private.replace_method("new_tensor", _on_own_card(torch.Tensor.new_tensor))
     torch.Tensor.npu = _to_npu
     torch.Tensor.pin_memory, torch.Tensor.is_pinned = _pinned, _is_pinned
     torch.Tensor.record_stream = lambda tensor, stream: None
@@ -47,18 +52,36 @@ def _is_indexless(device: Any) -> bool:
     return isinstance(device, str | torch.device) and str(device) == NPU
 
 
-def _factory(make: private.Kernel) -> private.Kernel:
+def _taking_pin_memory(make: private.Kernel) -> private.Kernel:
     @wraps(make)
     def factory(*args: Any, **kwargs: Any) -> Any:
         is_pinned = kwargs.pop("pin_memory", False)
-        if current_device() and _is_indexless(kwargs.get("device")):
-            kwargs["device"] = card_of(None)
         tensor = make(*args, **kwargs)
         if is_pinned:
             tensor.untyped_storage().was_pinned = True
         return tensor
 
     return factory
+
+
+def _on_current_card(make: private.Kernel) -> private.Kernel:
+    @wraps(make)
+    def factory(*args: Any, device: Any = None, **kwargs: Any) -> Any:
+        if current_device() and _is_indexless(private.default_device() if device is None else device):
+            device = card_of(None)
+        return make(*args, device=device, **kwargs)
+
+    return factory
+
+
+def _on_own_card(make: private.Kernel) -> private.Kernel:
+    @wraps(make)
+    def new_tensor(tensor: torch.Tensor, *args: Any, device: Any = None, **kwargs: Any) -> Any:
+        if device is None and is_on_npu(tensor):
+            device = tensor.device
+        return make(tensor, *args, device=card_of(None) if _is_indexless(device) else device, **kwargs)
+
+    return new_tensor
 
 
 def _to_current_card(to: private.Kernel) -> private.Kernel:

@@ -23,10 +23,7 @@ from opcheck.standin.plain_verdicts import (
     with_pytorchs_refusal,
 )
 from opcheck.standin.session import Ruling, settings
-from opcheck.standin.storage import (
-    NPU,
-    on_device,
-)
+from opcheck.standin.storage import NPU, on_device
 from opcheck.standin.wider import cpu_lacks_dtype, is_about_a_mix, widenings
 
 _NO_CPU_KERNEL: Final = "Could not run '"

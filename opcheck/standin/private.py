@@ -13,10 +13,11 @@ from typing import Any, Final, TypeAlias
 
 import torch
 from torch.utils import _device
+from torch.utils._device import DeviceContext
 from torch.utils._python_dispatch import TorchDispatchMode, _disable_current_modes
 from torch.utils.backend_registration import _setup_privateuseone_for_python_backend
 
-__all__ = ["TorchDispatchMode"]
+__all__ = ["DeviceContext", "TorchDispatchMode"]
 
 Overload: TypeAlias = Any
 """One overload of an operator, such as `torch.ops.aten.add.Tensor`."""
@@ -96,6 +97,20 @@ def replace_function(name: str, wrapper: Kernel) -> None:
     if operator := torch.jit._builtins._find_builtin(getattr(torch, name)):
         torch.jit._builtins._register_builtin(wrapper, operator)
     setattr(torch, name, wrapper)
+
+
+def replace_method(name: str, wrapper: Kernel) -> None:
+    """Puts a wrapper in the place of `Tensor.NAME`. A lazy module's parameters allow it if they allowed that."""
+    allowed = torch.nn.parameter.UninitializedTensorMixin._allowed_methods
+    if getattr(torch.Tensor, name) in allowed:
+        allowed.append(wrapper)
+    setattr(torch.Tensor, name, wrapper)
+
+
+def default_device() -> torch.device | None:
+    """That of `with torch.device(...)` or `set_default_device`, as the program named it."""
+    modes = reversed(torch.overrides._get_current_function_mode_stack())
+    return next((mode.device for mode in modes if isinstance(mode, DeviceContext)), None)
 
 
 def library(namespace: str, kind: str = "FRAGMENT") -> torch.library.Library:

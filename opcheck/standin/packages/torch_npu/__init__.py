@@ -96,6 +96,8 @@ def _member(name: str) -> Any:
 
 def _eagerly(model: Any = None, **options: object) -> Any:
     """Stands for `torch.compile`: every graph mode runs the same calls."""
+    if isinstance(model, torch.nn.Module):
+        return torch.compiler.disable(model)  # the wrapper that compiling gives, with its `_orig_mod`
     return _eagerly if model is None else model
 
 

@@ -21,18 +21,19 @@ _TAKE_A_DEVICE: Final = {
     """,
     torch.Tensor: "to new_empty new_empty_strided new_full new_ones new_tensor new_zeros",
     torch.nn.Module: "to to_empty",
+    private.DeviceContext: "__init__",
     torch.autocast: "__init__",
     torch.amp.GradScaler: "__init__",
     torch.Generator: "__new__",
     torch.nn.parallel.DistributedDataParallel: "__init__",
 }
-_Device: Final = torch.device
+_REPLACE: Final = {torch: private.replace_function, torch.Tensor: private.replace_method}
 
 
 def _renamed(value: Any) -> Any:
-    if isinstance(value, str | _Device) and str(value).partition(":")[0] == "cuda":
+    if isinstance(value, str | torch.device) and str(value).partition(":")[0] == "cuda":
         name = str(value).replace("cuda", NPU)
-        return name if isinstance(value, str) else _Device(name)
+        return name if isinstance(value, str) else torch.device(name)
     return value
 
 
@@ -45,14 +46,15 @@ def _taking_cuda(function: private.Kernel) -> private.Kernel:
 
 
 for _owner, _names in _TAKE_A_DEVICE.items():
+    _replace = _REPLACE.get(_owner, partial(setattr, _owner))
     for _name in _names.split():
-        _replace = private.replace_function if _owner is torch else partial(setattr, _owner)
         _replace(_name, _taking_cuda(getattr(_owner, _name)))
 for _name in torch.cuda.__all__:
     if _name != "amp" and hasattr(npu, _name):
         _own = getattr(npu, _name)
         setattr(torch.cuda, _name, _taking_cuda(_own) if callable(_own) and _name.islower() else _own)
 torch.cuda.amp.autocast, torch.cuda.amp.GradScaler = npu.amp.autocast, npu.amp.GradScaler
+torch.cuda.DoubleTensor = npu.FloatTensor
 torch.cuda.CUDAGraph = npu.NPUGraph
 torch.Tensor.cuda, torch.Tensor.is_cuda = _taking_cuda(torch.Tensor.npu), torch.Tensor.is_npu
 torch.nn.Module.cuda = _taking_cuda(torch.nn.Module.npu)

@@ -21,6 +21,7 @@ from opcheck.standin.storage import NPU, is_on_npu
 
 from . import streams, utils
 from .streams import Event, ExternalEvent, Stream, current_stream, default_stream, set_stream, stream
+from .tensor_types import TENSOR_TYPES
 from .utils import get_soc_version
 
 __all__ = [
@@ -49,11 +50,8 @@ _ABSENT: Final = (
     "get_stream_limit", "current_blas_handle", "obfuscation_initialize", "obfuscation_calculate",
     "obfuscation_finalize", "_launch_host_func",
 )  # fmt: skip
-_TENSOR_TYPES: Final = {
-    "Bool": torch.bool, "Byte": torch.uint8, "Char": torch.int8, "Short": torch.int16, "Int": torch.int32,
-    "Long": torch.int64, "Half": torch.half, "BFloat16": torch.bfloat16, "Float": torch.float, "Double": torch.double,
-}  # fmt: skip
 
+globals().update(TENSOR_TYPES)
 globals().update(dict.fromkeys(_DO_NOTHING, inert.nothing))
 globals().update(dict.fromkeys(_COUNT_NOTHING, lambda *_, **__: 0))
 globals().update({name: inert.Inert() for name in _INERT})
@@ -71,15 +69,9 @@ memory = random = sys.modules[f"{__name__}.memory"] = sys.modules[f"{__name__}.r
 def __getattr__(name: str) -> Any:
     if name == "amp":
         return importlib.import_module(f"{__name__}.amp")
-    if dtype := name.endswith("Tensor") and _TENSOR_TYPES.get(name.removesuffix("Tensor")):
-        return partial(_typed_tensor, dtype)
     if name in _ABSENT:
         return absent(f"torch.npu.{name}")
     raise AttributeError(f"module 'torch_npu.npu' has no attribute '{name}'")
-
-
-def _typed_tensor(dtype: torch.dtype, *args: Any, device: Any = None) -> torch.Tensor:
-    return torch.empty(0, dtype=dtype, device="cpu").new(*args).to(card_of(device))
 
 
 @contextmanager
