@@ -1505,11 +1505,7 @@ kernels:
     aclnnXLogYScalarSelf(other, out=result)
   xlogy.OutTensor xlogy.Tensor xlogy_.Tensor (Tensor self, Tensor other, *, Tensor! out): aclnnXLogYTensor(self, other)
   xlogy_.Scalar_Other (Tensor self, Scalar other): aclnnInplaceXLogYScalarOther(selfRef=self)
-  zero_ (Tensor self):
-    - socs: [ascend310p]
-      when: self.dtype == bfloat16
-      calls: aclnnInplaceZero(selfRef=(self.dtype, self.rank))
-    - aclnnInplaceZero(selfRef=self)
+  zero_ (Tensor self): aclnnInplaceZero(selfRef=self)
   zeros (int[] size, *, ScalarType? dtype): aclnnInplaceZero(selfRef=(result, len(size)))
   zeros.out (int[] size, *, Tensor! out): aclnnInplaceZero(selfRef=(result, len(size)))
 

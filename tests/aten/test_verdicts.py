@@ -102,7 +102,7 @@ CASES = [
     ("sort.default", "310P", {"self": F64, "jit_compile": True}, "warning:doubtful-dtype"),
     ("mul.Tensor", "310P", {"self": BF16, "other": BF16, "jit_compile": True}, "warning:doubtful-dtype"),
     ("sort.default", "950", {"self": F64, "jit_compile": True}, "error:api-dtype"),
-    ("zero_.default", "310P", {"self": BF16}, "warning:doubtful-dtype"),
+    ("zeros.default", "310P", {"size": [4, 8], "dtype": "bfloat16"}, "warning:doubtful-dtype"),
     ("_foreach_mul_.Scalar", "A2", {"self": [F64, F64], "scalar": 0.9}, "warning:doubtful-dtype"),
     ("_foreach_mul_.Scalar", "A2", {"self": [BF16, BF16], "scalar": 0.9}, ""),
     ("gelu.default", "A2", {"self": t("f64[32,32]@NZ")}, "warning:doubtful-dtype warning:unchecked"),
@@ -117,6 +117,7 @@ CASES = [
     ("add.Tensor", "A2", {"self": t(f"f16{NINE}"), "other": t(f"f16{NINE}")}, "error:at-most-eight-axes"),
     ("cat.default", "A2", {"tensors": [F16, F16], "dim": 1}, ""),
     ("sum.dim_IntList", "A2", {"self": BOOL, "dim": [1], "keepdim": True, "result": "int64"}, ""),
+    ("zero_.default", "310P", {"self": BF16}, "warning:documented-dtype"),
     ("exp.default", "A2", {"self": I32}, "error:dtype"),
     ("exp.default", "A2", {"self": I64}, ""),
 ]
@@ -130,19 +131,28 @@ def test_verdict(overload, soc, arguments, expected):
     assert all(each.hint for each in report.diagnostics)
 
 
+def gist(report):
+    return report.op, report.coverage, [each.message for each in report.diagnostics]
+
+
+def gist_of_json(line):
+    report = json.loads(line)
+    return report["op"], report["coverage"], [each["message"] for each in report["diagnostics"]]
+
+
 @each_case
-def test_call_file_and_command_line_give_the_same_verdict(cli, tmp_path, overload, soc, arguments, expected):
+def test_command_line_gives_the_same_verdict(cli, overload, soc, arguments, expected):
     checker, call = bound(overload, soc, arguments)
-    report = checker.report(call)
-    file = tmp_path / "calls.jsonl"
-    file.write_text(json.dumps(call_record(checker.spec_of(call), call), allow_nan=False))
-    for words in (
-        ["batch", file, "--format", "json"],
-        [*shlex.split(checker.command_line(call))[1:], "--format=json"],
-    ):
-        again = json.loads(cli(*words).out)
-        assert (again["op"], again["coverage"]) == (report.op, report.coverage)
-        assert [each["message"] for each in again["diagnostics"]] == [each.message for each in report.diagnostics]
+    again = cli(*shlex.split(checker.command_line(call))[1:], "--format=json")
+    assert gist_of_json(again.out) == gist(checker.report(call))
+
+
+def test_call_file_gives_the_same_verdicts(cli, tmp_path):
+    calls = [bound(overload, soc, arguments) for overload, soc, arguments, _ in CASES]
+    records = (call_record(checker.spec_of(call), call) for checker, call in calls)
+    (file := tmp_path / "calls.jsonl").write_text("\n".join(json.dumps(each, allow_nan=False) for each in records))
+    again = cli("batch", file, "--format", "json").out.splitlines()
+    assert [*map(gist_of_json, again)] == [gist(checker.report(call)) for checker, call in calls]
 
 
 @pytest.mark.parametrize(
