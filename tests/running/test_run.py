@@ -1,6 +1,7 @@
 """`opcheck run`, from outside. Each run starts PyTorch, so each checks several things."""
 
 import json
+import re
 import subprocess
 import sys
 from importlib import metadata
@@ -11,101 +12,103 @@ import pytest
 
 INSIDE = Path(__file__).parent / "inside"
 EXAMPLES = Path(__file__).parents[2] / "examples"
-
-
-def opcheck(*words, folder, stdin=""):
-    command = [sys.executable, "-m", "opcheck", *map(str, words)]
-    return subprocess.run(command, cwd=folder, input=stdin, capture_output=True, text=True, timeout=600)
+PROGRAM_FAILED = "the program ended with status"
 
 
 @pytest.fixture
-def run(tmp_path):
-    def run(source, *options, arguments=(), stdin=""):
-        (tmp_path / "model.py").write_text(dedent(source).lstrip())
-        return opcheck("run", *options, "model.py", *arguments, folder=tmp_path, stdin=stdin)
+def run(cli, capfd, monkeypatch, tmp_path):
+    """Only the program is a new process. What it prints comes before the summary."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+
+    def run(*words):
+        result, printed = cli("run", *words), capfd.readouterr()
+        return result._replace(out=printed.out + result.out, err=printed.err + result.err)
 
     return run
 
 
+@pytest.fixture
+def run_source(run):
+    def run_source(source, *options):
+        Path("model.py").write_text(dedent(source).lstrip())
+        return run(*options, "model.py")
+
+    return run_source
+
+
 def records(path):
-    return [json.loads(line) for line in path.read_text().splitlines()]
+    return [json.loads(line) for line in Path(path).read_text().splitlines()]
 
 
-@pytest.mark.parametrize(("files", "options"), [(["device", "functions"], []), (["shapes"], ["--shapes-only"])])
-def test_the_device_from_inside(tmp_path, files, options):
-    paths = [INSIDE / f"check_{name}.py" for name in files]
-    done = opcheck(
-        "run", *options, "-m", "pytest", "-q", "--noconftest", "-p", "no:cacheprovider", *paths, folder=tmp_path
-    )
-    assert done.returncode == 0, done.stdout + done.stderr
+def pytest_on(*names):
+    paths = [INSIDE / f"check_{name}.py" for name in names]
+    return "-m", "pytest", "-q", "--noconftest", "-p", "no:cacheprovider", *paths
 
 
-def test_the_program_keeps_its_arguments_streams_and_status(run):
+def test_the_device_from_inside_and_that_caught_faults_do_not_fail(run):
+    done = run(*pytest_on("device", "functions", "transfer"))
+    assert done.status == 0, done.out + done.err
+    assert "the program caught each error" in done.err
+
+
+def test_shapes_only_from_inside_and_that_caught_faults_fail_when_strict(run):
+    done = run("--shapes-only", "--strict", *pytest_on("shapes"))
+    assert re.search(r"^\d+ passed", done.out, re.MULTILINE), done.out + done.err
+    assert (done.status, PROGRAM_FAILED in done.err) == (1, False)
+
+
+def test_the_program_keeps_its_arguments_streams_and_status(tmp_path):
     words = ["--strict", "-1", "--out", "", "-h"]
-    done = run("import sys; print(sys.argv[1:], input()); sys.exit(7)", arguments=words, stdin="hello")
+    (script := tmp_path / "model.py").write_text("import sys; print(sys.argv[1:], input()); sys.exit(7)")
+    command = [sys.executable, "-m", "opcheck", "run", script, *words]
+    done = subprocess.run(command, input="hello", capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (7, f"{words} hello\n")
+    assert f"{PROGRAM_FAILED} 7" in done.stderr
     assert "this was an A2" in done.stderr
 
 
-def test_a_wrong_call_ends_the_program_at_its_line(run):
-    done = run(
-        """
-        import torch_npu, torch
-        torch_npu.npu_rms_norm(torch.ones(2, 8).npu(), torch.ones(4).npu())
+def test_a_wrong_call_ends_the_program_and_each_call_has_its_line(run_source):
+    source = """
+        import torch_npu, torch, contextlib
+        x = torch.ones(2, 8, device="npu", requires_grad=True)
+        y = torch_npu.npu_swiglu(x)
+        y.sum().backward()
+        for _ in range(3):
+            with contextlib.suppress(RuntimeError):
+                torch_npu.npu_swiglu(x[:, 1:])
+        torch_npu.npu_rms_norm(x, torch.ones(4).npu())
         print("not reached")
         """
-    )
-    assert (done.returncode, done.stdout) == (1, "")
-    assert "model.py:2: npu_rms_norm\n    torch_npu.npu_rms_norm(" in done.stderr
-    assert "standin" not in done.stderr
+    done = run_source(source, "--report", "report.jsonl")
+    assert (done.status, done.out) == (1, "")
+    assert "model.py:8: npu_rms_norm\n    torch_npu.npu_rms_norm(" in done.err
+    assert "standin" not in done.err
+    fused = [each for each in records("report.jsonl") if each["function"].startswith("npu_")]
+    assert [(each["function"], each["line"], each["count"], each["ok"]) for each in fused] == [
+        ("npu_swiglu", 3, 1, True),
+        ("npu_swiglu_backward", 3, 1, True),
+        ("npu_swiglu", 7, 3, False),
+        ("npu_rms_norm", 8, 1, False),
+    ]
 
 
-def test_one_run_shows_every_fault_and_batch_agrees(tmp_path):
+def test_one_run_shows_every_fault_and_batch_agrees(run, cli):
     files = ["--report", "report.jsonl", "--calls", "calls.jsonl"]
-    done = opcheck("run", "--keep-going", *files, EXAMPLES / "models/port.py", folder=tmp_path)
-    assert (done.returncode, done.stdout) == (1, "(2, 32, 1, 128)\n")
-    reports = records(tmp_path / "report.jsonl")
+    done = run("--keep-going", *files, EXAMPLES / "models/port.py")
+    assert (done.status, done.out) == (1, "(2, 32, 1, 128)\n")
+    reports = records("report.jsonl")
     assert [report["line"] for report in reports if not report["ok"]] == [18, 20, 22]
 
     def verdicts(reports):
         return {json.dumps([each["op"], each["coverage"], each["diagnostics"]]) for each in reports}
 
-    again = opcheck("batch", "calls.jsonl", "--format", "json", folder=tmp_path).stdout.splitlines()
+    again = cli("batch", "calls.jsonl", "--format", "json").out.splitlines()
     assert verdicts(map(json.loads, again)) == verdicts(each for each in reports if each["coverage"] != "none")
 
 
-def test_a_caught_fault_fails_only_when_strict_and_a_backward_call_has_its_forward_line(run, tmp_path):
-    source = """
-        import os, torch, torch_npu
-        x = torch.ones(2, 8, device="npu", requires_grad=True)
-        y = torch_npu.npu_swiglu(x)
-        y.sum().backward()
-        for _ in range(3):
-            try:
-                torch_npu.npu_swiglu(x[:, 1:])
-            except RuntimeError:
-                pass
-        os._exit(0)
-        """
-    assert [run(source, "--report", "report.jsonl", *more).returncode for more in ([], ["--strict"])] == [0, 1]
-    fused = [each for each in records(tmp_path / "report.jsonl") if each["function"].startswith("npu_")]
-    assert [(each["function"], each["line"], each["count"], each["ok"]) for each in fused] == [
-        ("npu_swiglu", 3, 1, True),
-        ("npu_swiglu_backward", 3, 1, True),
-        ("npu_swiglu", 7, 3, False),
-    ]
-
-
-def test_a_wrong_call_that_ends_a_thread_fails_the_run(run):
-    source = """
-        import threading, torch, torch_npu
-        threading.Thread(target=torch_npu.npu_swiglu, args=[torch.ones(2, 7).npu()]).start()
-        """
-    assert run(source).returncode == 1
-
-
-def test_own_operators_work_and_an_unknown_function_stops_the_program(run):
-    done = run(
+def test_own_operators_work_and_an_unknown_function_stops_the_program(run_source):
+    done = run_source(
         """
         import torch, torch_npu
         x = torch.ones(2, 32, dtype=torch.half, device="npu")
@@ -121,18 +124,20 @@ def test_own_operators_work_and_an_unknown_function_stops_the_program(run):
         "--specs",
         EXAMPLES / "scale_rows",
     )
-    assert (done.returncode, done.stdout) == (2, "[3.0]\n(2, 64)\n"), done.stderr
-    assert done.stderr.splitlines()[-1].startswith("error: model.py:8: torch_npu.npu_ffn has no spec")
+    assert (done.status, done.out) == (2, "[3.0]\n(2, 64)\n"), done.err
+    assert done.err.splitlines()[-1].startswith("error: model.py:8: torch_npu.npu_ffn has no spec")
 
 
-def test_processes_that_the_program_starts_are_real_ranks(run):
-    done = run(
+def test_the_programs_processes_are_real_ranks_and_a_wrong_call_in_a_thread_fails_the_run(run_source):
+    done = run_source(
         """
-        import torch, torch.distributed as dist
-        from torch_npu.contrib import transfer_to_npu
-        import torch_npu
+        import multiprocessing, os, sys, threading
 
         def work(rank):
+            import torch, torch.distributed as dist
+            from torch_npu.contrib import transfer_to_npu
+            import torch_npu
+
             torch.cuda.set_device(rank)
             dist.init_process_group("nccl", init_method=f"file://{__file__}.meeting", rank=rank, world_size=2)
             x = torch.full((32, 32), rank + 1.0, dtype=torch.half, device="cuda")
@@ -140,13 +145,24 @@ def test_processes_that_the_program_starts_are_real_ranks(run):
             product = torch_npu.npu_mm_all_reduce_base(x, x, name)
             dist.all_reduce(x)
             if rank:
-                print(x.device, x[0, 0].item(), product[0, 0].item())
+                print(x.device, x[0, 0].item(), product[0, 0].item(), flush=True)
+                (thread := threading.Thread(target=torch_npu.npu_swiglu, args=[x[:, 1:]])).start()
+                thread.join()
+            dist.barrier()
+            os._exit(0)  # what it met is still reported
 
         if __name__ == "__main__":
-            torch.multiprocessing.spawn(work, nprocs=2)
+            spawn = multiprocessing.get_context("spawn")
+            ranks = [spawn.Process(target=work, args=[rank], daemon=True) for rank in (0, 1)]
+            for process in ranks:
+                process.start()
+            for process in ranks:
+                process.join(300)
+            sys.exit(any(process.exitcode != 0 for process in ranks))
         """
     )
-    assert (done.returncode, done.stdout.splitlines()[-1]) == (0, f"npu:1 3.0 {32.0 * (1 + 4)}"), done.stderr
+    assert done.out.splitlines()[-1:] == [f"npu:1 3.0 {32.0 * (1 + 4)}"], done.err
+    assert (done.status, "a wrong call ended a thread" in done.err, PROGRAM_FAILED in done.err) == (1, True, False)
 
 
 @pytest.mark.parametrize(("version", "said"), [(None, "needs PyTorch 2.10"), ("2.9.1+cpu", "this is 2.9.1")])

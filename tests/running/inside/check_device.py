@@ -53,6 +53,27 @@ def test_integers_that_only_the_chip_takes_are_computed_too():
     assert functional.nll_loss(-torch.eye(3).npu(), experts, reduction="sum").item() == 2
 
 
+@pytest.mark.parametrize(
+    ("kernel", "formula"), [(torch._softmax, torch.softmax), (torch._log_softmax, torch.log_softmax)]
+)
+def test_softmax_takes_half_to_float(kernel, formula):
+    x, upstream = torch.randn(3, 4).half().requires_grad_(), torch.randn(3, 4)
+    moved = x.detach().npu().requires_grad_()
+    expected, actual = formula(x.float(), 1), kernel(moved, 1, True)
+    assert_close(actual.cpu(), expected)
+    assert_close(
+        torch.autograd.grad(actual, moved, upstream.npu())[0].cpu(), *torch.autograd.grad(expected, x, upstream)
+    )
+
+
+def test_renorm_takes_the_0_norm_but_no_negative_one():
+    x = torch.tensor([[3.0, 0, 0, 0], [2, -4, 6, 8]], device="npu")
+    for y in (x.renorm(0, 0, 2), torch.renorm(x, 0, 0, 2, out=x.new_empty(0)), x.clone().renorm_(0, 0, 2)):
+        assert_close(y.cpu(), torch.tensor([[3.0, 0, 0, 0], [1, -2, 3, 4]]))
+    with pytest.raises(RuntimeError, match="norm"):
+        x.renorm(-1, 0, 2)
+
+
 def test_a_packed_sequence_keeps_its_batch_sizes_on_the_cpu():
     lstm, padded = nn.LSTM(4, 4), torch.randn(3, 2, 4)
     expected, actual = (
@@ -105,10 +126,28 @@ def test_autocast_follows_torch_npus_lists():
 def test_a_tensor_goes_to_the_current_card():
     with torch.npu.device(3):
         made = [torch.ones(1, device="npu"), torch.tensor([1.0], device="npu"), torch.ones(1).to("npu")]
+        with torch.device("npu"):
+            made += [torch.ones(1), torch.tensor([1.0])]
+    made += [made[0].new_tensor([1.0]), made[0][[0]]]
     assert {tensor.device.index for tensor in made} == {3}
     assert torch.autograd.grad(2 * made[0].requires_grad_(), made[0])[0].device.index == 3
     with pytest.raises(RuntimeError, match=r"npu:0 \(other\)"):
         made[1] + torch.ones(1, device="npu")
+
+
+def test_a_lazy_module_can_be_moved():
+    assert nn.LazyLinear(3).to("npu")(torch.ones(2, 4, device="npu")).shape == (2, 3)
+
+
+def test_a_tensor_type_makes_tests_and_casts():
+    x = torch.npu.FloatTensor([1, 2])
+    assert [isinstance(each, torch.npu.FloatTensor) for each in (x, x.half(), x.cpu(), 1.0)] == [
+        True,
+        False,
+        False,
+        False,
+    ]
+    assert x.type(torch.npu.HalfTensor).type() == "torch.npu.HalfTensor"
 
 
 def test_cpu_operands_are_refused_but_for_numbers_and_indices():
@@ -179,6 +218,30 @@ def test_one_process_plays_one_rank():
     dist.destroy_process_group()
 
 
+def test_a_new_group_under_an_old_name_is_judged_anew():
+    dist, ones, names = torch.distributed, torch.ones(32, 32, dtype=torch.half, device="npu"), set()
+
+    def reduced(ranks):
+        dist.init_process_group("hccl", rank=0, world_size=ranks)
+        try:
+            names.add(name := dist.group.WORLD._get_backend(torch.device("npu")).get_hccl_comm_name(0))
+            return torch_npu.npu_mm_all_reduce_base(ones, ones, name)[0, 0].item()
+        finally:
+            dist.destroy_process_group()
+
+    assert (reduced(2), reduced(4)) == (2 * 32, 4 * 32)
+    with pytest.raises(RuntimeError, match="invalid call of npu_mm_all_reduce_base"):
+        reduced(3)
+    assert len(names) == 1
+
+
+def test_a_scale_that_skips_the_kernel_does_not_lend_its_verdict_to_others():
+    grad, mask = torch.ones(8, dtype=torch.float64).npu(), torch.ones(8, dtype=torch.bool).npu()
+    torch.ops.aten.native_dropout_backward(grad, mask, 1.0)
+    with pytest.raises(RuntimeError, match="api-dtype"):
+        torch.ops.aten.native_dropout_backward(grad, mask, 2.0)
+
+
 def test_graph_compilers_run_the_function_as_it_is():
     import torchair
     from torchair.configs.compiler_config import CompilerConfig
@@ -187,6 +250,13 @@ def test_graph_compilers_run_the_function_as_it_is():
     config.experimental_config.frozen_parameter = True
     assert torch.compile(torch.relu, backend=torchair.get_npu_backend(compiler_config=config)) is torch.relu
     assert torchair.ops.npu_swiglu is torch_npu.npu_swiglu
+
+
+def test_a_compiled_module_wraps_the_original():
+    model, x = nn.Linear(4, 4).npu(), torch.ones(2, 4, device="npu")
+    compiled = torch.compile(model)
+    assert (compiled._orig_mod, [*compiled.state_dict()]) == (model, ["_orig_mod.weight", "_orig_mod.bias"])
+    assert torch.equal(compiled(x), model(x))
 
 
 def test_torch_npus_assertions_tell_near_from_far():

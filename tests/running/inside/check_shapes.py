@@ -1,5 +1,7 @@
 """What has values where only shapes are followed. `test_run.py` runs these under `opcheck run --shapes-only`."""
 
+from functools import partial
+
 import pytest
 import torch
 import torch_npu
@@ -76,3 +78,16 @@ def test_right_writes_and_indices_pass():
 
 def test_the_next_token_has_a_value():
     assert torch.ones(3, 2**16, device="npu").argmax(-1).tolist() == [0, 1, 2]
+
+
+def test_lengths_without_values_do_not_lend_their_verdict_to_other_lengths():
+    query, key, weights = (torch.ones(shape).half().npu() for shape in [(1, 2, 64, 128), (1, 16, 1, 128), (1, 2, 64)])
+    index = partial(torch_npu.npu_lightning_indexer, query, key, weights)
+    eight, unknown = indices(8).int(), torch.ones(2**20, dtype=torch.int32, device="npu")[:1]
+    index(actual_seq_lengths_query=unknown, actual_seq_lengths_key=eight)
+    with pytest.raises(RuntimeError, match="query-lengths-fit"):
+        index(actual_seq_lengths_query=eight, actual_seq_lengths_key=unknown)
+
+
+def test_half_to_float_gives_its_dtype_though_nothing_is_computed():
+    assert torch._softmax(torch.ones(3, 2**16, dtype=torch.bfloat16, device="npu"), 1, True).dtype == torch.float32
