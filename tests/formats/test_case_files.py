@@ -329,3 +329,17 @@ def test_a_ttk_case_is_held_to_each_chip_that_it_names(batch):
 
 def test_a_ttk_case_for_a_chip_that_is_not_covered_gets_no_verdict(faults):
     assert faults(ttk(**KERNEL, soc_series="('Ascend310B',)")) == ["note:unchecked"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "soc", "rule"),
+    [
+        ({"soc_series": "('Ascend310P',)"}, "ascend310p", "doubtful-dtype"),
+        ({"soc_series": "('Ascend310B',)"}, None, "unchecked"),
+        ({"tensor_dtypes": "'flaot16'"}, None, "unused"),
+    ],
+)
+def test_a_ttk_case_of_a_plain_operator_is_read_as_fully_as_any(batch, cells, soc, rule):
+    case = {"api_name": "torch.tanh", "tensor_view_shapes": "((2,3),)", "tensor_dtypes": "'bf16'"}
+    (report,) = batch(ttk(**case | cells))
+    assert (report["soc"], [each["rule"] for each in report["diagnostics"]]) == (soc, [rule])
