@@ -29,14 +29,18 @@ def function_of(name: str) -> Callee:
     if not (found := _PYTHON_OPERATOR.fullmatch(base)):
         return Callee(name)
     mode, operation = found.groups()
-    return Callee(f"{namespace}{dot}{operation.removeprefix('true')}{'_' * (mode == 'i')}", mode == "r")
+    function = operation.removeprefix("true") + ("_" if mode == "i" else "")
+    return Callee(f"{namespace}{dot}{function}", is_reflected=mode == "r")
 
 
 def number_beside(number: float, operands: Sequence[Any]) -> TensorType:
     """A Python number takes the dtype of the tensor beside it, unless it is of a higher kind."""
     dtype = next((each.dtype for each in operands if isinstance(each, TensorType)), UNKNOWN)
-    if isinstance(dtype, str) and not is_float(dtype) and "complex" not in dtype and not isinstance(number, bool):
-        dtype = "float32" if isinstance(number, float) else "int64" if dtype == "bool" else dtype
+    is_whole = isinstance(dtype, str) and not is_float(dtype) and "complex" not in dtype
+    if is_whole and isinstance(number, float):
+        dtype = "float32"
+    elif dtype == "bool" and not isinstance(number, bool):
+        dtype = "int64"
     return TensorType(dtype, ())
 
 
@@ -52,5 +56,7 @@ def autocast(arguments: dict[str, Any], dtype: Any) -> dict[str, Any] | None:
     return {name: with_each_tensor(value, cast) if members_of(value) else value for name, value in arguments.items()}
 
 
-def without_dtype(value: Any) -> Any:
-    return replace(value, dtype=UNKNOWN) if isinstance(value, TensorType) else value
+def without_dtypes(values: dict[str, Any]) -> dict[str, Any]:
+    return {
+        name: replace(each, dtype=UNKNOWN) if isinstance(each, TensorType) else each for name, each in values.items()
+    }

@@ -24,12 +24,8 @@ def unless_sliced(recorded: Recorded, checker: Checker) -> Recorded:
     if not any(map(members_of, recorded.outputs.values())) or not (faults := _faults(recorded, checker)):
         return recorded
     call = recorded.call
-    vague = recorded._replace(
-        call=replace(
-            call, arguments=_without_sizes(call.arguments), params=call.params and _without_sizes(call.params)
-        ),
-        outputs=_without_sizes(recorded.outputs),
-    )
+    call = replace(call, arguments=_without_sizes(call.arguments), params=call.params and _without_sizes(call.params))
+    vague = recorded._replace(call=call, outputs=_without_sizes(recorded.outputs))
     left = _faults(vague, checker)
     if not (cleared := [message for key, message in faults.items() if key not in left]):
         return recorded
