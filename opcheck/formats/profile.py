@@ -10,7 +10,7 @@ from operator import itemgetter
 from pathlib import Path
 from typing import Final
 
-from opcheck.bind.slots import KernelRecord, Slot, name_outputs
+from opcheck.bind.slots import KernelRecord, Slot
 from opcheck.checker import Checker
 from opcheck.formats.entry import (
     NO_SHAPES,
@@ -23,7 +23,7 @@ from opcheck.formats.entry import (
     not_checked,
     not_in_catalogue,
 )
-from opcheck.formats.kernel import kernel_reading
+from opcheck.formats.kernel import kernel_reading, produced_outputs
 from opcheck.formats.stored import stored_tensor
 from opcheck.formats.text.table import Columns, Table, row_fault
 from opcheck.model.call import Call
@@ -32,7 +32,7 @@ from opcheck.model.errors import InputError
 from opcheck.model.report import Diagnostic
 from opcheck.model.spelling import parse_shape
 from opcheck.model.target import parse_release
-from opcheck.model.tensor import TensorType, is_scalar
+from opcheck.model.tensor import TensorType
 from opcheck.model.unknown import UNKNOWN
 from opcheck.model.words import counted, listed, quoted
 from opcheck.spec.contract import Spec
@@ -45,7 +45,7 @@ _TASK_COLUMNS: Final = {"inputshapes", "acceleratorcore", "tasktype"}
 _FOLDERS_ABOVE: Final = 3
 _NOT_RECORDED: Final = "N/A"
 _UNDEFINED: Final = ("UNDEFINED", "DT_UNDEFINED")
-_NO_SHAPES: Final = (
+_PROFILE_AGAIN: Final = (
     "the profile records no shapes, so it holds no calls; profile again at level 1, with shapes recorded"
 )
 
@@ -57,7 +57,7 @@ def is_header(columns: Columns) -> bool:
 def read_profile(table: Table, file: str) -> Iterator[Entry]:
     columns, width = table.columns, len(table.header)
     if "inputshapes" not in columns:
-        raise InputError(f"{file}: {_NO_SHAPES}")
+        raise InputError(f"{file}: {_PROFILE_AGAIN}")
     type_column = columns.get("optype", columns.get("type", 0))
     pick = itemgetter(type_column, *(columns.get(name, -1) for name in _TENSOR_COLUMNS))
     headings = table.header[1:]
@@ -67,12 +67,12 @@ def read_profile(table: Table, file: str) -> Iterator[Entry]:
         if cells and cells[1:] == headings:  # tables that were joined
             continue
         has_rows = True
-        if cells is None or len(cells) != width:
-            if fault := row_fault(cells, width):
-                yield broken(line, fault, cells[type_column] if cells and len(cells) > type_column else "")
-                has_shapes = True
-                continue
-            assert cells is not None
+        if cells is None or (len(cells) != width and row_fault(cells, width)):
+            yield broken(
+                line, row_fault(cells, width), cells[type_column] if cells and len(cells) > type_column else ""
+            )
+            has_shapes = True  # for all that can be told
+            continue
         cells.append(_NOT_RECORDED)  # stands for each column that the table lacks
         data = (*pick(cells), release)
         if not data[0] and not data[1]:  # a row of totals or units
@@ -80,7 +80,7 @@ def read_profile(table: Table, file: str) -> Iterator[Entry]:
         has_shapes = has_shapes or _is_recorded(data[1])
         yield Entry(line, line, interpret, data, data)
     if has_rows and not has_shapes:
-        raise InputError(f"{file}: {_NO_SHAPES}")
+        raise InputError(f"{file}: {_PROFILE_AGAIN}")
 
 
 def _release_of(table: Path) -> str:
@@ -93,27 +93,27 @@ def _release_of(table: Path) -> str:
 
 
 def interpret(data: tuple[str, ...], checker: Checker) -> Reading:
-    op = data[0].strip()
+    """`data` is the operator, the cells of `_TENSOR_COLUMNS`, and the release."""
+    op, input_cells, output_cells, release = data[0].strip(), data[1:4], data[4:7], data[7]
     spec = find_kernel(checker, op)
     name = spec.name if spec else op
-    if not _is_recorded(data[1]) or not (data[1].strip() or data[2].strip()):
+    shapes, dtypes, _ = input_cells
+    if not _is_recorded(shapes) or not (shapes.strip() or dtypes.strip()):
         return not_checked(name, checker.target.soc, "the profile records no shapes for this task", NO_SHAPES)
     if spec is None:
         return not_in_catalogue(op, checker.target.soc)
     try:
-        inputs, outputs = _slots(*data[1:4]), _slots(*data[4:7]) if _is_recorded(data[4]) else []
+        inputs = _slots(*input_cells)
+        outputs = _slots(*output_cells) if _is_recorded(output_cells[0]) else []
     except InputError as error:
         return bad_call(name, str(error))
-    call, notes = KernelRecord(
-        spec, inputs, checker.target._replace(cann=checker.target.cann or data[-1] or None)
-    ).read()
+    target = checker.target._replace(cann=checker.target.cann or release or None)
+    call, notes = KernelRecord(spec, inputs, target).read()
     if short := _short_of_axes(spec, call):
         message = f"the shape of {listed(short)} is not checked: it lacks an axis, and the profiler drops sizes of 0"
         call = call.changed({name: replace(call.arguments[name], shape=UNKNOWN) for name in short})
         notes = (*notes, Diagnostic("note", UNCHECKED, short, message))
-    # An output that was not produced looks like a scalar.
-    produced = name_outputs(spec, [None if slot is None or is_scalar(slot) else slot for slot in outputs])
-    return kernel_reading(spec, call, notes, produced, has_run=True)
+    return kernel_reading(spec, call, notes, produced_outputs(spec, outputs), has_run=True)
 
 
 def _short_of_axes(spec: Spec, call: Call) -> tuple[str, ...]:
@@ -138,7 +138,7 @@ def _slots(shapes_cell: str, dtypes_cell: str, formats_cell: str) -> list[Slot]:
     )
     if not len(shapes) == len(dtypes) == len(formats):
         counts = [counted(len(shapes), "shape"), counted(len(dtypes), "dtype"), counted(len(formats), "format")]
-        raise InputError(f"the row has {counts[0]}, {counts[1]} and {counts[2]}")
+        raise InputError(f"the row has {listed(counts)}")
     return list(map(_slot, shapes, dtypes, formats))
 
 

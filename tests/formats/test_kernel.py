@@ -49,3 +49,11 @@ def test_an_aclnn_case_is_read_by_position(faults, api, rows, expected):
     dtypes = tuple("bfloat16" if at in (0, 5) else "float32" for at in range(len(shapes)))
     content = f'api_name,tensor_view_shapes,tensor_dtypes\n{api},"{shapes}","{dtypes}"\n'
     assert faults(content, "--cann", "9.2") == [expected]
+
+
+@pytest.mark.parametrize(
+    ("outputs", "severity"), [([("int8", [2, 4, 256]), ("float32", [2, 4, 2])], "warning"), ([], "error")]
+)
+def test_waiving_a_block_waives_its_rules(faults, outputs, severity):
+    case = msopst("DynamicBlockQuant", [("float16", [2, 4, 256])], outputs, dst_type=2)
+    assert faults(case, "--soc", "A2", "--cann", "9.0") == [f"{severity}:matrix-in-a-graph"]

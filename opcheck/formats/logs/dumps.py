@@ -6,14 +6,14 @@ import re
 from typing import Any, Final, NamedTuple
 
 from opcheck.bind.recorded import as_declared, declaration, parameters, recorded_call
-from opcheck.bind.slots import KernelRecord, Slot, name_outputs
+from opcheck.bind.slots import KernelRecord, Slot
 from opcheck.checker import Checker
 from opcheck.formats.entry import Reading, Recorded, find_kernel, find_spec, not_in_catalogue
-from opcheck.formats.kernel import kernel_reading
+from opcheck.formats.kernel import kernel_reading, produced_outputs
 from opcheck.formats.stored import logical_tensor, stored_tensor
 from opcheck.model.spelling import parse_shape
 from opcheck.model.target import Target
-from opcheck.model.tensor import TensorList, TensorType, is_scalar
+from opcheck.model.tensor import TensorList, TensorType
 from opcheck.model.unknown import UNKNOWN
 from opcheck.spec.contract import Spec
 
@@ -32,6 +32,10 @@ class Dump(NamedTuple):
     outputs: str = ""
     parts_ended: int = 0
     """Of an aclnn dump's two parts, its inputs and its outputs, how many are complete."""
+
+    @property
+    def is_unfinished(self) -> bool:
+        return not self.is_kernel and self.parts_ended < 2
 
     def without_addresses(self) -> Dump:
         return self._replace(inputs=_ADDRESS.sub("0", self.inputs), outputs=_ADDRESS.sub("0", self.outputs))
@@ -57,17 +61,15 @@ def _kernel_call(spec: Spec, text: str, target: Target) -> Recorded:
     _, *parts = _SLOT.split(text)
     for side, description in zip(parts[::2], parts[1::2], strict=True):
         fields = dict(_FIELD.findall(description))
+        dtype, storage = fields.get("dtype"), fields.get("format")
         if description.startswith("nil"):
             sides[side].append(None)
         elif "ori_shape" in fields:
-            sides[side].append(
-                logical_tensor(fields.get("dtype"), parse_shape(fields["ori_shape"]), fields.get("format"))
-            )
+            sides[side].append(logical_tensor(dtype, parse_shape(fields["ori_shape"]), storage))
         elif "shape" in fields and "format" in fields:
-            sides[side].append(stored_tensor(fields.get("dtype"), parse_shape(fields["shape"]), fields["format"]))
+            sides[side].append(stored_tensor(dtype, parse_shape(fields["shape"]), storage))
     call, notes = KernelRecord(spec, sides["input"], target, is_cut="output" not in parts).read()
-    produced = [None if slot is None or is_scalar(slot) else slot for slot in sides["output"]]
-    return kernel_reading(spec, call, notes, name_outputs(spec, produced), has_run=True)
+    return kernel_reading(spec, call, notes, produced_outputs(spec, sides["output"]), has_run=True)
 
 
 def _aclnn_call(spec: Spec, dump: Dump, target: Target) -> Recorded:
@@ -77,9 +79,8 @@ def _aclnn_call(spec: Spec, dump: Dump, target: Target) -> Recorded:
     arguments: dict[str, Any] = dict.fromkeys(passed, UNKNOWN)
     results = _values(dump.outputs)
     for name, value in (_values(dump.inputs) | results).items():
-        if (declared := declaration(spec, name, api)) and (
-            name not in results or spec.find_argument(name, api) is None
-        ):
+        declared = declaration(spec, name, api)
+        if declared and (name not in results or spec.find_argument(name, api) is None):
             arguments[declared.name] = as_declared(declared, value)
     outputs = {
         output: value
