@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import takewhile
 from pathlib import Path
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, NamedTuple, TypeAlias
 
 from opcheck.bind.recorded import as_declared, declaration, order_not_known, parameters, recorded_call, takes_tensor
 from opcheck.checker import Checker
@@ -35,6 +36,10 @@ class Argument(NamedTuple):
     may_be_none: bool = False
 
 
+_Matches: TypeAlias = dict[int, Input | Attribute]
+"""By its place in the case, what an argument stands for."""
+
+
 def is_case(item: Any, text: str) -> bool:
     return isinstance(item, dict) and "inputs" in item and ("aclnn_name" in item or "api_type" in item)
 
@@ -50,15 +55,19 @@ def _is_rewritten(file: str) -> bool:
 
 
 def _read_case(has_rewriter: bool, line: int, case: dict[str, Any]) -> Iterator[Entry]:
-    excuse = "the executor beside the file changes the arguments" if has_rewriter else ""
-    excuse = "the case is meant to fail" if case.get("expected_error_msg") else excuse
-    data = (case.get("aclnn_name"), case.get("name"), case["inputs"], excuse)
+    excuse = ""
+    if case.get("expected_error_msg"):
+        excuse = "the case is meant to fail"
+    elif has_rewriter:
+        excuse = "the executor beside the file changes the arguments"
+    aclnn_name = case.get("aclnn_name")
+    name = f"aclnn{str(aclnn_name).removeprefix('aclnn')}" if aclnn_name else str(case.get("name"))
+    data = (name, case["inputs"], excuse)
     yield Entry(line, case.get("id", line), interpret, data, key_of(data))
 
 
-def interpret(data: tuple[Any, Any, list[Any], str], checker: Checker) -> Reading:
-    aclnn_name, label, inputs, excuse = data
-    name = f"aclnn{str(aclnn_name).removeprefix('aclnn')}" if aclnn_name else str(label)
+def interpret(data: tuple[str, list[Any], str], checker: Checker) -> Reading:
+    name, inputs, excuse = data
     return read_with_spec(checker, name, partial(_read, name, inputs, excuse, checker.target))
 
 
@@ -66,18 +75,17 @@ def _read(name: str, inputs: list[Any], excuse: str, target: Target, spec: Spec)
     api = spec.find_api(name)
     arguments = [argument for argument in map(_argument, inputs) if argument]
     order = parameters(api)
-    pairs = _match(spec, api, order, arguments)
-    if pairs is None:
+    matched = _match(spec, api, order, arguments)
+    if matched is None:
         raise order_not_known(spec, name)
     # What the case does not list, its executor supplies.
     given = dict.fromkeys((declared.name for declared in order or spec.arguments.values()), UNKNOWN)
-    given |= {declared.name: _value(declared, each, api) for declared, each in pairs}
+    given |= {declared.name: _value(declared, arguments[at], api) for at, declared in matched.items()}
     tensors = (each for each in arguments if each.is_tensor and each.name and not each.may_be_none)
     outputs = {output: each.value for each in tensors if (output := spec.find_output(each.name, api))}
     call = recorded_call(spec, api, given, outputs, target)
-    used = [each for _, each in pairs]
-    surplus = [each.name for each in arguments if each.name and not any(each is other for other in used)]
-    surplus = [each for each in surplus if not spec.find_output(each, api)]
+    unmatched = (each.name for at, each in enumerate(arguments) if at not in matched)
+    surplus = [each for each in unmatched if each and not spec.find_output(each, api)]
     message = f"not used, since {name} has no such parameter: {listed(surplus)}"
     notes = (Diagnostic("note", UNUSED_RULE, tuple(surplus), message),) if surplus else ()
     return Recorded(spec, call, notes=notes, excuses={EVERY_RULE: excuse}, caution=_CAUTION)
@@ -123,36 +131,46 @@ def _suits(declared: Input | Attribute, argument: Argument) -> bool:
 
 def _match(
     spec: Spec, api: Api | None, order: Sequence[Input | Attribute], arguments: Sequence[Argument]
-) -> list[tuple[Input | Attribute, Argument]] | None:
+) -> _Matches | None:
     """By name where the names can be trusted, else by position. An argument that fits nowhere is surplus."""
-    named: dict[int, Input | Attribute] = {}
-    for at, argument in enumerate(arguments):
-        declared = declaration(spec, argument.name, api)
-        if declared and _suits(declared, argument) and declared.name not in (each.name for each in named.values()):
-            named[at] = declared
-    unnamed = [
-        at
-        for at, argument in enumerate(arguments)
-        if at not in named and not (argument.is_tensor and argument.name and spec.find_output(argument.name, api))
+    named = _match_by_name(spec, api, arguments)
+    outputs = [
+        at for at, each in enumerate(arguments) if each.is_tensor and each.name and spec.find_output(each.name, api)
     ]
+    unnamed = [at for at in range(len(arguments)) if at not in named and at not in outputs]
     has_nameless_tensor = any(arguments[at].is_tensor for at in unnamed)
     if not order:
-        return None if has_nameless_tensor else [(declared, arguments[at]) for at, declared in named.items()]
+        return None if has_nameless_tensor else named
     if has_nameless_tensor and len(arguments) == len(order) and all(map(_suits, order, arguments)):
-        return list(zip(order, arguments, strict=True))
+        return dict(enumerate(order))
+    return named | _match_between(named, unnamed, order, arguments)
+
+
+def _match_by_name(spec: Spec, api: Api | None, arguments: Sequence[Argument]) -> _Matches:
+    named: _Matches = {}
+    for at, argument in enumerate(arguments):
+        declared = declaration(spec, argument.name, api)
+        if declared and _suits(declared, argument) and all(each.name != declared.name for each in named.values()):
+            named[at] = declared
+    return named
+
+
+def _match_between(
+    named: _Matches, unnamed: Sequence[int], order: Sequence[Input | Attribute], arguments: Sequence[Argument]
+) -> _Matches:
+    """Each unnamed argument takes the parameter after that of the argument before it, if that is free and suits it."""
     places = {declared.name: place for place, declared in enumerate(order)}
     claimed = {places[declared.name] for declared in named.values() if declared.name in places}
+    matches: _Matches = {}
     place = 0
     for at, argument in enumerate(arguments):
-        if at in named:
-            place = places.get(named[at].name, place - 1) + 1
+        if at in named and named[at].name in places:
+            place = places[named[at].name] + 1
         elif at in unnamed:
             # The first attribute may follow optional tensors that the case leaves out.
-            free = place
-            while free < len(order) and free not in claimed and not argument.is_tensor:
+            end = min(place + 1, len(order)) if argument.is_tensor else len(order)
+            for free in takewhile(lambda each: each not in claimed, range(place, end)):
                 if _suits(order[free], argument):
+                    matches[at], place = order[free], free + 1
                     break
-                free += 1
-            if free < len(order) and free not in claimed and _suits(order[free], argument):
-                named[at], place = order[free], free + 1
-    return [(declared, arguments[at]) for at, declared in named.items()]
+    return matches

@@ -6,7 +6,8 @@ import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any, Final
+from functools import partial
+from typing import Any, Final, NamedTuple
 
 from opcheck.bind.arguments import make_call
 from opcheck.bind.recorded import as_declared, declaration
@@ -31,6 +32,7 @@ MAX_CALLS: Final = 100_000
 _KEYS: Final = ("attr", "input_desc", "output_desc")
 _FUZZ: Final = "fuzz"
 _ABSENT: Final = ("UNDEFINED", "RESERVED")
+_MULTIPLIED: Final = ("format", "shape", "type")
 _FOLLOWERS: Final = {"ori_format": "format", "ori_shape": "shape", "typical_shape": "shape"}
 """Keys whose lists run beside another's, and add no combinations."""
 
@@ -43,32 +45,45 @@ def read_cases(items: Iterable[tuple[int, Any]], text: str, file: str) -> Iterat
     return entries_of(items, _read_case)
 
 
+class _Call(NamedTuple):
+    """One of a case's combinations."""
+
+    op: str
+    inputs: list[dict[str, Any]]
+    outputs: list[dict[str, Any]]
+    attrs: list[tuple[str, Any]]
+    other_keys: list[str]
+    lacking_keys: list[str]
+
+
 def _read_case(line: int, case: dict[str, Any]) -> Iterator[Entry]:
     inputs, outputs = case["input_desc"] or [], case.get("output_desc") or []
     op, tensors = str(case["op"]), [*inputs, *outputs]
     is_template = all(tensor.get("shape") == [] for tensor in tensors)
-    choices = [{key: _options(tensor, key) for key in ("format", "shape", "type")} for tensor in tensors]
-    counts = {key: {len(each[key]) for each in choices} - {1} for key in ("format", "shape", "type")}
-    if uneven := next((key for key, lengths in counts.items() if len(lengths) > 1), None):
-        yield broken(line, f'the tensors\' lists of "{uneven}" differ in length', op)
-        return
-    lengths = {key: max(each, default=1) for key, each in counts.items()}
+    lengths = {}
+    for key in _MULTIPLIED:
+        found = {len(_options(tensor, key)) for tensor in tensors} - {1}  # a single option goes with any number
+        if len(found) > 1:
+            yield broken(line, f'the tensors\' lists of "{key}" differ in length', op)
+            return
+        lengths[key] = max(found, default=1)
     if (total := math.prod(lengths.values())) > MAX_CALLS:
         yield broken(line, f"the case stands for {total:,} calls, and the limit is {MAX_CALLS:,}", op)
         return
     attrs = [(attr["name"], attr.get("value")) for attr in case.get("attr") or []]
     name = case.get("case_name") or line
-    keys = [key for key in case if key not in _KEYS], [key for key in _KEYS if key not in case]
+    other_keys, lacking_keys = [key for key in case if key not in _KEYS], [key for key in _KEYS if key not in case]
     for number, picks in enumerate(itertools.product(*map(range, lengths.values())), 1):
         chosen = [_choose(tensor, dict(zip(lengths, picks, strict=True)), is_template) for tensor in tensors]
-        data = (op, chosen[: len(inputs)], chosen[len(inputs) :], attrs, keys)
-        yield Entry(line, name if total == 1 else f"{name}.{number}", interpret, data, key_of(data))
+        call = _Call(op, chosen[: len(inputs)], chosen[len(inputs) :], attrs, other_keys, lacking_keys)
+        yield Entry(line, name if total == 1 else f"{name}.{number}", interpret, call, key_of(tuple(call)))
 
 
 def _options(tensor: Mapping[str, Any], key: str) -> list[Any]:
     value = tensor.get(key)
-    is_several = isinstance(value, list) and value and ("shape" not in key or isinstance(value[0], list))
-    return list(value or ()) if is_several else [value]
+    if isinstance(value, list) and value and ("shape" not in key or isinstance(value[0], list)):
+        return value
+    return [value]
 
 
 def _choose(tensor: Mapping[str, Any], picks: Mapping[str, int], is_template: bool) -> dict[str, Any]:
@@ -79,24 +94,22 @@ def _choose(tensor: Mapping[str, Any], picks: Mapping[str, int], is_template: bo
     return chosen | {"shape": None} if is_template else chosen
 
 
-def interpret(data: tuple[str, list[Any], list[Any], list[tuple[str, Any]], Any], checker: Checker) -> Reading:
-    op, inputs, outputs, attrs, (other_keys, lacking_keys) = data
+def interpret(written: _Call, checker: Checker) -> Reading:
+    return read_with_spec(checker, written.op, partial(_read, written, checker.target), is_kernel=True)
 
-    def read(spec: Spec) -> Recorded:
-        given = dict(_attributes(spec, attrs))
-        call, notes = _bind(spec, list(map(_slot, inputs)), given, checker.target)
-        strays = (str(name) for name, _ in attrs if not spec.find_argument(str(name)))
-        remarks = (
-            *call.remarks,
-            *misspelt_dtypes(tensor["type"] for tensor in (*inputs, *outputs)),
-            *near_misses("key", other_keys, lacking_keys),
-            *near_misses("attribute", strays, [name for name in spec.attrs if name not in given]),
-        )
-        return kernel_reading(
-            spec, replace(call, remarks=remarks), notes, name_outputs(spec, list(map(_slot, outputs)))
-        )
 
-    return read_with_spec(checker, op, read, is_kernel=True)
+def _read(written: _Call, target: Target, spec: Spec) -> Recorded:
+    given = dict(_attributes(spec, written.attrs))
+    call, notes = _bind(spec, list(map(_slot, written.inputs)), given, target)
+    strays = (str(name) for name, _ in written.attrs if not spec.find_argument(str(name)))
+    remarks = (
+        *call.remarks,
+        *misspelt_dtypes(tensor["type"] for tensor in (*written.inputs, *written.outputs)),
+        *near_misses("key", written.other_keys, written.lacking_keys),
+        *near_misses("attribute", strays, [name for name in spec.attrs if name not in given]),
+    )
+    outputs = name_outputs(spec, list(map(_slot, written.outputs)))
+    return kernel_reading(spec, replace(call, remarks=remarks), notes, outputs)
 
 
 def _bind(spec: Spec, slots: list[Slot], attrs: dict[str, Any], target: Target) -> tuple[Call, tuple[Diagnostic, ...]]:
@@ -120,9 +133,8 @@ def _slot(tensor: Mapping[str, Any]) -> Slot:
     if isinstance(sizes, list) and tensor["typical_shape"] and any(str(size).startswith("-") for size in sizes):
         sizes = tensor["typical_shape"]
     shape = UNKNOWN if sizes in (None, _FUZZ) else shape_from(sizes)
-    return _with_values(
-        (logical_tensor if tensor["ori_shape"] else stored_tensor)(dtype, shape, storage), tensor["value"]
-    )
+    make_tensor = logical_tensor if tensor["ori_shape"] else stored_tensor
+    return _with_values(make_tensor(dtype, shape, storage), tensor["value"])
 
 
 def _with_values(tensor: TensorType, value: Any) -> TensorType:

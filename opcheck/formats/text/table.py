@@ -1,4 +1,4 @@
-"""Rows of a CSV file, as tools write it and as spreadsheets save it again."""
+"""Rows of a CSV file or a workbook, as tools write them and as spreadsheets save them again."""
 
 from __future__ import annotations
 
@@ -65,11 +65,16 @@ def find_xlsx_tables(content: bytes, file: str, is_header: Callable[[Columns], b
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
         raise InputError(f"{file}: it is an archive, but not a workbook that can be read ({error})") from None
     known = {heading for table in tables.values() for heading in table.columns if heading}
-    alike = (name for name, rows in headings.items() if any(len(known & row.keys()) > len(row) / 2 > 1 for row in rows))
+    alike = (name for name, rows in headings.items() if any(_is_mostly_among(known, row) for row in rows))
     return {**dict.fromkeys(alike), **tables}
 
 
+def _is_mostly_among(known: set[str], columns: Columns) -> bool:
+    return len(columns) > 2 and len(known & columns.keys()) > len(columns) / 2
+
+
 def columns_of(header: Sequence[str]) -> Columns:
+    """Of two columns with one heading, the first counts."""
     return {column_key(heading): position for position, heading in reversed(list(enumerate(header)))}
 
 
