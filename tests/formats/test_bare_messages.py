@@ -2,6 +2,10 @@
 
 import pytest
 
+from opcheck.formats.logs.wordings import specs_that_say
+from opcheck.spec.catalogue import Catalogue
+from tests.toy import write_spec
+
 MESSAGE = "M(9) must be a multiple of tileSize(4)"
 
 
@@ -37,3 +41,16 @@ def test_other_text_gets_no_verdict_and_is_told_what_to_keep(cli, specs, tmp_pat
 def test_a_failure_that_is_no_refusal_does_not_hide_one(faults):
     failure = "call aclnnMul failed, detail:EZ9999: Op Mul does not has any binary.\n"
     assert faults(f"{failure}\nand later:\n{MESSAGE}") == ["note:installation", "error:whole-tiles note:log note:log"]
+
+
+def test_only_the_specs_that_fit_are_loaded_and_an_edit_is_seen(tmp_path):
+    def loaded_for(message):
+        catalogue = Catalogue([tmp_path])
+        return [spec.name for spec in specs_that_say(catalogue, [message])], list(catalogue.operators)
+
+    write_spec(tmp_path, "inputs: {x: {says: [the toy is out of order]}}")
+    assert loaded_for("the toy is out of order")[0] == ["Toy"]
+    assert loaded_for("the toy is out of order") == (["Toy"], ["Toy"])
+    write_spec(tmp_path, "inputs: {x: {says: [the toy has been put away for good]}}")
+    assert loaded_for("the toy is out of order")[0] == []
+    assert loaded_for("the toy has been put away for good")[0] == ["Toy"]

@@ -1,3 +1,4 @@
+import gc
 import json
 import textwrap
 import tracemalloc
@@ -316,14 +317,22 @@ def test_a_call_that_quotes_a_message_is_still_a_call(faults):
     assert faults(json.dumps(call)) == faults(f"op: Project\ninputs: {call['inputs']}\nwas: 'EZ1001: no'") == [""]
 
 
-def test_memory_does_not_grow_with_the_log():
-    def peak(count):
-        lines = (f"(Worker pid={n}) call aclnnOp{n} failed, detail:EZ1001: size {n} is wrong." for n in range(count))
-        tracemalloc.start()
-        assert sum(1 for _ in read_log(lines)) == count
-        try:
-            return tracemalloc.get_traced_memory()[1]
-        finally:
-            tracemalloc.stop()
+def test_memory_does_not_grow_with_the_log(monkeypatch):
+    for module in ("ledger", "plog", "scan"):
+        monkeypatch.setattr(f"opcheck.formats.logs.{module}.MAX_KEPT", 64)
 
-    assert peak(8000) < 1.3 * peak(4000)
+    def lines():
+        for n in range(900):
+            if n in (200, 899):
+                gc.collect()  # Python keeps spare objects for reuse, and this frees them
+                held.append(tracemalloc.get_traced_memory()[0])
+            yield f"(Worker pid={n}) call aclnnOp{n} failed, detail:EZ1001: size {n} is wrong."
+
+    held = []
+    list(read_log([refusal(TILES)]))  # compiles the patterns, whose size would hide some growth
+    tracemalloc.start()
+    try:
+        assert sum(1 for _ in read_log(lines())) == 900
+    finally:
+        tracemalloc.stop()
+    assert held[1] < 1.3 * held[0]

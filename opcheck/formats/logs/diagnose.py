@@ -15,9 +15,10 @@ from opcheck.checker import Checker
 from opcheck.explain.report import examine
 from opcheck.formats.entry import Verdict, find_spec
 from opcheck.formats.logs.dumps import read_dump
-from opcheck.formats.logs.failure import NO_CAUSE, Failure, telling
-from opcheck.formats.logs.meaning import REFUSED, arguments_named, find_meaning, specs_that_say, wrong_argument
+from opcheck.formats.logs.failure import NO_CAUSE, Failure, informative
+from opcheck.formats.logs.meaning import REFUSED, arguments_named, find_meaning, wrong_argument
 from opcheck.formats.logs.messages import NO_KERNEL, Clue, find_clue
+from opcheck.formats.logs.wordings import specs_that_say
 from opcheck.formats.stored import logical_tensor
 from opcheck.model.call import Call
 from opcheck.model.errors import NotCovered
@@ -29,7 +30,7 @@ from opcheck.spec.contract import Spec
 
 _MAX_QUOTED: Final = 4
 _SOURCE_FILE: Final = re.compile(r"\b([a-z]\w*?)_(?:tiling|infer_?shape|proto)\w*\.c")
-_NAME_IT: Final = "the log names no operator; the line above the message, with `call aclnn... failed`, would"
+_HOW_TO_NAME_IT: Final = "the log names no operator; the line above the message, with `call aclnn... failed`, would"
 _SEE_SHAPES: Final = Diagnostic(
     "note",
     "log",
@@ -40,11 +41,12 @@ _SEE_SHAPES: Final = Diagnostic(
 
 
 def interpret(failure: Failure, checker: Checker) -> Verdict:
-    names, messages, cause = failure.operators, telling(failure.messages), failure.other_cause
-    spec, notes = next(filter(None, (find_spec(checker, name) for name in names)), None), list[Diagnostic]()
+    names, messages, cause = failure.operators, informative(failure.messages), failure.other_cause
+    spec = next(filter(None, (find_spec(checker, name) for name in names)), None)
+    notes: list[Diagnostic] = []
     if not names and cause in (None, NO_CAUSE):
         spec, notes = _operator_by_wording(failure, checker)
-    op = spec.name if spec else names[0].removeprefix("aclnn") if names else ""
+    op = spec.name if spec else next(iter(names), "").removeprefix("aclnn")
     first = messages[0] if messages else _no_reason(failure)
     if cause and not (cause is NO_CAUSE and spec and find_meaning(spec, messages)):
         shown = failure.sign_of_installation or first
@@ -64,8 +66,8 @@ def _no_reason(failure: Failure) -> str:
 
 def _operator_by_wording(failure: Failure, checker: Checker) -> tuple[Spec | None, list[Diagnostic]]:
     """For a log that was cut down to its message. The source file counts least, since operators share code."""
-    own = [message for message in telling(failure.messages) if not find_clue(message)]
-    specs = specs_that_say(checker.catalogue, own) if own else []
+    own = [message for message in informative(failure.messages) if not find_clue(message)]
+    specs = specs_that_say(checker.catalogue, own)
     sources = (find_spec(checker, stem) for stem in _SOURCE_FILE.findall(failure.origins))
     by_file = [spec for spec in sources if spec and (spec in specs or not specs)]
     specs = list(dict.fromkeys([*by_file[:1], *specs]))
@@ -79,16 +81,18 @@ def _without_spec(op: str, messages: Sequence[str], first: str) -> tuple[Diagnos
     """A refusal needs no spec to be an error."""
     clues = ((message, clue) for message in messages if (clue := find_clue(message)))
     message, clue = next(clues, (first, _plain_clue(first)))
-    hint = f"{op} is not in the catalogue, so see its own documentation" if op else _NAME_IT
+    hint = f"{op} is not in the catalogue, so see its own documentation" if op else _HOW_TO_NAME_IT
     text = first if message == first else f"{first} {message}"
-    return Diagnostic("error", clue.rule or REFUSED, clue.names, text, clue.hint or hint), *_rest(messages, text)
+    return Diagnostic("error", clue.rule or REFUSED, clue.names, text, clue.hint or hint), *_further_messages(
+        messages, text
+    )
 
 
 def _plain_clue(message: str) -> Clue:
     return Clue("dtype" if NO_KERNEL.search(message) else "")
 
 
-def _rest(messages: Sequence[str], shown: str) -> list[Diagnostic]:
+def _further_messages(messages: Sequence[str], shown: str) -> list[Diagnostic]:
     """Where no rule tells which message gives the cause, the reader gets the next ones too."""
     others = (message for message in dict.fromkeys(messages) if message not in shown)
     return list(map(_quotation, itertools.islice(others, _MAX_QUOTED)))
@@ -104,7 +108,7 @@ def _with_spec(spec: Spec, failure: Failure, messages: Sequence[str], first: str
     # The checker's own words are the better, if it finds the same fault in what the log gives.
     if report and any(not meaning or each.rule == fault.rule or {*each.args} & {*fault.args} for each in report.errors):
         return Verdict(replace(report, diagnostics=(*report.errors, _quotation(fault.message))), call)
-    rest = _rest(messages, fault.message) if fault.rule == REFUSED else []
+    rest = _further_messages(messages, fault.message) if fault.rule == REFUSED else []
     # A call that torch_npu refuses never reaches CANN's log.
     diagnostics = (fault, *rest) if failure.dump or failure.is_of_torch_npu else (fault, *rest, _SEE_SHAPES)
     return Verdict(Report(spec.name, checker.target.soc, "partial", diagnostics), call if failure.dump else None)
@@ -141,20 +145,29 @@ def _fault(
     """The refusal in the log's own words, under the rule that they stand for."""
     message, clue = clues[0] if clues else (first, _plain_clue(first))
     if meaning:
-        rule = spec.rules.get(meaning.rule)
-        requirement = f"the rule asks that `{' '.join(rule.require.source.split())}`" if rule else ""
-        fault = replace(meaning, hint=(meaning.hint if rule else "") or clue.hint or meaning.hint or requirement)
-        message = meaning.message
+        fault, message = replace(meaning, hint=_best_hint(spec, meaning, clue)), meaning.message
     else:
-        args = () if NO_KERNEL.search(message) else arguments_named(spec, api, clue.names or [message])
-        fault = Diagnostic("error", clue.rule or REFUSED, args, message, clue.hint)
-        if clue.names and args:
-            described = wrong_argument(spec, spec.arguments[args[0]], message, clue.rule)
-            is_same = described.rule in (clue.rule, "choice")
-            fault = replace(fault, rule=described.rule, hint=clue.hint or described.hint) if is_same else fault
+        fault = _fault_by_clue(spec, api, message, clue)
     # A fragment may fit only a later message, which sums up the first and leaves out its numbers.
     text = message if message == first or not messages else f"{first} {message}"
     return replace(fault, message=text, hint=fault.hint or f"`opcheck show {spec.name}` lists what the operator takes")
+
+
+def _best_hint(spec: Spec, meaning: Diagnostic, clue: Clue) -> str:
+    """A rule's own hint is more exact than a shared message's, which is more exact than an argument's."""
+    if rule := spec.rules.get(meaning.rule):
+        return meaning.hint or clue.hint or f"the rule asks that `{' '.join(rule.require.source.split())}`"
+    return clue.hint or meaning.hint
+
+
+def _fault_by_clue(spec: Spec, api: Api | None, message: str, clue: Clue) -> Diagnostic:
+    args = () if NO_KERNEL.search(message) else arguments_named(spec, api, clue.names or [message])
+    fault = Diagnostic("error", clue.rule or REFUSED, args, message, clue.hint)
+    if clue.names and args:
+        described = wrong_argument(spec, spec.arguments[args[0]], message, clue.rule)
+        if described.rule in (clue.rule, "choice"):
+            return replace(fault, rule=described.rule, hint=clue.hint or described.hint)
+    return fault
 
 
 def _call_in(spec: Spec, api: Api | None, failure: Failure, clues: Sequence[Clue], checker: Checker) -> Call | None:

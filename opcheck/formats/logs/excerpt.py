@@ -12,9 +12,9 @@ from opcheck.formats.logs.diagnose import interpret
 from opcheck.formats.logs.failure import Failure
 from opcheck.formats.logs.lines import Line, clean_lines
 from opcheck.formats.logs.marks import FAILURE_MARK
-from opcheck.formats.logs.meaning import specs_that_say
 from opcheck.formats.logs.messages import find_clue
 from opcheck.formats.logs.scan import read_log
+from opcheck.formats.logs.wordings import specs_that_say
 from opcheck.formats.text.source import FENCE
 from opcheck.spec.catalogue import Catalogue
 

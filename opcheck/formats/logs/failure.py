@@ -114,14 +114,14 @@ class Failure(NamedTuple):
             return None
         # The graph engine and the compiler report their own troubles in the same form.
         is_of_operator = self.api.startswith("aclnn") or self.error_id in _OPERATOR_IDS or "op[" in text
-        return None if is_of_operator and telling(self.messages) and self.code not in _INNER_CODES else NO_CAUSE
+        return None if is_of_operator and informative(self.messages) and self.code not in _INNER_CODES else NO_CAUSE
 
     @property
     def blames_the_call(self) -> bool:
         return self.other_cause is None
 
 
-def telling(messages: Iterable[str]) -> list[str]:
+def informative(messages: Iterable[str]) -> list[str]:
     """Those that say more than that something failed."""
     return [message for message in messages if not _EMPTY.match(message)]
 
@@ -132,6 +132,6 @@ def api_and_kernel(label: str) -> tuple[str, str]:
     return (found[1], found[2]) if found else ("", re.sub(r"_\d+$", "", label))
 
 
-def family(name: str) -> str:
+def operator_stem(name: str) -> str:
     """One key for an API's versions and for its kernel."""
     return re.sub(r"^aclnn|(V\d+)?(GetWorkspaceSize)?$", "", name).lower()

@@ -8,7 +8,7 @@ from typing import Final
 
 from opcheck.formats.entry import Entry
 from opcheck.formats.logs import diagnose
-from opcheck.formats.logs.failure import Failure, family, telling
+from opcheck.formats.logs.failure import Failure, informative, operator_stem
 
 MAX_KEPT: Final = 1024
 """How many workers, threads or failures are remembered. Past that, a failure may be reported twice, but is not lost."""
@@ -21,13 +21,14 @@ class Ledger:
         self._codes: dict[str, set[str]] = {}
         """By operator, the error codes of its reported failures."""
         self._blamed: set[str] = set()
+        """The operators of which a call has been reported as wrong. Here and above, "" stands for any operator."""
         self._nameless: dict[int, tuple[int, Failure]] = {}
         """By cause, failures that name no operator. The same cause may yet come with one."""
         self._silent: dict[tuple[str, bool], tuple[int, Failure]] = {}
-        """Failures with no telling message. They are mostly echoes of one that has some."""
+        """Failures with no informative message. They are mostly echoes of one that has some."""
 
     def add(self, line: int, failure: Failure) -> Iterator[Entry]:
-        name, causes = family("".join(failure.operators[:1])), telling(failure.messages)
+        name, causes = operator_stem(next(iter(failure.operators), "")), informative(failure.messages)
         if not causes:
             key = name, failure.blames_the_call
             first, known = self._silent.get(key, (line, failure))
@@ -76,7 +77,8 @@ class Ledger:
             self._blamed.clear()
         for key in (name, ""):
             self._codes.setdefault(key, set()).add(failure.code)
-            self._blamed.update([key] if failure.blames_the_call else [])
+            if failure.blames_the_call:
+                self._blamed.add(key)
 
 
 def _fullness(failure: Failure) -> int:

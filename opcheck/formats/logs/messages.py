@@ -1,4 +1,4 @@
-"""What the messages that many operators share carry."""
+"""The messages that many operators share, and what each tells about the call."""
 
 from __future__ import annotations
 
@@ -46,9 +46,8 @@ def _too_many_axes(found: re.Match[str]) -> Clue:
 
 def _no_broadcast(found: re.Match[str]) -> Clue:
     facts = {found[at]: TensorType(UNKNOWN, parse_shape(found[at + 1])) for at in (1, 3)}
-    return Clue(
-        "shape", tuple(facts), facts, "counting from the last axis, each pair of sizes must be equal or hold a 1"
-    )
+    hint = "counting from the last axis, each pair of sizes must be equal or hold a 1"
+    return Clue("shape", tuple(facts), facts, hint)
 
 
 def _unequal_shapes(found: re.Match[str]) -> Clue:
@@ -85,7 +84,8 @@ def _parameters(found: re.Match[str]) -> Clue:
     elif what == "value":
         values = re.split(r"\s+and\s+|,\s*" if len(names) > 1 else r"\s+and\s+", found["values"].strip())
     facts = dict(zip(names, values, strict=True)) if len(names) == len(values) else {}
-    return Clue("dtype" if what == "dtype" else "shape" if what.startswith("shape") else "", names, facts)
+    rule = next((rule for rule in ("dtype", "shape") if what.startswith(rule)), "")
+    return Clue(rule, names, facts)
 
 
 _SHAPE: Final = r"\[*(\[[-\d, ]*\])\]*"

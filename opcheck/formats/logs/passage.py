@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from opcheck.formats.logs.dumps import Dump
-from opcheck.formats.logs.failure import Failure, telling
+from opcheck.formats.logs.failure import Failure, informative
 from opcheck.formats.logs.lines import Line
 from opcheck.formats.logs.marks import BARE_MESSAGE, ERROR_ID, HEADER, LIST_OF_MESSAGES, STAMP
 
@@ -73,7 +73,7 @@ class Passage:
 
     def _has_a_refusal(self) -> bool:
         failure = self.failure()
-        return failure.blames_the_call and bool(telling(failure.messages))
+        return failure.blames_the_call and bool(informative(failure.messages))
 
     def read(self, line: Line, before: str) -> None:
         """`before` is the line above, in case this one was wrapped."""
@@ -90,7 +90,7 @@ class Passage:
             self.error_id = self.error_id or header[1] or header[2]
             self.second = self.second or "".join(_SECOND.findall(text)[:1])
             self._add(text[header.end() :])
-            self.has_headed_cause = bool(telling(self.failure().messages))
+            self.has_headed_cause = bool(informative(self.failure().messages))
         elif not self.messages and "failed, detail:" in text:
             self._add(text.partition("failed, detail:")[2])
         elif text.strip() == LIST_OF_MESSAGES:

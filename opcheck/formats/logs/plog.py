@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import Final
+from typing import Final, NamedTuple
 
 from opcheck.formats.entry import Entry
 from opcheck.formats.logs import dumps
 from opcheck.formats.logs.dumps import Dump
-from opcheck.formats.logs.failure import Failure, api_and_kernel, family
+from opcheck.formats.logs.failure import Failure, api_and_kernel, operator_stem
 from opcheck.formats.logs.ledger import MAX_KEPT, Ledger
 from opcheck.formats.logs.passage import CODE, MAX_LINES, Passage
 
@@ -20,6 +20,13 @@ PLOG: Final = re.compile(
 _OP_NAME: Final = re.compile(r"(?:errno\[\d+\]\s*)?OpName:\s*\[([^\]]*)\]\s?")
 _COUNTER: Final = re.compile(r"aclnn[A-Za-z\d]+_\d+")
 _PARAMS: Final = "Entering function params: "
+_OPERATOR_ERROR: Final = "EZ9999"
+"""The id that an error would have outside plog, if plog puts it down to a kernel."""
+
+
+class _Waiting(NamedTuple):
+    line: int
+    dump: Dump
 
 
 class Plog:
@@ -28,7 +35,7 @@ class Plog:
         self._passages: dict[str, Passage] = {}
         self._calls: dict[str, str] = {}
         """The API and counter of the call that each thread's errors have named."""
-        self._dumps: dict[str, tuple[int, Dump]] = {}
+        self._dumps: dict[str, _Waiting] = {}
         """Each thread's last dump, which waits to see whether an error follows."""
         self._device: tuple[int, Failure] | None = None
         """The runtime's first error. It counts only if no operator has one, which it would be a result of."""
@@ -54,45 +61,50 @@ class Plog:
             yield from self._release(next(iter(self._dumps)))
 
     def _error(self, thread: str, new: Passage, call: str, text: str, message: str) -> Iterator[Entry]:
-        passage, known = self._passages.get(thread), self._calls.get(thread)
-        # A kernel's errors come before those of the API that launched it.
-        is_next = known and (
-            call != known if call else new.kernel and family(new.kernel) != family(known.split("_")[0])
-        )
-        if passage and (
-            is_next or (passage.api and new.api and passage.api != new.api) or len(passage.messages) > MAX_LINES
-        ):
+        """`new` is the failure that this line would start, and `call` the API and counter that it names."""
+        if self._is_of_next_failure(thread, new, call):
             yield from self._close(thread)
         if thread not in self._passages and thread in self._dumps:
-            dump = self._dumps[thread][1]
-            # A kernel's errors do not name the API that launched it.
-            if family(dump.name) in (family(new.api), family(new.kernel)) or not (new.api or dump.is_kernel):
-                new.dump = self._dumps.pop(thread)[1]
-                new.api = new.api or ("" if dump.is_kernel else dump.name)
+            if _belongs_to(dump := self._dumps[thread].dump, new):
+                del self._dumps[thread]
+                new.dump, new.api = dump, new.api or ("" if dump.is_kernel else dump.name)
             else:
                 yield from self._release(thread)
         passage = self._passages.setdefault(thread, new)
         passage.api, passage.kernel = passage.api or new.api, passage.kernel or new.kernel
-        passage.code = passage.code or (code[1] if (code := CODE.search(text)) else "")
-        # An error that plog puts down to an operator is that operator's, like those under this id.
-        passage.error_id = passage.error_id or ("EZ9999" if new.kernel else "")
+        if not passage.code and (code := CODE.search(text)):
+            passage.code = code[1]
+        if not passage.error_id and new.kernel:
+            passage.error_id = _OPERATOR_ERROR
         passage.messages.append(message)
-        self._calls.update({thread: call} if call else {})
+        if call:
+            self._calls[thread] = call
         self._has_errors = True
+
+    def _is_of_next_failure(self, thread: str, new: Passage, call: str) -> bool:
+        if (passage := self._passages.get(thread)) is None:
+            return False
+        if (passage.api and new.api and passage.api != new.api) or len(passage.messages) > MAX_LINES:
+            return True
+        if (known := self._calls.get(thread)) is None:
+            return False
+        if call:
+            return call != known
+        # A kernel's errors come before those of the API that launched it.
+        return bool(new.kernel) and operator_stem(new.kernel) != operator_stem(known.split("_")[0])
 
     def _dump(self, number: int, thread: str, name: str, message: str) -> Iterator[Entry]:
         waiting = self._dumps.get(thread)
-        is_going_on = waiting is not None and waiting[1].name == name and not waiting[1].is_kernel
         if "TilingContext:" in message:
             yield from self._release(thread)
-            self._dumps[thread] = number, Dump(name, is_kernel=True, inputs=message)
+            self._dumps[thread] = _Waiting(number, Dump(name, is_kernel=True, inputs=message))
         elif message.startswith("Entering function aclnn"):
             yield from self._release(thread)
-        elif waiting and is_going_on and waiting[1].parts_ended < 2:
-            self._dumps[thread] = waiting[0], _extended(waiting[1], message)
+        elif waiting and waiting.dump.name == name and waiting.dump.is_unfinished:
+            self._dumps[thread] = waiting._replace(dump=_extended(waiting.dump, message))
         elif message.startswith(_PARAMS):
             yield from self._release(thread)
-            self._dumps[thread] = number, _extended(Dump(name, is_kernel=False), message)
+            self._dumps[thread] = _Waiting(number, _extended(Dump(name, is_kernel=False), message))
 
     def _release(self, thread: str) -> Iterator[Entry]:
         if thread in self._dumps:
@@ -114,11 +126,17 @@ class Plog:
             yield from self._ledger.add(*self._device)
 
 
+def _belongs_to(dump: Dump, failure: Passage) -> bool:
+    if operator_stem(dump.name) in (operator_stem(failure.api), operator_stem(failure.kernel)):
+        return True
+    return not failure.api and not dump.is_kernel  # a kernel's errors do not name the API that launched it
+
+
 def _extended(dump: Dump, message: str) -> Dump:
     """A long dump comes in pieces, each with a full stop added."""
     if not message.startswith(_PARAMS):
         return dump._replace(parts_ended=dump.parts_ended + ("params end" in message))
     piece = message.removeprefix(_PARAMS).removesuffix(".")
-    return (
-        dump._replace(outputs=dump.outputs + piece) if dump.parts_ended else dump._replace(inputs=dump.inputs + piece)
-    )
+    if dump.parts_ended:
+        return dump._replace(outputs=dump.outputs + piece)
+    return dump._replace(inputs=dump.inputs + piece)

@@ -18,11 +18,14 @@ from opcheck.formats.logs.tracebacks import Traceback
 _LAST_OPERATOR: Final = re.compile(r"current working operator name is (aclnn\w+)")
 _WARNING: Final = re.compile(r"\bW[A-Z\d]\d{4}[:)\[]|\[(?:DEBUG|INFO|WARNING|EVENT)\]")
 _SECOND_LINE: Final = re.compile(r"ERR0[01]100")
+"""torch_npu puts this in the line below `call aclnn... failed`."""
 _MAY_MATTER: Final = re.compile(r"fail|rror|ERR|aclnn|[FE][A-Z\d]{3}|op\[|DT_|incorrect|tensor|input|bin|tiling|JSON")
 """Most lines have none of this, and are spared the slower patterns. Every mark must hold one of these."""
 _REST_OF_MESSAGE: Final = re.compile(r"(?!op\[)[^A-Z\s].*\[FUNC:")
 _WRAP_REACH: Final = 100
+"""How much of the line above is searched for the start of a mark that was wrapped."""
 _NARROWEST: Final = 50
+"""A shorter line was not wrapped."""
 
 
 class _Scanner:
@@ -79,7 +82,7 @@ class _Scanner:
             self._adopt(worker)
             if worker not in self._passages or self._passages[worker].is_ended_by(text):
                 yield from self._close(worker)
-                self._passages[worker] = self._wrapped(line, before)
+                self._passages[worker] = self._new_passage(line, before)
                 self._unsigned = None if line.is_signed else worker
         elif _SECOND_LINE.search(text):
             self._adopt(worker)
@@ -91,8 +94,8 @@ class _Scanner:
             return False
         return line.worker in self._passages or not (line.is_remark or _WARNING.search(f"{before} {line.text}"))
 
-    def _wrapped(self, line: Line, before: str) -> Passage:
-        """A new passage. If the line is only the end of a message, that starts in the line above."""
+    def _new_passage(self, line: Line, before: str) -> Passage:
+        """If the line is only the end of a message, that starts in the line above."""
         is_wrapped = len(before) >= _NARROWEST and before[-1] not in ".:!?" and _REST_OF_MESSAGE.match(line.text)
         if not before or not (is_wrapped or line.text.lstrip().startswith("[FUNC:")) or marks.HEADER.search(line.text):
             return Passage(line.number)

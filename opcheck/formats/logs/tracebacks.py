@@ -61,7 +61,7 @@ class Traceback:
         message = " ".join(_STAMP.sub("", text).split())
         is_source = not self.message_lines and _NPU_CALL.search(message)
         messages = (message,) if message and not is_source else ()
-        found = self.line or line.number, Failure(self.npu_call or self.torch_call, "", "", mark[1], messages)
+        found = self.line or line.number, Failure(self.npu_call or self.torch_call, error_id=mark[1], messages=messages)
         self._forget()
         self.previous = ""
         return found
