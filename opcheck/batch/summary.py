@@ -22,6 +22,7 @@ _MAX_OPERATORS: Final = 2000
 _OTHERS: Final = "(others)"
 _SEVERITIES: Final = ("error", "warning", "note")
 _ALWAYS_SHOWN: Final = (SETUP_RULE, RELEASE_RULE, SLICED)
+_NOT_PASSED: Final = ("invalid", "not checked")
 _COUNTED_ONLY: Final = (UNKNOWN_OP, NO_SHAPES)
 
 
@@ -59,7 +60,8 @@ class Summary:
         self.skipped: dict[str, Counter[str]] = {rule: Counter() for rule in _COUNTED_ONLY}
         """Calls that nothing is known about, by reason and operator. They have no row in `by_operator`."""
         self.totals: Counter[Standing] = Counter()
-        self.kinds: dict[tuple[str, str, str], RuleTally] = {}
+        self.by_rule: dict[tuple[str, str, str], RuleTally] = {}
+        """By operator, severity and rule."""
         self._operators: set[str] = set()
 
     @property
@@ -76,7 +78,8 @@ class Summary:
             found.append(f"{counted(count, 'call')} not fully checked, which --full does not let pass")
         return found
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: Outcome) -> Outcome:
+        """Gives the outcome back, so that a stream of them can be counted on its way to a report."""
         report = outcome.verdict.report
         standing, op, diagnostics = standing_of(report), report.op, report.diagnostics
         self.totals[standing] += 1
@@ -86,28 +89,25 @@ class Summary:
             self._operators.add(op)
         if standing == "not checked" and len(diagnostics) == 1 and diagnostics[0].rule in _COUNTED_ONLY:
             self.skipped[diagnostics[0].rule][op] += 1
-            return
+            return outcome
         if op not in self.by_operator:
             self.by_operator[op] = Counter()
         self.by_operator[op][standing] += 1
         for diagnostic in diagnostics:
             # On a call that passed, a note says no more than "partly checked" does.
-            if (
-                diagnostic.severity != "note"
-                or diagnostic.rule in _ALWAYS_SHOWN
-                or standing in ("invalid", "not checked")
-            ):
+            if diagnostic.severity != "note" or diagnostic.rule in _ALWAYS_SHOWN or standing in _NOT_PASSED:
                 self._add_fault(op, diagnostic, outcome)
+        return outcome
 
     def _add_fault(self, op: str, diagnostic: Diagnostic, outcome: Outcome) -> None:
         key = (op, diagnostic.severity, diagnostic.rule)
-        kind = self.kinds.get(key) or self.kinds.setdefault(key, RuleTally())
-        if diagnostic.message not in kind.groups and len(kind.groups) < MAX_WORDINGS:
-            kind.groups[diagnostic.message] = Group(diagnostic, outcome)
-        if group := kind.groups.get(diagnostic.message):
+        tally = self.by_rule.get(key) or self.by_rule.setdefault(key, RuleTally())
+        if diagnostic.message not in tally.groups and len(tally.groups) < MAX_WORDINGS:
+            tally.groups[diagnostic.message] = Group(diagnostic, outcome)
+        if group := tally.groups.get(diagnostic.message):
             group.count += 1
         else:
-            kind.others += 1
+            tally.others += 1
 
     def operators(self) -> list[tuple[str, Counter[Standing]]]:
         """Those with invalid calls first, then the most called."""
@@ -116,8 +116,8 @@ class Summary:
     def findings(self) -> list[list[Group]]:
         """The groups, gathered by the call in which they first appear. The gravest come first."""
         by_call: dict[int, list[Group]] = {}
-        for kind in self.kinds.values():
-            for group in kind.groups.values():
+        for tally in self.by_rule.values():
+            for group in tally.groups.values():
                 by_call.setdefault(id(group.first), []).append(group)
 
         def gravity(group: Group) -> int:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections import deque
 from contextlib import nullcontext
 from enum import Enum
 from pathlib import Path
@@ -11,6 +11,8 @@ from typing import Annotated
 import typer
 
 from opcheck.cli.options import Cann, Force, Full, Ignore, Soc, Specs, Strict, given_path
+
+_MOST_WORKERS_ON_WINDOWS = 61
 
 
 class BatchFormat(str, Enum):
@@ -45,7 +47,7 @@ def batch(
     msprobe's dump.json; msOpST, ATK or TTK cases; a log with a CANN error.
     --soc and --cann are for calls that name none.
     """
-    from opcheck.batch.run import Batch, Outcome, Shard
+    from opcheck.batch.run import Batch, Shard
     from opcheck.batch.summary import Summary
     from opcheck.checker import Checker
     from opcheck.model.errors import InputError
@@ -58,32 +60,34 @@ def batch(
     checker, part = Checker.open(specs, soc, cann, ignore, strict), Shard.parse(shard)
     if html:
         check_replaceable(html, [*map(Path, files), *checker.catalogue.own_files()], force)
-    cores = os.cpu_count() or 1
     summary = Summary(strict=strict, full=full, is_shard=part.parts > 1)
     # Lines that stream to the terminal show progress enough, and a bar would garble them.
     streams_to_terminal = format is BatchFormat.json and sys.stdout.isatty()
     with nullcontext(None) if streams_to_terminal else progress_bar("checking") as progress:
-        run = Batch(files, checker, jobs=min(jobs or cores, 4 * cores), shard=part, progress=progress)
-
-        def outcomes() -> Iterator[Outcome]:
-            for outcome in run:
-                summary.add(outcome)
-                yield outcome
-
+        run = Batch(files, checker, jobs=worker_count(jobs), shard=part, progress=progress)
+        outcomes = map(summary.add, run)
         if format is BatchFormat.json:
-            write_json_lines(outcomes(), sys.stdout)
+            write_json_lines(outcomes, sys.stdout)
         elif format is BatchFormat.junit:
-            write_junit(outcomes(), run.refusals, sys.stdout, checker)
+            write_junit(outcomes, run.refusals, sys.stdout, checker)
         else:
-            for outcome in run:
-                summary.add(outcome)
-    if format is BatchFormat.text and (summary.totals or not run.refusals):
+            deque(outcomes, maxlen=0)  # only the summary is wanted
+    is_worth_a_summary = summary.totals or not run.refusals
+    if format is BatchFormat.text and is_worth_a_summary:
         print_summary(open_console(), summary, checker)
-    if html and (summary.totals or not run.refusals):
+    if html and is_worth_a_summary:
         write_text(html, summary_page(summary, files, run.refusals, checker), force=force)
-    for shortfall in () if format is BatchFormat.text else summary.shortfalls():
-        print(f"error: {printable(shortfall)}", file=sys.stderr)
+    if format is not BatchFormat.text:
+        for shortfall in summary.shortfalls():
+            print(f"error: {printable(shortfall)}", file=sys.stderr)
     if run.refusals:
         raise InputError("\nerror: ".join(map(printable, run.refusals)))
     if not summary.ok:
         raise typer.Exit(1)
+
+
+def worker_count(jobs: int) -> int:
+    """As many as `--jobs` asks for, short of swamping the machine or passing what Python allows on it."""
+    cores = os.cpu_count() or 1
+    workers = min(jobs or cores, 4 * cores)
+    return min(workers, _MOST_WORKERS_ON_WINDOWS) if sys.platform == "win32" else workers

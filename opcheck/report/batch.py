@@ -46,11 +46,13 @@ def print_summary(console: Console, summary: Summary, checker: Checker) -> None:
         console.print()
     for shortfall in summary.shortfalls():
         print_wrapped(console, Text.assemble(("error", "bold red"), f": {printable(shortfall)}"), hang=2)
-    is_plain = summary.totals["valid"] == summary.totals.total()
-    mark = (verdict_mark(console, summary.ok), "bold green" if summary.ok else "bold red")
-    print_wrapped(
-        console, Text.assemble(("?", "bold yellow") if summary.ok and not is_plain else mark, " ", _totals(summary))
-    )
+    print_wrapped(console, Text.assemble(_mark(console, summary), " ", _totals(summary)))
+
+
+def _mark(console: Console, summary: Summary) -> tuple[str, str]:
+    if summary.ok and summary.totals["valid"] < summary.totals.total():
+        return "?", "bold yellow"
+    return verdict_mark(console, summary.ok), "bold green" if summary.ok else "bold red"
 
 
 def summary_page(summary: Summary, files: Sequence[str], refusals: Sequence[str], checker: Checker) -> str:
@@ -100,9 +102,9 @@ def _with_count(group: Group) -> Diagnostic:
 
 
 def _not_shown(summary: Summary) -> Iterator[str]:
-    for (op, severity, rule), kind in summary.kinds.items():
-        if kind.others:
-            yield f"{op}: {kind.others:,} more of {severity}[{rule}]; --format json has them all".removeprefix(": ")
+    for (op, severity, rule), tally in summary.by_rule.items():
+        if tally.others:
+            yield f"{op}: {tally.others:,} more of {severity}[{rule}]; --format json has them all".removeprefix(": ")
 
 
 def _skipped(summary: Summary, limit: int | None) -> Iterator[tuple[str, str]]:

@@ -2,12 +2,14 @@ import io
 import json
 import shlex
 import sys
+from unittest import mock
 from xml.etree import ElementTree
 
 import pytest
 
 from opcheck.batch import run
 from opcheck.checker import Checker
+from opcheck.cli.batch import worker_count
 
 
 def call(groups, **keys):
@@ -87,6 +89,12 @@ def test_jobs_and_a_small_memory_change_nothing(cli, write, monkeypatch):
     assert cli("batch", file, "--format", "json", "--jobs", "2") == alone
 
 
+@pytest.mark.parametrize(("platform", "jobs", "workers"), [("linux", 0, 96), ("linux", 999, 384), ("win32", 0, 61)])
+def test_no_more_workers_start_than_the_machine_allows(platform, jobs, workers):
+    with mock.patch("os.cpu_count", return_value=96), mock.patch("sys.platform", platform):
+        assert worker_count(jobs) == workers
+
+
 def test_shards_cover_every_call_once(cli, write):
     file = write(*[call(8)] * 7)
     shards = [reports(cli("batch", file, "--format", "json", "--shard", f"{n}/3")) for n in (1, 2, 3)]
@@ -100,7 +108,7 @@ def test_users_text_stays_text_in_junit_and_html(cli, write, tmp_path):
     suite = ElementTree.fromstring(result.out)[0]
     assert [suite.get(key) for key in ("tests", "failures", "errors")] == ["3", "1", "1"]
     assert suite[1].get("name") == 'GroupNormSwish <b>"\ufffd[red] (line 2)'
-    page = (tmp_path / "a.html").read_text()
+    page = (tmp_path / "a.html").read_text(encoding="utf-8")
     assert "&lt;b&gt;&quot;" in page
     assert '<b>"' not in page
 
