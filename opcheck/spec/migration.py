@@ -51,8 +51,8 @@ def problems_of_format_1(data: Mapping[str, Any]) -> list[Problem]:
         for _, target in entry["rename"].entries():
             target.one_of("argument", known)
         for key in ("defaults", "sets"):
-            for argument, value in entry[key].entries():
-                Node(argument, value.where, spec.state).one_of("argument", known)
+            for _, value in entry[key].entries():
+                value.key().one_of("argument", known)
         for _, param in entry["params"].entries():
             param.has_keys(keys.ATTRIBUTE)["type"].one_of("type", _TYPES)
     return spec.state.problems
@@ -75,7 +75,9 @@ def _mapping(owner: Any, key: str) -> dict[str, Any]:
 
 def _items(owner: Mapping[str, Any], key: str) -> list[Any]:
     value = owner.get(key)
-    return value if isinstance(value, list) else [] if value is None else [value]
+    if isinstance(value, list):
+        return value
+    return [] if value is None else [value]
 
 
 def _upgraded_api(api: Any, spec: dict[str, Any], renames: Mapping[str, Any]) -> Any:
@@ -90,11 +92,7 @@ def _upgraded_api(api: Any, spec: dict[str, Any], renames: Mapping[str, Any]) ->
     for name in map(str, _items(api, "order")):
         targets[name if name not in targets else f"{name}_{len(targets)}"] = _find(name, tables, arguments | params)
     positional = len(targets)
-    for name, target in own_names.items():
-        if str(target) not in outputs or str(target) in arguments:
-            targets |= {} if target in targets.values() else {name: str(target)}
-    for name in map(str, (*params, *_mapping(api, "defaults"), *_mapping(api, "words"), *_items(api, "numbers"))):
-        targets |= {} if name in targets.values() or name in targets else {name: name}
+    _add_keyword_parameters(targets, api, outputs.keys() - arguments.keys())
     for name, target in own_names.items():
         _add_alias(spec, name, str(target), is_parameter=name in targets)
 
@@ -103,15 +101,27 @@ def _upgraded_api(api: Any, spec: dict[str, Any], renames: Mapping[str, Any]) ->
     items = [_parameter(name, target, api) for name, target in targets.items()]
     words = {name: _mapping(entry, "words") for name, entry in params.items()} | _mapping(api, "words")
     keywords = ["*", *items[positional:]] if items[positional:] else []
+    passed = {target: name for target, name in spelled.items() if target not in params}
+    derived = {name: _respelled(source, own_params) for name, source in _mapping(api, "sets").items()}
     return {key: value for key, value in api.items() if key not in (*_OLD_KEYS, "like")} | {
         "signature": f"({', '.join([*items[:positional], *keywords, '...'])})",
-        "with": {target: name for target, name in spelled.items() if target not in params}
-        | {name: _respelled(source, own_params) for name, source in _mapping(api, "sets").items()},
+        "with": passed | derived,
         "words": {spelled.get(target, target): table for target, table in words.items() if table},
         "ignores": [name for name, target in targets.items() if not target or target in params],
         "unchecked": [_as_unchecked(entry, own_params) for entry in _items(api, "declines")],
         "returns": [_find_output(str(name), tables, outputs) for name in _items(api, "returns")] or None,
     }
+
+
+def _add_keyword_parameters(targets: dict[str, str], api: Mapping[str, Any], outputs: Collection[str]) -> None:
+    """One for each argument that the API renames or says anything about, and that `order` does not list."""
+    for name, target in _mapping(api, "rename").items():
+        if str(target) not in outputs and target not in targets.values():
+            targets[name] = str(target)
+    described = (*_mapping(api, "params"), *_mapping(api, "defaults"), *_mapping(api, "words"), *_items(api, "numbers"))
+    for name in map(str, described):
+        if name not in targets.values():
+            targets.setdefault(name, name)
 
 
 def _find(name: str, tables: Collection[Mapping[str, Any]], known: Collection[str]) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any, Final
 
 from opcheck.model.dtype import BITS, find_dtype
@@ -19,6 +19,7 @@ from opcheck.spec.problems import Problem
 from opcheck.spec.syntax import ExpressionError
 
 _PLACEHOLDER: Final = re.compile(r"(\{\{|\}\})|\{([^{}]*)\}")
+_COLLECTIONS: Final[dict[type, str]] = {dict: "a mapping", list: "a list"}
 
 
 class ReadState:
@@ -34,6 +35,8 @@ class ReadState:
 
 
 class Node:
+    """A value and its key path. One that is missing is false, and reads as empty."""
+
     __slots__ = ("state", "value", "where")
 
     def __init__(self, value: Any, where: KeyPath, state: ReadState) -> None:
@@ -56,9 +59,9 @@ class Node:
         if self.value is None or type(self.value) in types:
             return self.value is not None
         label = next((key for key in reversed(self.where) if isinstance(key, str)), "the spec")
-        found = {"dict": "a mapping", "list": "a list"}.get(type(self.value).__name__) or quoted(self.value)
-        advice = "; text that starts with { or [ needs quotes" if str in types and found[0] == "a" else ""
-        self.complain("wrong-type", f"{label} must be {wanted}, not {found}{advice}")
+        collection = _COLLECTIONS.get(type(self.value))
+        advice = "; text that starts with { or [ needs quotes" if collection and str in types else ""
+        self.complain("wrong-type", f"{label} must be {wanted}, not {collection or quoted(self.value)}{advice}")
         return False
 
     def has_keys(self, known: Collection[str], required: tuple[str, ...] = ()) -> Node:
@@ -67,9 +70,8 @@ class Node:
             if key not in known:
                 cut_at_comma = given[key] is None and not key.isidentifier()
                 advice = "; inside {...}, text with a comma needs quotes" if cut_at_comma else did_you_mean(key, known)
-                self[key].complain(
-                    "unknown-key", f"unknown key {quoted(key)}{advice or '; the keys are ' + listed(known)}"
-                )
+                advice = advice or f"; the keys are {listed(known)}"
+                self[key].complain("unknown-key", f"unknown key {quoted(key)}{advice}")
         for key in required:
             if given.get(key) is None and (given or self.value in (None, {})):
                 self.complain("missing-key", f"{quoted(key)} is missing")
@@ -79,6 +81,10 @@ class Node:
         if self._must_be("a mapping", dict):
             for key, value in self.value.items():
                 yield key, Node(value, (*self.where, key), self.state)
+
+    def key(self) -> Node:
+        """The key under which this value stands, for where the key is a name to be checked."""
+        return Node(self.where[-1], self.where, self.state)
 
     def items(self) -> list[Node]:
         """A list's members. A single value counts as a list of one."""
@@ -98,12 +104,12 @@ class Node:
     def flag(self, default: bool = False) -> bool:
         return bool(self.value) if self._must_be("true or false", bool) else default
 
-    def one_of(self, kind: str, known: Iterable[str], rule: str = "unknown-name") -> str:
+    def one_of(self, kind: str, known: Collection[str], rule: str = "unknown-name") -> str:
         """The text if it is among `known`; otherwise nothing."""
         word = self.text()
         if not word or word in known:
             return word
-        advice = did_you_mean(word, known) or (f"; it can be {listed(known, 'or')}" if 0 < len([*known]) < 12 else "")
+        advice = did_you_mean(word, known) or (f"; it can be {listed(known, 'or')}" if 0 < len(known) < 12 else "")
         self.complain(rule, f"unknown {kind} {quoted(word)}{advice}")
         return ""
 
@@ -152,11 +158,9 @@ class Node:
             return f"[{', '.join(item.source() for item in self.items())}]"
         if self.value is None:
             self.complain("missing-key", "an expression is missing")
-        return (
-            " ".join(str(self.value).splitlines()).strip()
-            if self._must_be("an expression", str, int, float, bool)
-            else "0"
-        )
+        if not self._must_be("an expression", str, int, float, bool):
+            return "0"
+        return " ".join(str(self.value).splitlines()).strip()
 
     def expression(self, role: Role = "value", local_names: tuple[str, ...] = ()) -> Expression:
         return self.compile(self.source(), role, local_names)

@@ -34,6 +34,7 @@ class Term(NamedTuple):
 class Pattern(NamedTuple):
     terms: tuple[Term, ...]
     runs: int
+    """How many of the terms stand for any number of axes."""
 
     def __str__(self) -> str:
         return f"[{', '.join(term.source for term in self.terms)}]"
@@ -77,8 +78,8 @@ def degree(source: str, name: str) -> int | None:
             return left + right
         if isinstance(node.op, ast.Div):
             return left if left == 1 and not right else None
-        return (
-            max(left, right) if isinstance(node.op, ast.Add) or (isinstance(node.op, ast.Sub) and not right) else None
-        )
+        if isinstance(node.op, ast.Sub):
+            return None if right else left
+        return max(left, right) if isinstance(node.op, ast.Add) else None
 
     return of(parse(source))

@@ -16,7 +16,7 @@ from opcheck.spec.contract import Spec
 from opcheck.spec.expression import Expression
 from opcheck.spec.naming import ARGUMENT_KEYS, output_key
 from opcheck.spec.node import Node, ReadState
-from opcheck.spec.parts import TENSOR, Attribute, Input, Output, Unchecked
+from opcheck.spec.parts import TENSOR, Attribute, Input, Unchecked
 from opcheck.spec.read_arguments import read_output, read_words
 from opcheck.spec.signature import TENSOR_TYPES, VALUE_TYPES, Parameter, Signature, SignatureError, parse_signature
 
@@ -67,10 +67,11 @@ class _ApiReader:
         passes, derives = self._arguments()
         declared = {name: self._declared(each, passes.get(name)) for name, each in self._parameters.items()}
         outputs = {name: read_output(name, entry) for name, entry in node["outputs"].entries()}
-        returns = self._returns(outputs, passes)
+        output_names = [*self._spec.outputs, *outputs]
+        returns = self._returns(output_names, passes)
         for key in ("words", "choices"):
-            for name, entry in node[key].entries():
-                self._parameter_named(Node(name, entry.where, entry.state), key)
+            for _, entry in node[key].entries():
+                self._parameter_named(entry.key(), key)
         return Api(
             name=self._name,
             aliases=node["aliases"].texts(),
@@ -81,18 +82,21 @@ class _ApiReader:
             derives=derives,
             defaults=self._defaults(declared),
             choices={name: entry.whole_numbers() for name, entry in node["choices"].entries()},
-            ignores=tuple(filter(None, (self._parameter_named(item, "ignores") for item in node["ignores"].items()))),
+            ignores=self._parameters_under("ignores"),
             traits=tuple(filter(None, (item.one_of("let", self._spec.lets) for item in node["traits"].items()))),
             runs=node["runs"].cases(Node.text, local_names=self._names),
             unchecked=tuple(map(self._unchecked, node["unchecked"].items())),
             outputs=outputs,
             returns=returns,
             writes=self._writes(returns, passes) | self._overwritten(passes),
-            on_cpu=tuple(filter(None, (self._parameter_named(item, "on_cpu") for item in node["on_cpu"].items()))),
-            gradient=self._gradient(node["gradient"], [*self._spec.outputs, *outputs]) if node["gradient"] else None,
+            on_cpu=self._parameters_under("on_cpu"),
+            gradient=self._gradient(node["gradient"], output_names) if node["gradient"] else None,
             draws=self._draws(node["draws"]) if node["draws"] else None,
             expressions=tuple(expression for expression, _ in node.state.expressions[self._first_expression :]),
         )
+
+    def _parameters_under(self, key: str) -> tuple[str, ...]:
+        return tuple(name for item in self._node[key].items() if (name := self._parameter_named(item, key)))
 
     def _parameter_named(self, node: Node, key: str) -> str:
         """What is inherited may name parameters that this function lacks."""
@@ -101,10 +105,11 @@ class _ApiReader:
         return node.one_of("parameter", self._names) if is_own or node.value in self._names else ""
 
     def _arguments(self) -> tuple[dict[str, str], dict[str, Expression]]:
+        """By parameter, the argument that it passes on; and by argument, the expression that works it out."""
         passes: dict[str, str] = {}
         derives: dict[str, Expression] = {}
         for argument, entry in self._node["with"].entries():
-            if not Node(argument, entry.where, entry.state).one_of("argument", self._spec.arguments):
+            if not entry.key().one_of("argument", self._spec.arguments):
                 continue
             if isinstance(entry.value, str) and entry.value in self._parameters and entry.value not in passes:
                 passes[entry.value] = argument
@@ -136,9 +141,8 @@ class _ApiReader:
             declared = Attribute(parameter.name, "dtype" if kind == "int" and names_a_dtype else kind)
         if isinstance(declared, Input):
             return declared
-        return declared._replace(
-            words={**declared.words, **read_words(self._node["words"][declared.name], declared.type)}
-        )
+        own_words = read_words(self._node["words"][declared.name], declared.type)
+        return declared._replace(words={**declared.words, **own_words})
 
     def _defaults(self, declared: Mapping[str, Input | Attribute]) -> dict[str, Any]:
         defaults = {}
@@ -177,8 +181,8 @@ class _ApiReader:
 
     def _draws(self, node: Node) -> Draws:
         state = {
-            Node(name, entry.where, entry.state).one_of("attribute", self._spec.attrs): place
-            for name, entry in node.has_keys(keys.DRAWS, required=("state",))["state"].entries()
+            entry.key().one_of("attribute", self._spec.attrs): place
+            for _, entry in node.has_keys(keys.DRAWS, required=("state",))["state"].entries()
             for place in entry.whole_numbers()
         }
         return Draws(node["when"].optional_expression("condition", self._names), state)
@@ -202,26 +206,29 @@ class _ApiReader:
         names = (item.one_of("in-place parameter", in_place) for item in self._node["overwrites"].items())
         return {name: passes[name] for name in names if name}
 
-    def _returns(
-        self, own_outputs: Mapping[str, Output], passes: Mapping[str, str]
-    ) -> tuple[str | Expression | None, ...]:
-        node, outputs, written = self._node["returns"], [*self._spec.outputs, *own_outputs], self._written()
-        results = self._signature.results
-        count = len(written) if results is None else len(results)
+    def _returns(self, outputs: Sequence[str], passes: Mapping[str, str]) -> tuple[str | Expression | None, ...]:
+        node, results = self._node["returns"], self._signature.results
+        count = len(self._written()) if results is None else len(results)
         if node:
             returns = tuple(self._result(item, outputs) for item in node.items())
         else:
-            by_key, in_place = {output_key(name): name for name in outputs}, self._in_place(passes)
-            returns = tuple(in_place.get(each.name) or by_key.get(output_key(each.name)) for each in written)
-            if not returns or None in returns or len(returns) != count:
-                others = tuple(name for name in self._spec.outputs if name not in in_place.values())
-                guesses = (tuple(self._spec.outputs), others, (*in_place.values(), *others), ())
-                returns = next((each for each in guesses if len(each) == count), guesses[0])
+            returns = self._implied_returns(count, outputs, self._in_place(passes))
         if len(returns) != count and (count or results is not None):
             has = f"`returns` lists {len(returns)}" if node else f"the operator gives {listed(self._spec.outputs)}"
             message = f"{self._name} has {counted(count, 'result')}, but {has}; list each under `returns`"
             (node or self._node).complain("missing-key", message)
         return returns
+
+    def _implied_returns(self, count: int, outputs: Sequence[str], in_place: Mapping[str, str]) -> tuple[str, ...]:
+        """The outputs that the written parameters are named after; else the operator's own, in their order."""
+        by_key = {output_key(name): name for name in outputs}
+        named = tuple(in_place.get(each.name) or by_key.get(output_key(each.name), "") for each in self._written())
+        if named and all(named) and len(named) == count:
+            return named
+        every = tuple(self._spec.outputs)
+        fresh = tuple(name for name in every if name not in in_place.values())
+        guesses = (every, fresh, (*in_place.values(), *fresh), ())
+        return next((each for each in guesses if len(each) == count), every)
 
     def _result(self, node: Node, outputs: Collection[str]) -> str | Expression | None:
         is_tensor = node.text() in self._parameters and self._parameters[node.text()].type in TENSOR_TYPES

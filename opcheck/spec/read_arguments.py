@@ -38,9 +38,8 @@ def read_dtype_table(node: Node) -> tuple[DTypeRow, ...]:
 
 def read_input(name: str, node: Node, variables: Collection[str]) -> Input:
     node.has_keys(keys.INPUT)
-    variable = (
-        node["dtype"].value if isinstance(node["dtype"].value, str) and node["dtype"].value in variables else None
-    )
+    dtype = node["dtype"].value
+    variable = dtype if isinstance(dtype, str) and dtype in variables else None
     if node["each"] and not node["list"].flag():
         node["each"].complain("unknown-key", "`each` is for an input with `list: true`")
     return Input(

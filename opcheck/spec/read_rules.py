@@ -55,6 +55,7 @@ class RuleReader:
         self._caveats = {name: text.text() for name, text in root["caveats"].entries()}
         self._names: set[str] = set()
         self._mentions: list[Node] = []
+        """The names of rules in `after` and `waives`, which can be checked only when all rules are read."""
 
     def read(self) -> tuple[tuple[Rule | Block, ...], tuple[Unchecked, ...]]:
         rules = self._members(self._root["rules"], _Inherited(next(iter(self._examples.values()), None)))
@@ -103,26 +104,26 @@ class RuleReader:
             suggest={
                 key: value.expression("value", variables)
                 for key, value in node["suggest"].entries()
-                if Node(key, value.where, value.state).one_of("argument", self._arguments)
+                if value.key().one_of("argument", self._arguments)
             },
             severity=inherited.severity,
             caveat=inherited.caveat,
             after=inherited.after,
             blocks=inherited.blocks,
             conditions=inherited.conditions,
-            fails=_on_release_of(inherited.only, self._fails(name, node["fails"], inherited.example))
-            if node["fails"]
-            else None,
+            fails=self._fails(name, node["fails"], inherited) if node["fails"] else None,
             doc=node["doc"].text(),
             says=node["says"].texts(),
             where=node.where,
         )
 
-    def _fails(self, name: str, node: Node, example: Example | None) -> Example:
-        if "with" not in node and "example" not in node:
-            return _variant(name, example, node, None)
-        base = self._examples.get(node.has_keys(keys.FAILS)["example"].one_of("example", self._examples), example)
-        return _variant(name, base, node["with"], node)
+    def _fails(self, name: str, node: Node, inherited: _Inherited) -> Example:
+        if "with" in node or "example" in node:
+            chosen = node.has_keys(keys.FAILS)["example"].one_of("example", self._examples)
+            example = _variant(name, self._examples.get(chosen, inherited.example), node["with"], node)
+        else:  # the short form holds only the changes
+            example = _variant(name, inherited.example, node, None)
+        return _on_release_of(inherited.only, example)
 
     def _unchecked(self, node: Node) -> Unchecked:
         node.has_keys(keys.UNCHECKED, required=("message",))

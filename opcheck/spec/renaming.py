@@ -30,8 +30,11 @@ _BY_NAME: Final = (
 """The keys whose own keys are names of the spec, and not words of the language."""
 
 _PROSE: Final = ("doc", "summary", "message", "hint", "caveats", "sizes", "drift", "upstream", "differs")
+"""The keys that hold sentences."""
 _VALUES: Final = ("says", "choices", "default", "words", "type", "call", "gives", "fails", "signature")
+"""Those that hold values, which stay as written."""
 _WORDS: Final = ("after", "waives", "example", "like", "caveat", "severity", "standard", "formats", "make", "reference")
+"""Those that hold the names of other things than arguments, which stay too."""
 
 
 def renamed(parts: dict[str, Any], names: Mapping[str, Any]) -> dict[str, Any]:
@@ -53,8 +56,9 @@ class _Renamer:
         if isinstance(value, list):
             return [self.entry(item, key) for item in value]
         if not isinstance(value, dict):
-            is_as_written = not isinstance(value, str) or key in (*_VALUES, *_WORDS)
-            return value if is_as_written else self.prose(value) if key in _PROSE else respelled(value, self._spellings)
+            if not isinstance(value, str) or key in (*_VALUES, *_WORDS):
+                return value
+            return self.prose(value) if key in _PROSE else respelled(value, self._spellings)
         if key == "fails" and ("with" in value or "example" in value):
             return value | ({"with": self.entry(value["with"], "fails")} if "with" in value else {})
         if key in (*_BY_NAME, "fails", "dtypes"):
