@@ -4,22 +4,25 @@ from __future__ import annotations
 
 import re
 from collections import ChainMap
+from typing import Final
 
 from tree_sitter import Node
 
-from opcheck.cann.evaluate import CppScope, Function, Opaque, Reader
+from opcheck.cann.evaluate import CppScope, Evaluator, Function, Opaque
 from opcheck.cann.records import NotUnderstood
 from opcheck.cann.syntax import declared, line, part, text
+
+_OVERLOADED: Final = Opaque("an overloaded function is not read")
 
 
 class Declarations:
     """In `scope`, the members of a class or namespace NAME are under the key `NAME::`."""
 
-    def __init__(self, tree: Node, reader: Reader) -> None:
+    def __init__(self, tree: Node, evaluator: Evaluator) -> None:
         self.scope: CppScope = ChainMap()
         self.classes: dict[str, Node] = {}
         self.aliases: dict[str, str] = {}
-        self._reader = reader
+        self._evaluator = evaluator
         self._collect(tree, self.scope)
 
     def _collect(self, container: Node, scope: CppScope) -> None:
@@ -59,12 +62,12 @@ class Declarations:
             return
         members = self.scope.setdefault(text(name).rpartition("::")[2] + "::", {})
         self._collect(part(node, "body"), scope.new_child(members))
-        if re.search(rf"using\s+namespace\s+[\w:]*\b{re.escape(text(name))}\s*;", self._reader.code.text):
+        if re.search(rf"using\s+namespace\s+[\w:]*\b{re.escape(text(name))}\s*;", self._evaluator.code.text):
             scope.maps.append(members)
 
     def _add_variables(self, node: Node, scope: CppScope) -> None:
         found: dict[str, object] = {}
-        self._reader.declare(node, scope.new_child(found))
+        self._evaluator.declare(node, scope.new_child(found))
         constant = any(text(child) in ("const", "constexpr") for child in node.children)
         for qualified, value in found.items():
             name, owner = self._owner(qualified, scope)
@@ -74,7 +77,7 @@ class Declarations:
                 owner[name] = value
 
     def _may_change(self, name: str) -> bool:
-        name, code = re.escape(name), self._reader.code.text
+        name, code = re.escape(name), self._evaluator.code.text
         changed = re.search(
             rf"\b{name}\s*(\[|[-+*/]=|\+\+|\.(push|emplace|insert|assign|resize|clear|pop|begin))", code
         )
@@ -84,6 +87,3 @@ class Declarations:
         """The name and scope for a member that is defined outside its class."""
         qualifier, _, name = qualified.rpartition("::")
         return name, scope.new_child(self.scope.setdefault(f"{qualifier}::", {})) if qualifier else scope
-
-
-_OVERLOADED = Opaque("an overloaded function is not read")

@@ -10,9 +10,9 @@ from typing import Any, Final, TypeAlias
 from tree_sitter import Node
 
 from opcheck.cann import values
-from opcheck.cann.builders import MethodCall, call_method, copy_config
+from opcheck.cann.builders import MethodCall, call_method
 from opcheck.cann.preprocess import Code
-from opcheck.cann.records import NotUnderstood, RegisteredArguments, Registration
+from opcheck.cann.records import DeclaredTensors, NotUnderstood, Registration
 from opcheck.cann.syntax import declared, line, lines, part, text
 from opcheck.model.words import quoted
 
@@ -47,7 +47,7 @@ class Function:
         return [each for each in part(declarator, "parameters").named_children if text(each) != "void"]
 
 
-class Reader:
+class Evaluator:
     """Follows statements in order, and records in `op` what they declare and what they leave unread."""
 
     def __init__(self, code: Code, op: Registration) -> None:
@@ -66,7 +66,7 @@ class Reader:
             initial = declaration.child_by_field_name("default_value")
             if declarator.type == "init_declarator":
                 declarator, initial = part(declarator, "declarator"), part(declarator, "value")
-            name, shared = declared(declarator)
+            name, is_reference = declared(declarator)
             if name.type == "function_declarator":  # how `vector<T> v(n, x)` parses
                 name, initial = part(name, "declarator"), part(name, "parameters")
             try:
@@ -75,7 +75,7 @@ class Reader:
                 if doubt := self.code.doubt(*lines(declaration)):
                     raise NotUnderstood(doubt[1])
                 cpp_type = values.bare(text(part(declaration, "type")))
-                scope[text(name)] = self._initialise(cpp_type, initial, scope, shared)
+                scope[text(name)] = self._initialise(cpp_type, initial, scope, is_reference)
             except NotUnderstood as reason:
                 scope[text(name)] = Opaque(f"{text(name)}, declared on line {line(declaration)}: {reason}"[:300])
                 reasons.append(str(reason))
@@ -147,25 +147,25 @@ class Reader:
         elif statement.type not in ("using_declaration", "static_assert_declaration"):
             raise _not_read(statement)
 
-    def _initialise(self, cpp_type: str, initial: Node | None, scope: CppScope, shared: bool = False) -> Any:
+    def _initialise(self, cpp_type: str, initial: Node | None, scope: CppScope, is_reference: bool = False) -> Any:
         """The value of `T x = initial`, `T x(initial...)` or `T x`."""
-        constructed = initial is None or initial.type in ("argument_list", "parameter_list")
-        nodes = [] if initial is None else initial.named_children if constructed else [initial]
+        if initial is None or initial.type in ("argument_list", "parameter_list"):
+            constructed, nodes = True, initial.named_children if initial else []
+        else:
+            constructed, nodes = False, [initial]
         given = [self.evaluate(node, scope) for node in nodes]
         if cpp_type == _CONFIG:
             given = list(given[0]) if given and isinstance(given[0], tuple) else given
             if not given or isinstance(given[0], str):
-                return RegisteredArguments()
+                return DeclaredTensors()
         if cpp_type.startswith("vector<") and constructed and not (given and isinstance(given[0], tuple)):
-            if given and not (len(given) == 2 and type(given[0]) is int and 0 <= given[0] <= _LONGEST_LIST):
-                raise NotUnderstood("this way of filling a vector is not read")
-            return values.convert((given[1],) * given[0] if given else (), cpp_type)
+            return values.convert(_filled_vector(given), cpp_type)
         if len(given) != 1:
             raise NotUnderstood(f"this {quoted(cpp_type)} is not given one value")
-        if cpp_type in ("auto", _CONFIG) or (shared and cpp_type.startswith("Op")):
-            if isinstance(given[0], RegisteredArguments):
-                return given[0] if shared else copy_config(given[0])
-            if shared or isinstance(given[0], tuple | str | int | float | values.Enumerator):
+        if cpp_type in ("auto", _CONFIG) or (is_reference and cpp_type.startswith("Op")):
+            if isinstance(given[0], DeclaredTensors):
+                return given[0] if is_reference else given[0].copy()
+            if is_reference or isinstance(given[0], tuple | str | int | float | values.Enumerator):
                 return given[0]
         return values.convert(given[0], cpp_type)
 
@@ -201,13 +201,25 @@ class Reader:
             raise NotUnderstood("this call is not read")
         bound = {}
         for parameter, argument in zip(function.parameters, arguments, strict=True):
-            name, shared = declared(part(parameter, "declarator"))
-            bound[text(name)] = self._initialise(values.bare(text(part(parameter, "type"))), argument, scope, shared)
+            name, is_reference = declared(part(parameter, "declarator"))
+            bound[text(name)] = self._initialise(
+                values.bare(text(part(parameter, "type"))), argument, scope, is_reference
+            )
         result = self.run(function, bound)
         returned = values.bare(text(part(function.definition, "type")))
-        if returned == _CONFIG and isinstance(result, RegisteredArguments):
-            return result if declared(part(function.definition, "declarator"))[1] else copy_config(result)
+        if returned == _CONFIG and isinstance(result, DeclaredTensors):
+            return result if declared(part(function.definition, "declarator"))[1] else result.copy()
         return values.convert(result, returned) if values.is_value_type(returned) else result
+
+
+def _filled_vector(arguments: list[Any]) -> tuple[Any, ...]:
+    """What `vector<T>()` or `vector<T>(count, value)` holds."""
+    match arguments:
+        case []:
+            return ()
+        case [count, value] if type(count) is int and 0 <= count <= _LONGEST_LIST:
+            return (value,) * count
+    raise NotUnderstood("this way of filling a vector is not read")
 
 
 def _look_up(name: str, scope: CppScope) -> Any:

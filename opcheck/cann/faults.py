@@ -1,26 +1,35 @@
-"""Faults in a registration that was understood."""
+"""What is wrong with a registration that was understood."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
 
-from opcheck.cann.merged import is_column, signatures
-from opcheck.cann.records import RegisteredTensor, Registration, SourceFault
+from opcheck.cann.merged import is_column, tensors_by_chip
+from opcheck.cann.records import RegisteredTensor, Registration, SourceFault, Unread
 from opcheck.model.attribute import spell_value
 from opcheck.model.words import counted, listed
 
 
 def find_faults(op: Registration) -> list[SourceFault]:
-    faults = [*op.faults, *_default_faults(op)]
-    for _, tensors in signatures(op) if op.has_columns else ():
-        faults += _list_faults(op, list(tensors.values()))
+    faults = list(op.faults)
+    if op.kind == "def" and not op.unread:
+        faults += _default_faults(op)
+    if op.has_columns:
+        for tensors in tensors_by_chip(op).values():
+            faults += _list_faults(op, list(tensors.values()))
     return sorted(set(faults))
 
 
-def _list_faults(op: Registration, arguments: list[RegisteredTensor]) -> Iterator[SourceFault]:
-    lists = [(each, "dtype", each.dtypes) for each in arguments if is_column(op, each)]
-    lists += [(each, "format", each.formats) for each in arguments if _has_format_column(each)]
+def doubts(op: Registration) -> list[Unread]:
+    """Why a spec written from `op` may be incomplete."""
+    broken = [Unread(fault.line, fault.message) for fault in find_faults(op) if fault.severity == "error"]
+    return sorted(op.unread + broken)
+
+
+def _list_faults(op: Registration, tensors: list[RegisteredTensor]) -> Iterator[SourceFault]:
+    lists = [(each, "dtype", each.dtypes) for each in tensors if is_column(op, each)]
+    lists += [(each, "format", each.formats) for each in tensors if _has_format_column(each)]
     if not lists:
         return
     usual = Counter(len(entries) for _, _, entries in lists).most_common(1)[0][0]
@@ -31,7 +40,7 @@ def _list_faults(op: Registration, arguments: list[RegisteredTensor]) -> Iterato
         yield SourceFault(each.line, "cpp-unequal-lists", message, hint, "error")
     if uneven or op.unread:
         return
-    for each in arguments:
+    for each in tensors:
         if _has_format_column(each) and len(each.unknown_shape_formats) not in (0, usual):
             message = f"UnknownShapeFormat of {each.name} has {len(each.unknown_shape_formats)} of {usual} entries"
             yield SourceFault(each.line, "cpp-unequal-lists", message, "give it an entry for each entry of Format")
@@ -44,13 +53,13 @@ def _list_faults(op: Registration, arguments: list[RegisteredTensor]) -> Iterato
         yield SourceFault(lists[0][0].line, "cpp-repeated-combination", message, hint)
 
 
-def _has_format_column(argument: RegisteredTensor) -> bool:
-    exempt = argument.format_set or argument.value_depend or argument.scalar
-    return bool(argument.formats) and not exempt and (argument.follow or {}).get("what") not in ("all", "format")
+def _has_format_column(tensor: RegisteredTensor) -> bool:
+    exempt = tensor.format_set or tensor.value_depend or tensor.scalar
+    return bool(tensor.formats) and not exempt and (tensor.follow or {}).get("what") not in ("all", "format")
 
 
 def _default_faults(op: Registration) -> Iterator[SourceFault]:
-    for attr in op.attrs.values() if op.kind == "def" and not op.unread else ():
+    for attr in op.attrs.values():
         if attr.required and attr.value:
             message = f"{attr.name} is required, so {spell_value(attr.value)} is never its default"
             yield SourceFault(attr.line, "cpp-default", message, "add AttrType(OPTIONAL), or remove the value")

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Final, NamedTuple
 
 from opcheck.cann.boxes import Box
-from opcheck.cann.records import RegisteredArguments, RegisteredTensor, Registration
+from opcheck.cann.records import DeclaredTensors, RegisteredTensor, Registration
 from opcheck.model.dtype import BITS
 from opcheck.model.soc import SOCS, find_soc
 
@@ -39,11 +38,10 @@ class Merged:
 
 
 def merge(op: Registration) -> Merged:
-    chips = [(find_soc(soc) or "", tensors_on(op, config)) for soc, config in op.configs.items()]
+    chips = [(find_soc(soc) or "", tensors) for soc, tensors in tensors_by_chip(op).items()]
     socs = tuple(soc for soc in SOCS if any(soc == chip for chip, _ in chips))
-    chips = [(chip, tensors) for chip, tensors in chips if chip or not socs] or [
-        ("", tensors_on(op, RegisteredArguments()))
-    ]
+    if socs:  # the chips that opcheck does not know count only if there is no other
+        chips = [(chip, tensors) for chip, tensors in chips if chip]
     keys = sorted({key: None for _, tensors in chips for key in tensors}, key=lambda key: key.side)
     variants = {key: [tensors.get(key) for _, tensors in chips] for key in keys}
     leaders = _leaders(op, variants)
@@ -56,64 +54,66 @@ def merge(op: Registration) -> Merged:
     boxes: dict[str, list[Box]] = {}
     for chip, tensors in chips:
         lengths = {len(each.dtypes) for each in tensors.values() if is_column(op, each)}
-        count = lengths.pop() if len(lengths) == 1 else 0
-        for index in range(count or 1):
-            cells = (_cell(op, tensors.get(key), index if count else None) or anywhere[key] for key in columns)
+        # Lists of unequal length can't be read down, so each then counts as a set.
+        for index in range(lengths.pop()) if len(lengths) == 1 else [None]:
+            cells = (_cell(op, tensors.get(key), index) or anywhere[key] for key in columns)
             boxes.setdefault(chip, []).append(tuple(cells))
     other_socs = tuple(soc for soc in op.configs if not find_soc(soc))
     return Merged(socs, other_socs, {key: _united(variants[key]) for key in keys}, leaders, boxes)
 
 
-def tensors_on(op: Registration, config: RegisteredArguments) -> dict[Key, RegisteredTensor]:
-    inputs, outputs = op.base.inputs | config.inputs, op.base.outputs | config.outputs
-    return {Key("inputs", name): each for name, each in inputs.items()} | {
-        Key("outputs", name): each for name, each in outputs.items()
-    }
+def tensors_by_chip(op: Registration) -> dict[str, dict[Key, RegisteredTensor]]:
+    """By chip as the source spells it, or under "" if it names none. A chip's own tensors replace the operator's."""
+    configs = op.configs or {"": DeclaredTensors()}
+    return {soc: _with_overrides(op.base, config) for soc, config in configs.items()}
 
 
-def signatures(op: Registration) -> Iterator[tuple[str, dict[Key, RegisteredTensor]]]:
-    """The tensors on each chip, as the source spells it."""
-    for soc, config in (op.configs or {"": RegisteredArguments()}).items():
-        yield soc, tensors_on(op, config)
+def _with_overrides(base: DeclaredTensors, own: DeclaredTensors) -> dict[Key, RegisteredTensor]:
+    sides = {"inputs": base.inputs | own.inputs, "outputs": base.outputs | own.outputs}
+    return {Key(side, name): tensor for side, named in sides.items() for name, tensor in named.items()}
 
 
-def is_column(op: Registration, argument: RegisteredTensor) -> bool:
-    return op.has_columns and bool(argument.dtypes) and not argument.dtype_set and not _followed(argument)
+def is_column(op: Registration, tensor: RegisteredTensor) -> bool:
+    """Whether the nth of its dtypes goes with the nth of each other column."""
+    return op.has_columns and bool(tensor.dtypes) and not tensor.dtype_set and not _followed(tensor)
 
 
-def _followed(argument: RegisteredTensor) -> Key | None:
-    follow = argument.follow
+def _followed(tensor: RegisteredTensor) -> Key | None:
+    follow = tensor.follow
     return Key("inputs", follow["input"]) if follow and follow["what"] in ("all", "dtype") else None
 
 
-def _cell(op: Registration, argument: RegisteredTensor | None, index: int | None) -> frozenset[str]:
-    if argument is None:
+def _cell(op: Registration, tensor: RegisteredTensor | None, index: int | None) -> frozenset[str]:
+    if tensor is None:
         return frozenset()
-    one = index is not None and is_column(op, argument)
-    return ANY_DTYPE.intersection(argument.dtypes[index:][:1] if one else argument.dtypes)
+    one = index is not None and is_column(op, tensor)
+    return ANY_DTYPE.intersection(tensor.dtypes[index:][:1] if one else tensor.dtypes)
 
 
 def _leaders(op: Registration, variants: dict[Key, list[RegisteredTensor | None]]) -> dict[Key, Key]:
+    """Tensors share a dtype if they have one symbol, if their columns are equal, or if one follows the other."""
     leaders: dict[Key, Key] = {}
     first_with: dict[object, Key] = {}
-    for key, arguments in variants.items():
-        present = [each for each in arguments if each]
+    for key, on_each_chip in variants.items():
+        present = [each for each in on_each_chip if each]
         mark: object = key
         if present[0].symbol and not present[0].promote:
             mark = present[0].symbol
-        elif all(each and is_column(op, each) and ANY_DTYPE.issuperset(each.dtypes) for each in arguments):
+        elif all(each and is_column(op, each) and ANY_DTYPE.issuperset(each.dtypes) for each in on_each_chip):
             mark = tuple(each.dtypes for each in present)
         leaders[key] = first_with.setdefault(mark, key)
-    for key, arguments in variants.items():
-        targets = {_followed(each) for each in arguments if each}
+    for key, on_each_chip in variants.items():
+        targets = {_followed(each) for each in on_each_chip if each}
         if len(targets) == 1 and (target := targets.pop()) in leaders and target:
             leaders = {other: leaders[target] if leader == key else leader for other, leader in leaders.items()}
     return leaders
 
 
-def _united(arguments: list[RegisteredTensor | None]) -> RegisteredTensor:
-    present = [each for each in arguments if each]
-    presences = {each.presence if each else "optional" for each in arguments}
-    presence = presences.pop() if len(presences) == 1 else "dynamic" if "dynamic" in presences else "optional"
+def _united(on_each_chip: list[RegisteredTensor | None]) -> RegisteredTensor:
+    present = [each for each in on_each_chip if each]
+    presences = {each.presence if each else "optional" for each in on_each_chip}
+    presence = "dynamic" if "dynamic" in presences else "optional"
+    if len(presences) == 1:
+        presence = presences.pop()
     formats = tuple(dict.fromkeys(name for each in present for name in each.formats or ("ND",)))
     return replace(present[0], presence=presence, formats=formats)

@@ -13,7 +13,7 @@ from opcheck.model.dtype import BITS
 from opcheck.model.words import did_you_mean, quoted
 
 # fmt: off
-_COLUMNS: Final = {
+_DTYPES: Final = {
     **{dtype: (dtype,) for dtype in BITS if not re.search(r"float[468]|^int4|uint2|float64|_|dual|variant", dtype)},
     "float": ("float32",), "fp32": ("float32",), "half": ("float16",), "fp16": ("float16",), "bf16": ("bfloat16",),
     "double": ("float64",),
@@ -75,21 +75,21 @@ def _read_operator(name: str, entry: dict[str, Any], locator: _Locator) -> Regis
                     _read_attribute(op.attrs.setdefault(item["name"], RegisteredAttribute(item["name"], line)), item)
                 else:
                     side = op.base.inputs if key == "input_desc" else op.base.outputs
-                    _read_argument(side.setdefault(item["name"], RegisteredTensor(item["name"], line)), item)
+                    _read_tensor(side.setdefault(item["name"], RegisteredTensor(item["name"], line)), item)
             except NotUnderstood as reason:
                 op.skip(line, f"{quoted(item['name'])}: {reason}")
     return op
 
 
-def _read_argument(argument: RegisteredTensor, item: dict[str, Any]) -> None:
+def _read_tensor(tensor: RegisteredTensor, item: dict[str, Any]) -> None:
     if (presence := str(item.get("param_type")).lower()) in ("optional", "dynamic"):
-        argument.presence = presence
+        tensor.presence = presence
     words, formats = _words(item.get("type")), _words(item.get("format", "ND"))
-    if unknown := [word for word in words if word not in _COLUMNS]:
-        raise NotUnderstood(f"the type {quoted(unknown[0])} is not read{did_you_mean(unknown[0], _COLUMNS)}")
-    dtypes = tuple(dtype for word in words for dtype in _COLUMNS[word])
-    argument.dtypes = dtypes * len(formats) if len(dtypes) == 1 else dtypes
-    argument.formats = formats * len(dtypes) if len(formats) == 1 else formats
+    if unknown := [word for word in words if word not in _DTYPES]:
+        raise NotUnderstood(f"the type {quoted(unknown[0])} is not read{did_you_mean(unknown[0], _DTYPES)}")
+    dtypes = tuple(dtype for word in words for dtype in _DTYPES[word])
+    tensor.dtypes = dtypes * len(formats) if len(dtypes) == 1 else dtypes
+    tensor.formats = formats * len(dtypes) if len(formats) == 1 else formats
 
 
 def _words(given: Any) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from typing import Final
 from tree_sitter import Node
 
 from opcheck.cann.declarations import Declarations
-from opcheck.cann.evaluate import Function, Reader
+from opcheck.cann.evaluate import Evaluator, Function
 from opcheck.cann.preprocess import Code, line_at, without_strings
 from opcheck.cann.records import NotUnderstood, Registration, nameless
 from opcheck.cann.syntax import line, parse, text
@@ -36,7 +36,7 @@ def read_opdefs(code: Code, *, is_header: bool) -> Iterator[Registration]:
         if doubt := code.doubt(at, at):
             op.skip(*doubt)
         try:
-            _read_class(found[1], tree, Reader(code, op))
+            _read_class(found[1], tree, Evaluator(code, op))
         except NotUnderstood as reason:
             op.skip(op.line, reason)
         except (RecursionError, OverflowError):
@@ -44,8 +44,8 @@ def read_opdefs(code: Code, *, is_header: bool) -> Iterator[Registration]:
         yield op
 
 
-def _read_class(name: str, tree: Node, reader: Reader) -> None:
-    op, declarations = reader.op, Declarations(tree, reader)
+def _read_class(name: str, tree: Node, evaluator: Evaluator) -> None:
+    op, declarations = evaluator.op, Declarations(tree, evaluator)
     name = declarations.aliases.get(name, name).rpartition("::")[2]
     if name not in declarations.classes:
         raise NotUnderstood(f"no class {name} could be read in this file")
@@ -60,7 +60,7 @@ def _read_class(name: str, tree: Node, reader: Reader) -> None:
     for child in constructor.definition.children:
         if child.type == "field_initializer_list" and child.named_child_count > 1:
             op.skip(line(child), "member initialisers are not read")
-    reader.run(constructor, {})
+    evaluator.run(constructor, {})
     if definition.has_error and not op.unread:
         op.skip(op.line, "the class is not valid C++")
     for attr in op.attrs.values():

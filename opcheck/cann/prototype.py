@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any, Final, NamedTuple
 
 from opcheck.cann.declarations import Declarations
-from opcheck.cann.evaluate import Reader
+from opcheck.cann.evaluate import Evaluator
 from opcheck.cann.preprocess import STRING, Code, line_at, without_strings
 from opcheck.cann.records import NotUnderstood, RegisteredAttribute, RegisteredTensor, Registration, nameless
 from opcheck.cann.syntax import parse, parse_expression
@@ -78,12 +78,12 @@ class _Constants:
         self._code = code
 
     def evaluate(self, expression: str) -> Any:
-        reader = Reader(self._code, Registration("proto", None, 0))
+        evaluator = Evaluator(self._code, Registration("proto", None, 0))
         names_something = re.search(r"\b(?!true|false|DT_)[A-Za-z_]", without_strings(expression))
-        scope = Declarations(parse(self._code.text if names_something else ""), reader).scope
-        value = reader.evaluate(parse_expression(expression), scope)
-        if reader.op.unread:
-            raise NotUnderstood(reader.op.unread[0].reason)
+        scope = Declarations(parse(self._code.text if names_something else ""), evaluator).scope
+        value = evaluator.evaluate(parse_expression(expression), scope)
+        if evaluator.op.unread:
+            raise NotUnderstood(evaluator.op.unread[0].reason)
         return value
 
 
@@ -117,9 +117,9 @@ def _read_links(op: Registration, links: list[_Link], constants: _Constants) -> 
                 raise NotUnderstood("this is not a name")
             if link.macro in _TENSOR_MACROS:
                 presence, _, side = link.macro.lower().rpartition("_")
-                argument = RegisteredTensor(name, link.line, presence or "required")
-                _add_once(op.base.inputs if side == "input" else op.base.outputs, argument)
-                _read_type(argument, ",".join(rest))
+                tensor = RegisteredTensor(name, link.line, presence or "required")
+                _add_once(op.base.inputs if side == "input" else op.base.outputs, tensor)
+                _read_type(tensor, ",".join(rest))
             elif link.macro == "DATATYPE":
                 _read_type(symbols.setdefault(name, RegisteredTensor(name, link.line)), ",".join(rest))
             elif link.macro in ("ATTR", "REQUIRED_ATTR"):
@@ -132,9 +132,9 @@ def _read_links(op: Registration, links: list[_Link], constants: _Constants) -> 
             op.skip(link.line, f"{link.macro} {quoted(name)}: {reason}")
         except (RecursionError, OverflowError):
             op.skip(link.line, f"{link.macro} {quoted(name)}: too deeply nested to read")
-    for argument in op.base.arguments:
-        if shared := symbols.get(argument.symbol or ""):
-            argument.dtypes, argument.promote = shared.dtypes, shared.promote
+    for tensor in op.base.tensors:
+        if shared := symbols.get(tensor.symbol or ""):
+            tensor.dtypes, tensor.promote = shared.dtypes, shared.promote
 
 
 def _add_once(declared: dict[str, Any], item: RegisteredTensor | RegisteredAttribute) -> None:
@@ -142,17 +142,17 @@ def _add_once(declared: dict[str, Any], item: RegisteredTensor | RegisteredAttri
         raise NotUnderstood("it is declared twice")
 
 
-def _read_type(argument: RegisteredTensor, spelling: str) -> None:
+def _read_type(tensor: RegisteredTensor, spelling: str) -> None:
     if symbol := re.fullmatch(r'"(\w+)"', spelling):
-        argument.symbol = symbol[1]
+        tensor.symbol = symbol[1]
     elif re.fullmatch(r'Promote\(\{("\w+",?)+\}\)', bare(spelling)):
-        argument.promote = tuple(re.findall(r'"(\w+)"', spelling))
+        tensor.promote = tuple(re.findall(r'"(\w+)"', spelling))
     else:
         words = re.findall(r"\w+|[^\s\w(){},:]", spelling) or [spelling]
         words = [word for word in words if word not in ("ge", "DataType", "TensorType", "ListTensorType")]
         if unknown := [word for word in words if word not in _MEMBERS]:
             raise NotUnderstood(f"unknown dtype {quoted(unknown[0])}{did_you_mean(unknown[0], _MEMBERS)}")
-        argument.dtypes = tuple(dtype for word in words for dtype in _MEMBERS[word])
+        tensor.dtypes = tuple(dtype for word in words for dtype in _MEMBERS[word])
 
 
 def _read_attribute(attr: RegisteredAttribute, rest: list[str], constants: _Constants) -> None:

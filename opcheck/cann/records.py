@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -36,12 +36,16 @@ class RegisteredTensor:
     dtypes: tuple[str, ...] = ()
     formats: tuple[str, ...] = ()
     dtype_set: bool = False
+    """Whether `dtypes` is a set of its own, and not a column of the table of combinations."""
     format_set: bool = False
     value_depend: str | None = None
     scalar: str | None = None
     follow: dict[str, str] | None = None
+    """The `input` whose type this one copies, and `what` of it."""
     symbol: str | None = None
+    """A prototype's name for a dtype that several tensors share."""
     promote: tuple[str, ...] = ()
+    """The symbols whose promoted dtype it has."""
     unknown_shape_formats: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
@@ -60,9 +64,16 @@ class RegisteredAttribute:
     """The value that is written, if any. CANN uses it only if the attribute is optional."""
 
     @property
+    def spec_type(self) -> str:
+        """`type` as the spec language spells it."""
+        return self.type.replace("type", "dtype")
+
+    @property
     def default(self) -> Any:
-        if self.required or self.value is not None:
-            return None if self.required else self.value
+        if self.required:
+            return None
+        if self.value is not None:
+            return self.value
         zeros = {"int": 0, "float": 0.0, "bool": False, "string": ""}
         return [] if self.type.startswith("list_") else zeros.get(self.type)
 
@@ -71,20 +82,25 @@ class RegisteredAttribute:
 
 
 @dataclass
-class RegisteredArguments:
+class DeclaredTensors:
     """The tensors of an operator, or those that a chip's config declares."""
 
     inputs: dict[str, RegisteredTensor] = field(default_factory=dict)
     outputs: dict[str, RegisteredTensor] = field(default_factory=dict)
 
     @property
-    def arguments(self) -> list[RegisteredTensor]:
+    def tensors(self) -> list[RegisteredTensor]:
         return [*self.inputs.values(), *self.outputs.values()]
+
+    def copy(self) -> DeclaredTensors:
+        """As C++ copies a config: changing a tensor of one leaves the other as it was."""
+        inputs, outputs = ({name: replace(each) for name, each in side.items()} for side in (self.inputs, self.outputs))
+        return DeclaredTensors(inputs, outputs)
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "inputs": [argument.to_json() for argument in self.inputs.values()],
-            "outputs": [argument.to_json() for argument in self.outputs.values()],
+            "inputs": [tensor.to_json() for tensor in self.inputs.values()],
+            "outputs": [tensor.to_json() for tensor in self.outputs.values()],
         }
 
 
@@ -93,9 +109,9 @@ class Registration:
     kind: Literal["def", "proto", "msopgen"]
     op: str | None
     line: int
-    base: RegisteredArguments = field(default_factory=RegisteredArguments)
+    base: DeclaredTensors = field(default_factory=DeclaredTensors)
     attrs: dict[str, RegisteredAttribute] = field(default_factory=dict)
-    configs: dict[str, RegisteredArguments] = field(default_factory=dict)
+    configs: dict[str, DeclaredTensors] = field(default_factory=dict)
     """By chip, as the source spells it."""
     on_aicpu: bool = False
     unread: list[Unread] = field(default_factory=list)
@@ -118,7 +134,7 @@ class Registration:
         body = self.base.to_json() | {
             "attrs": [attr.to_json() for attr in self.attrs.values()],
             "socs": list(self.configs),
-            "overrides": {soc: config.to_json() for soc, config in self.configs.items() if config.arguments},
+            "overrides": {soc: config.to_json() for soc, config in self.configs.items() if config.tensors},
         }
         return head | (body if self.op else {}) | {"unread": [unread._asdict() for unread in sorted(self.unread)]}
 

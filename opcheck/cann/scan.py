@@ -44,8 +44,9 @@ def by_operator(registrations: Iterable[Registration]) -> dict[str, list[Registr
     """Each operator's registrations, with the one that decides what a chip runs first."""
 
     def rank(op: Registration) -> tuple[bool, bool, bool, int]:
-        authority = 0 if op.kind == "def" and op.has_columns else {"msopgen": 1, "proto": 2, "def": 3}[op.kind]
-        return bool(_SIDE_COPY.search(op.file)), authority > 0, "experimental/" in op.file, authority
+        is_for_ai_core = op.kind == "def" and op.has_columns
+        is_side_copy, is_experimental = bool(_SIDE_COPY.search(op.file)), "experimental/" in op.file
+        return is_side_copy, not is_for_ai_core, is_experimental, ("msopgen", "proto", "def").index(op.kind)
 
     grouped: dict[str, list[Registration]] = {}
     for op in sorted(registrations, key=rank):
@@ -70,7 +71,9 @@ def _sources(folder: Path) -> Iterator[Path]:
 
 def _read_file(path: Path, file: str, *, named: bool) -> list[Registration]:
     with path.open("rb") as stream:
-        content = stream.read(LARGEST_FILE + 1) if named or path.stat().st_size > LARGEST_FILE else stream.read()
+        # A read with a limit first allocates that much, which is slow over a tree. A named file may be a pipe.
+        may_be_huge = named or path.stat().st_size > LARGEST_FILE
+        content = stream.read(LARGEST_FILE + 1) if may_be_huge else stream.read()
     if content.startswith(_UTF16_MARKS):
         content = decode(content).encode()
     is_json = path.suffix.lower() == ".json"

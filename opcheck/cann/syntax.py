@@ -47,8 +47,8 @@ def part(node: Node, field: str) -> Node:
 
 def declared(declarator: Node) -> tuple[Node, bool]:
     """What a declarator declares, under its `&`, `*` and `[]`, and whether that is a reference or pointer."""
-    shared = False
+    is_reference = False
     while declarator.type in ("reference_declarator", "pointer_declarator", "array_declarator"):
-        shared |= declarator.type != "array_declarator"
+        is_reference |= declarator.type != "array_declarator"
         declarator = declarator.child_by_field_name("declarator") or declarator.named_children[-1]
-    return declarator, shared
+    return declarator, is_reference

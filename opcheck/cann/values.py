@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 import re
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
+from operator import add, mul, sub
 from typing import Any, Final
 
 from opcheck.cann.records import NotUnderstood
@@ -59,6 +61,7 @@ ATTRIBUTE_TYPES: Final = {
     "ListString": "list_string", "ListType": "list_type",
 }
 # fmt: on
+_AS_IN_PYTHON: Final = {"+": add, "-": sub, "*": mul}
 _INTEGER: Final = re.compile(r"([-+]?)(0x[\da-f]{1,16}|0b[01]{1,64}|0[0-7]{0,22}|[1-9]\d{0,19})(u?l{0,2}u?)")
 _REAL: Final = re.compile(r"([-+]?(?:\d+\.\d*|\.\d+|\d+(?=e))(?:e[-+]?\d+)?)[fl]?")
 
@@ -103,10 +106,10 @@ def arithmetic(operator: str, left: Any, right: Any) -> Any:
     if not all(isinstance(operand, int | float) for operand in (left, right)):
         raise NotUnderstood(f"{operator} is read only between numbers")
     whole = isinstance(left, int) and isinstance(right, int)
-    if operator in ("+", "-", "*"):
-        result = left + right if operator == "+" else left - right if operator == "-" else left * right
+    if operator in _AS_IN_PYTHON:
+        result = _AS_IN_PYTHON[operator](left, right)
     elif operator == "/" and right:
-        result = abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1) if whole else left / right
+        result = math.trunc(Fraction(left, right)) if whole else left / right  # C++ rounds towards zero
     elif operator == "<<" and whole and 0 <= right < 63:
         result = left << right
     else:

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import json
-import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any, Final
 
 from opcheck.cann.boxes import Box, compress
-from opcheck.cann.faults import find_faults
+from opcheck.cann.faults import doubts
 from opcheck.cann.merged import ANY_DTYPE, Key, Merged, merge
-from opcheck.cann.records import RegisteredAttribute, Registration, Unread
+from opcheck.cann.records import RegisteredAttribute, Registration
+from opcheck.cann.yaml_text import aligned, literal, mapping, section, sequence
 from opcheck.model.dtype import BITS
 from opcheck.model.errors import InputError
 from opcheck.model.soc import SOCS
@@ -21,11 +19,6 @@ from opcheck.model.spelling import parse_format
 from opcheck.model.tensor import ND
 from opcheck.model.words import listed
 from opcheck.spec.contract import ENGINE_NAMES, FORMAT_VERSION
-
-SPEC_TYPES: Final = {"type": "dtype", "list_type": "list_dtype"}
-"""Attribute types that the spec language spells differently from CANN."""
-
-_PLAIN: Final = re.compile(r"(?!(true|false|null|y|n|yes|no|on|off)$)[a-z_][\w./-]*", re.IGNORECASE | re.ASCII)
 
 
 def file_name(op: str) -> str:
@@ -35,35 +28,26 @@ def file_name(op: str) -> str:
     return f"{words.lower().strip('_') or 'operator'}.yaml"
 
 
-def doubts(op: Registration) -> list[Unread]:
-    """Why a spec written from `op` may be incomplete."""
-    broken = [Unread(fault.line, fault.message) for fault in find_faults(op) if fault.severity == "error"]
-    return sorted(op.unread + broken)
-
-
 def spec_text(op: Registration) -> str:
     merged = merge(op)
     names = _spec_names(op, merged)
-    table = _Table(merged, set(names.values()))
+    table = _DTypeTable(merged, set(names.values()))
     attrs = {name: attr for name, attr in op.attrs.items() if attr.type not in ("", "tensor")}
     drift = {name: "renamed, since the name is taken" for (_, name), own in names.items() if own != name}
     drift |= {name: "a spec can't state its type" for name in op.attrs if name not in attrs}
     sections = [
         _head(op, merged),
-        _section("dtypes", [f"- {row}" for row in table.rows()]),
-        *(
-            _section(side, _aligned(_tensors(side, merged, table, names)))
-            if side != "attrs"
-            else _section(side, _aligned((names[Key(side, name)], _attribute(attr)) for name, attr in attrs.items()))
-            for side in ("inputs", "attrs", "outputs")
-        ),
-        _section("unchecked", list(_unchecked(op, merged))),
-        _section("drift", _aligned((name, _scalar(reason)) for name, reason in drift.items())),
+        section("dtypes", [f"- {row}" for row in table.rows()]),
+        section("inputs", aligned(_tensors("inputs", merged, table, names))),
+        section("attrs", aligned((names[Key("attrs", name)], _attribute(attr)) for name, attr in attrs.items())),
+        section("outputs", aligned(_tensors("outputs", merged, table, names))),
+        section("unchecked", list(_unchecked(op, merged))),
+        section("drift", aligned((name, literal(reason)) for name, reason in drift.items())),
     ]
-    return "\n\n".join("\n".join(section) for section in sections if section) + "\n"
+    return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
 
-class _Table:
+class _DTypeTable:
     """The dtype table, and what each tensor's `dtype` is. A column that depends on no other needs no variable."""
 
     def __init__(self, merged: Merged, taken: set[str]) -> None:
@@ -84,18 +68,20 @@ class _Table:
             if len(cells) == 1 and (len(first) == 1 or alone):
                 self.dtypes[key] = "" if first == ANY_DTYPE else _dtypes(first)
                 continue
-            name = "T" + ("".join(map(str.capitalize, re.findall("[A-Za-z0-9]+", key.name))) if self._variables else "")
+            camel_case = "".join(map(str.capitalize, re.findall("[A-Za-z0-9]+", key.name)))
+            name = f"T{camel_case}" if self._variables else "T"
             while name in taken:
                 name += "_"
             taken.add(name)
             self.dtypes[key] = self._variables[column] = name
 
     def rows(self) -> Iterator[str]:
-        for box in sorted(self._boxes, key=lambda box: (-len(box[-1]), sorted(box[-1]))) if self._variables else ():
-            cells = {name: _dtypes(box[column]) for column, name in self._variables.items()}
-            yield _mapping(
-                cells | {"socs": "" if box[-1] == self._socs else _sequence(sorted(box[-1], key=SOCS.index))}
-            )
+        """Those for the most chips first."""
+        if not self._variables:
+            return
+        for *columns, chips in sorted(self._boxes, key=lambda box: (-len(box[-1]), sorted(box[-1]))):
+            cells = {name: _dtypes(columns[column]) for column, name in self._variables.items()}
+            yield mapping(cells | {"socs": "" if chips == self._socs else sequence(sorted(chips, key=SOCS.index))})
 
 
 def _spec_names(op: Registration, merged: Merged) -> dict[Key, str]:
@@ -111,17 +97,18 @@ def _spec_names(op: Registration, merged: Merged) -> dict[Key, str]:
 
 
 def _head(op: Registration, merged: Merged) -> list[str]:
-    others = f"  # also registered for {_scalar(listed(merged.other_socs))[:200]}" if merged.other_socs else ""
+    others = literal(listed(merged.other_socs))[:200].replace('"', "")  # escaped, so that it stays one line
+    remark = f"  # also registered for {others}" if merged.other_socs else ""
     return [
         f"opcheck: {FORMAT_VERSION}",
-        f"name: {_scalar(op.op)}",
-        f"upstream: {_scalar(op.file)}",
+        f"name: {literal(op.op)}",
+        f"upstream: {literal(op.file)}",
         "coverage: signature  # remove this line once the shapes and rules are written",
-        *([f"socs: {_sequence(merged.socs)}{others.replace(chr(34), '')}"] if merged.socs else []),
+        *([f"socs: {sequence(merged.socs)}{remark}"] if merged.socs else []),
     ]
 
 
-def _tensors(side: str, merged: Merged, table: _Table, names: dict[Key, str]) -> Iterator[tuple[str, str]]:
+def _tensors(side: str, merged: Merged, table: _DTypeTable, names: dict[Key, str]) -> Iterator[tuple[str, str]]:
     for position, (key, tensor) in enumerate(merged.tensors.items()):
         if key.side != side:
             continue
@@ -135,7 +122,7 @@ def _tensors(side: str, merged: Merged, table: _Table, names: dict[Key, str]) ->
             remark = "its values are read on the host" if tensor.value_depend else ""
         elif tensor.presence == "optional":
             remark = "optional: add `when`"
-        yield names.get(key, key.name), _mapping(fields) + (f"  # {remark}" if remark else "")
+        yield names.get(key, key.name), mapping(fields) + (f"  # {remark}" if remark else "")
 
 
 def _formats(names: Iterable[str]) -> str:
@@ -143,19 +130,17 @@ def _formats(names: Iterable[str]) -> str:
     for name in names:
         with suppress(InputError):  # no call can name this format, so the spec need not either
             formats[parse_format(name)] = name
-    return _sequence(formats) if formats.keys() - {ND} else ""
+    return sequence(formats) if formats.keys() - {ND} else ""
 
 
 def _attribute(attr: RegisteredAttribute) -> str:
     default = None if attr.type == "type" and attr.default not in BITS else attr.default
-    return _mapping(
-        {"type": SPEC_TYPES.get(attr.type, attr.type), "default": "" if attr.required else _scalar(default)}
-    )
+    return mapping({"type": attr.spec_type, "default": "" if attr.required else literal(default)})
 
 
 def _unchecked(op: Registration, merged: Merged) -> Iterator[str]:
     def entry(message: str, waives: str = "") -> str:
-        return "- " + _mapping({"message": _scalar(message.replace("{", "{{").replace("}", "}}")), "waives": waives})
+        return "- " + mapping({"message": literal(message.replace("{", "{{").replace("}", "}}")), "waives": waives})
 
     for line, reason in doubts(op):
         yield entry(f"line {line} of the registration was not imported: {reason}", "all")
@@ -163,36 +148,6 @@ def _unchecked(op: Registration, merged: Merged) -> Iterator[str]:
         yield entry(f"it is registered only for {listed(merged.other_socs)}, which opcheck does not know")
 
 
-def _section(key: str, lines: list[str]) -> list[str]:
-    return [f"{key}:", *(f"  {line}" for line in lines)] if lines else []
-
-
-def _aligned(entries: Iterable[tuple[str, str]]) -> list[str]:
-    values = {(name if name.isidentifier() else json.dumps(name)) + ":": value for name, value in entries}
-    width = max(map(len, values), default=0)
-    return [f"{key:{width}} {value}" for key, value in values.items()]
-
-
-def _mapping(fields: dict[str, str]) -> str:
-    return "{" + ", ".join(f"{key}: {value}" for key, value in fields.items() if value) + "}"
-
-
-def _sequence(items: Iterable[str]) -> str:
-    return f"[{', '.join(items)}]"
-
-
 def _dtypes(members: frozenset[str]) -> str:
     ordered = [dtype for dtype in BITS if dtype in members]
-    return ordered[0] if len(ordered) == 1 else _sequence(ordered)
-
-
-def _scalar(value: Any) -> str:
-    if isinstance(value, list):
-        return _sequence(map(_scalar, value))
-    if isinstance(value, float):
-        if not math.isfinite(value):
-            return '"nan"' if math.isnan(value) else str(value).replace("inf", ".inf")
-        return re.sub(r"^(-?\d+)e", r"\1.0e", repr(value))  # with a point, YAML 1.1 reads it as a number too
-    if isinstance(value, str) and _PLAIN.fullmatch(value):
-        return value
-    return json.dumps(value, ensure_ascii=not str(value).isprintable())
+    return ordered[0] if len(ordered) == 1 else sequence(ordered)

@@ -32,11 +32,12 @@ def import_specs(
     ] = Format.text,
 ) -> None:
     """Turn CANN's C++ registrations into specs."""
+    from opcheck.cann.faults import doubts
     from opcheck.cann.importer import choose, write_specs
     from opcheck.cann.scan import read_registrations
-    from opcheck.cann.writer import doubts, spec_text
+    from opcheck.cann.writer import spec_text
     from opcheck.report.console import open_console
-    from opcheck.report.findings_import import print_import_notes, print_written
+    from opcheck.report.import_notes import print_import_notes, print_written
 
     if force and not out:
         raise InputError("--force needs --out DIR")

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from opcheck.cann.faults import find_faults
+from opcheck.cann.faults import doubts, find_faults
 from opcheck.cann.records import Registration
 from opcheck.cann.scan import by_operator, is_stub, read_registrations
 from opcheck.cann.signatures import UpstreamSignature, read_signatures
-from opcheck.cann.writer import doubts
 from opcheck.lint.drift import find_drift
 from opcheck.lint.findings import Finding, finding
 from opcheck.lint.signature_drift import find_signature_drift
@@ -53,11 +52,10 @@ class SourceTree:
         for op in (each for each in self._by_key.values() if id(each) not in compared and not is_stub(each)):
             yield finding(Problem("no-spec", f"{op.op} has no spec", Position(op.path, op.line, 1)))
         for op in self._registrations:
-            for fault in find_faults(op):
-                if fault.severity == "error" or id(op) in compared:
-                    yield Finding(
-                        Position(op.path, fault.line, 1), fault.severity, fault.rule, fault.message, fault.hint
-                    )
-            for line, reason in op.unread if id(op) in compared or not op.op else ():
-                message = f"{op.op or 'this file'} can't be compared with its spec: {reason}"
-                yield finding(Problem("cpp-unread", message, Position(op.path, line, 1)))
+            for line, rule, message, hint, severity in find_faults(op):
+                if severity == "error" or id(op) in compared:
+                    yield Finding(Position(op.path, line, 1), severity, rule, message, hint)
+            if id(op) in compared or not op.op:
+                for line, reason in op.unread:
+                    message = f"{op.op or 'this file'} can't be compared with its spec: {reason}"
+                    yield finding(Problem("cpp-unread", message, Position(op.path, line, 1)))

@@ -17,20 +17,21 @@ from opcheck.model.tensor import spell_shape
 from opcheck.model.unknown import Unknown
 from opcheck.model.words import did_you_mean, listed, quoted
 from opcheck.spec.contract import Spec
+from opcheck.spec.expression import KeyPath
 from opcheck.spec.parts import Block, Example, Rule
-from opcheck.spec.problems import Problem
+from opcheck.spec.problems import Position, Problem
 
 # An error under one of these keys leaves the verdict on an example as it was.
 _HARMLESS: Final = (
     "rules",
     "examples",
+    "reference",
+    "probes",
     "summary",
     "doc",
     "upstream",
     "aliases",
     "sizes",
-    "probes",
-    "reference",
     "drift",
 )
 _DECISIVE_KEYS: Final = ("inputs", "attrs", "outputs", "dtypes", "let", "rules", "socs", "examples", "apis", "include")
@@ -43,18 +44,17 @@ def check_examples(spec: Spec, errors: Sequence[Problem]) -> Iterator[Problem]:
             yield Problem("untested-rule", f"{rule.name} has no `fails`, so nothing proves it", rule.where)
     if not all(map(_is_harmless, errors)):
         return
-    places = [problem.where for problem in errors]
+    places = [problem.where for problem in errors if not isinstance(problem.where, Position)]
     spec = replace(spec, rule_tree=tuple(_sound(spec.rule_tree, places)))
-    broken = []
-    for example in spec.examples.values():
-        problems = [] if _is_within(example.where, places) else list(_check_example(spec, example))
-        broken += [example] if any(problem.rule == "bad-example" for problem in problems) else []
-        yield from problems
+    sound_examples = (example for example in spec.examples.values() if not _has_error(example.where, places))
+    of_examples = [problem for example in sound_examples for problem in _check_example(spec, example)]
+    yield from of_examples
+    has_bad_example = any(problem.rule == "bad-example" for problem in of_examples)
     for rule in spec.rules.values():
         if rule.fails:
             for problem in _check_rule(spec, rule, rule.fails):
                 # A `fails` is a changed example, and would only repeat that example's fault.
-                if not broken or problem.rule == "expression-type":
+                if not has_bad_example or problem.rule == "expression-type":
                     yield problem
 
 
@@ -65,16 +65,21 @@ def _is_harmless(problem: Problem) -> bool:
     return problem.rule == "bad-default" or (bool(where) and where[0] in _HARMLESS)
 
 
-def _is_within(where: tuple[Any, ...], places: Iterable[tuple[Any, ...]]) -> bool:
-    return any(place[: len(where)] == where for place in places)
+def _is_within(place: KeyPath, where: KeyPath) -> bool:
+    return place[: len(where)] == where
 
 
-def _sound(entries: Iterable[Rule | Block], places: list[Any]) -> Iterator[Rule | Block]:
+def _has_error(where: KeyPath, places: Iterable[KeyPath]) -> bool:
+    return any(_is_within(place, where) for place in places)
+
+
+def _sound(entries: Iterable[Rule | Block], places: list[KeyPath]) -> Iterator[Rule | Block]:
+    """Without the rules that have an error. A block goes only for one in its own keys."""
     for entry in entries:
         if isinstance(entry, Rule):
-            if not _is_within(entry.where, places):
+            if not _has_error(entry.where, places):
                 yield entry
-        elif not _is_within(entry.where, (at for at in places if not _is_within((*entry.where, "rules"), [at]))):
+        elif not _has_error(entry.where, (at for at in places if not _is_within(at, (*entry.where, "rules")))):
             yield entry._replace(members=tuple(_sound(entry.members, places)))
 
 
@@ -88,9 +93,10 @@ def _judge(spec: Spec, example: Example, problems: list[Problem]) -> Report | No
     except InputError as error:
         problems.append(Problem("bad-example", str(error), (*example.where, *_culprit(spec, example))))
         return None
-    for expression, failure in judgement.scope.failures if report.ok else ():
-        message = f"{quoted(expression.source)} can't be evaluated: {failure}"
-        problems.append(Problem("expression-type", message, expression.where))
+    if report.ok:
+        for expression, failure in judgement.scope.failures:
+            message = f"{quoted(expression.source)} can't be evaluated: {failure}"
+            problems.append(Problem("expression-type", message, expression.where))
     return report
 
 
@@ -112,20 +118,23 @@ def _check_example(spec: Spec, example: Example) -> list[Problem]:
     for error in report.errors:
         message = f"the example {example.name} breaks [{error.rule}]: {error.message}"
         problems.append(Problem("bad-example", message, (*example.where, "call")))
-    for key, written in example.gives.items() if report.ok else ():
+    if report.ok:
+        problems += _check_results(spec, example, report)
+    return problems
+
+
+def _check_results(spec: Spec, example: Example, report: Report) -> Iterator[Problem]:
+    for key, written in example.gives.items():
         where = (*example.where, "gives", key)
         if (name := spec.find_output(key, spec.find_api(example.api))) is None:
-            problems.append(
-                Problem("unknown-name", f"unknown output {quoted(key)}{did_you_mean(key, spec.outputs)}", where)
-            )
+            yield Problem("unknown-name", f"unknown output {quoted(key)}{did_you_mean(key, spec.outputs)}", where)
             continue
         try:
             if not _agrees(written, report.outputs[name]):
                 message = f"{name} is inferred as {_spelled(report.outputs[name])}, not {_spelled(written)}"
-                problems.append(Problem("wrong-result", message, where))
+                yield Problem("wrong-result", message, where)
         except InputError as error:
-            problems.append(Problem("bad-example", str(error), where))
-    return problems
+            yield Problem("bad-example", str(error), where)
 
 
 def _agrees(written: Any, inferred: InferredOutput) -> bool:
@@ -158,7 +167,9 @@ def _same_size(written: Any, inferred: int | str) -> bool:
 
 
 def _spelled(output: Any) -> str:
-    return "absent" if output is None else f"[{', '.join(map(str, output))}]" if type(output) is list else str(output)
+    if type(output) is list:
+        return f"[{', '.join(map(str, output))}]"
+    return "absent" if output is None else str(output)
 
 
 def _check_rule(spec: Spec, rule: Rule, fails: Example) -> list[Problem]:
@@ -167,14 +178,10 @@ def _check_rule(spec: Spec, rule: Rule, fails: Example) -> list[Problem]:
     if fails.soc is None and socs is not None:
         fails = fails._replace(soc=next((soc for soc in chips_on(spec, fails.cann) if soc in socs), None))
     report = _judge(spec, fails, problems)
-    if (
-        report is not None
-        and not problems
-        and all(rule.name not in (each.rule, *each.also) for each in report.diagnostics)
-    ):
-        others = list(dict.fromkeys(each.rule for each in report.errors))
-        outcome = f"it breaks {listed(others)} instead" if others else "the call passes"
-        if socs is not None and fails.soc not in socs:
-            outcome = f"the rule does not apply on {fails.soc or 'any chip of this operator'}"
-        problems.append(Problem("rule-not-tripped", f"`fails` does not trip {rule.name}: {outcome}", fails.where))
-    return problems
+    if report is None or problems or any(rule.name in (each.rule, *each.also) for each in report.diagnostics):
+        return problems
+    others = list(dict.fromkeys(each.rule for each in report.errors))
+    outcome = f"it breaks {listed(others)} instead" if others else "the call passes"
+    if socs is not None and fails.soc not in socs:
+        outcome = f"the rule does not apply on {fails.soc or 'any chip of this operator'}"
+    return [Problem("rule-not-tripped", f"`fails` does not trip {rule.name}: {outcome}", fails.where)]

@@ -27,13 +27,11 @@ def check_execution(spec: Spec, example_problems: Sequence[Problem]) -> list[Pro
         if all(tensor.is_concrete for value in call.arguments.values() for tensor in members_of(value))
     }
     if not concrete and not broken:
-        return [
-            Problem("untested-reference", "no example has plain sizes, so the reference was not run", ("reference",))
-        ]
+        message = "no example has plain sizes, so the reference was not run"
+        return [Problem("untested-reference", message, ("reference",))]
     needs_others = any(case.value.origin for declared in spec.inputs.values() for case in declared.typical)
-    checker = Checker(
-        Catalogue([spec.files[0].parent] if needs_others else []).including(spec), reads_environment=False
-    )
+    catalogue = Catalogue([spec.files[0].parent] if needs_others else [])
+    checker = Checker(catalogue.including(spec), reads_environment=False)
     for name, call in concrete.items():
         try:
             generate(checker, call)

@@ -88,7 +88,7 @@ class Finding(NamedTuple):
 
 def finding(problem: Problem) -> Finding:
     assert isinstance(problem.where, Position)
-    rule = RULES.get(problem.rule) or LintRule("error", "", "correct the spec here")
+    rule = RULES[problem.rule]
     message = " ".join(problem.message.splitlines())  # a line of the spec's own could pass for a CI command
     return Finding(problem.where, rule.severity, problem.rule, message, rule.fix)
 

@@ -31,8 +31,8 @@ class _Use(NamedTuple):
 
 def check_functions(spec: Spec) -> tuple[list[Problem], set[str]]:
     """The problems, and the names that the functions take."""
-    problems, taken = [], set()
-    offered = [*spec.arguments, *spec.sizes, *spec.lets, *spec.dtype_variables, *ENGINE_NAMES, LEVEL]
+    problems: list[Problem] = []
+    taken: set[str] = set()
     for use in _uses(spec):
         source, _, name = use.function.rpartition(":")
         try:
@@ -40,25 +40,28 @@ def check_functions(spec: Spec) -> tuple[list[Problem], set[str]]:
         except _NotFound as reason:
             problems.append(Problem("missing-reference", str(reason), use.where))
             continue
-        if function is None:
-            continue
-        parameters = function.args
-        for parameter in parameters.posonlyargs:
-            message = f"{name} takes {parameter.arg} by position only, but is called by name"
-            problems.append(Problem("reference-parameters", message, use.where))
-        with_defaults = parameters.args[len(parameters.args) - len(parameters.defaults) :]
-        with_defaults += [each for each, own in zip(parameters.kwonlyargs, parameters.kw_defaults, strict=True) if own]
-        for parameter in (*parameters.args, *parameters.kwonlyargs):
-            taken.add(parameter.arg)
-            if parameter.arg in (*offered, *use.extra_names):
-                continue
-            # One with a default may be the function's own affair, unless it looks like a slip of the pen.
-            # A built-in function's are for modes that a spec need not have.
-            advice = did_you_mean(parameter.arg, offered)
-            if parameter not in with_defaults or (advice and not use.function.startswith("opcheck.reference.")):
-                message = f"{name} takes {parameter.arg}, which is no argument, size or let of {spec.name}{advice}"
-                problems.append(Problem("reference-parameters", message, use.where))
+        if function is not None:
+            taken.update(each.arg for each in (*function.args.args, *function.args.kwonlyargs))
+            problems += (Problem("reference-parameters", each, use.where) for each in _misfits(function, use, spec))
     return problems, taken
+
+
+def _misfits(function: ast.FunctionDef, use: _Use, spec: Spec) -> Iterator[str]:
+    """The parameters to which no call can give a value."""
+    name, parameters = use.function.rpartition(":")[2], function.args
+    for parameter in parameters.posonlyargs:
+        yield f"{name} takes {parameter.arg} by position only, but is called by name"
+    offered = [*spec.arguments, *spec.sizes, *spec.lets, *spec.dtype_variables, *ENGINE_NAMES, LEVEL]
+    with_defaults = parameters.args[max(len(parameters.args) - len(parameters.defaults), 0) :]
+    with_defaults += [each for each, own in zip(parameters.kwonlyargs, parameters.kw_defaults, strict=True) if own]
+    for parameter in (*parameters.args, *parameters.kwonlyargs):
+        if parameter.arg in (*offered, *use.extra_names):
+            continue
+        # One with a default may be the function's own affair, unless it looks like a slip of the pen.
+        # A built-in function's are for modes that a spec need not have.
+        advice = did_you_mean(parameter.arg, offered)
+        if parameter not in with_defaults or (advice and not use.function.startswith("opcheck.reference.")):
+            yield f"{name} takes {parameter.arg}, which is no argument, size or let of {spec.name}{advice}"
 
 
 def _uses(spec: Spec) -> Iterator[_Use]:

@@ -27,9 +27,7 @@ def check_spelled_names(spec: Spec, functions_at: Callable[[KeyPath], Collection
                 yield Problem("unknown-soc", f"no chip is called {quoted(text)}{advice}", where)
             elif name == LEVEL and LEVEL not in spec.names and not _matches(text, LEVELS, is_part):
                 yield Problem("unknown-name", f"level is never {quoted(text)}; it is {listed(LEVELS, 'or')}", where)
-            elif (
-                name == "api" and not _matches(text, own, is_part) and not _matches(text, functions_at(where), is_part)
-            ):
+            elif name == "api" and not (_matches(text, own, is_part) or _matches(text, functions_at(where), is_part)):
                 message = f"no API of {spec.name} {'has a name with' if is_part else 'is called'} {quoted(text)}"
                 yield Problem("unknown-name", message + did_you_mean(text, own), where)
 

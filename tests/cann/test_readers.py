@@ -180,7 +180,7 @@ def test_prototype_sets_symbols_and_attributes(read):
         .DYNAMIC_OUTPUT(y, "P") .DATATYPE(T, TensorType::FLOAT()) .DATATYPE(P, Promote({"T", "U"}))
         .ATTR(pads, ListInt, {0, -1}) .ATTR(mode, String, "a,)") .ATTR(to, Type, DT_INT8) .REQUIRED_ATTR(n, Int)"""
     first, second = read(prototype(links) + prototype("").replace("Scale", "Other"))
-    x, new, y = first.base.arguments
+    x, new, y = first.base.tensors
     assert (x.symbol, x.dtypes) == ("T", ("float16", "bfloat16", "float32"))
     assert (new.presence, new.dtypes) == ("optional", ("int32", "int64", "bfloat16"))
     assert (y.presence, y.promote) == ("dynamic", ("T", "U"))
@@ -204,7 +204,7 @@ def test_msopgen_description(read):
         "attr": [{"name": "axes", "param_type": "optional", "type": "list_int", "default_value": "{1, 2}"}],
     }
     (op,) = read(json.dumps(description), "pick.json")
-    assert [(each.dtypes, each.formats) for each in op.base.arguments[:2]] == [
+    assert [(each.dtypes, each.formats) for each in op.base.tensors[:2]] == [
         (("int32", "int64"), ("ND", "ND")),
         (("float16", "float16"), ("ND", "NCHW")),
     ]

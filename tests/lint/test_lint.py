@@ -2,6 +2,7 @@ import json
 import random
 import re
 from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 
 import jsonschema
@@ -47,6 +48,7 @@ examples:
     call: {x: "f16[4,32]"}
     gives: {y: "f16[4,32]"}
 """
+DATA = yaml.safe_load(SPEC)
 REFERENCE = "def shift(x, bias):\n    return {'y': x if bias is None else x + bias}\n"
 
 
@@ -109,6 +111,8 @@ def test_a_sound_spec_has_no_findings(cli, write):
         ("gives: {y", "gives: {yy", "unknown-name", 28, "did you mean y?"),
         ('    fails: {x: "f16[4,24]"}\n', "", "untested-rule", 18, "aligned"),
         ("f16[4,24]", "f16[4,48]", "rule-not-tripped", 23, "the call passes"),
+        ("let:", "probes: {Hh: [16]}\nlet:", "unknown-name", 7, "did you mean H?"),
+        ("let:", "kernel: {waives: [alinged]}\nlet:", "unknown-name", 7, "did you mean aligned?"),
         ("shift.py:", "shfit.py:", "missing-reference", 24, "did you mean shift.py?"),
         (":shift", ":shifts", "missing-reference", 24, "did you mean shift?"),
         ("shift.py:shift", "opcheck.nowhere:shift", "missing-reference", 24, "no module"),
@@ -141,6 +145,11 @@ def test_a_part_is_linted_through_the_specs_that_include_it(write, tmp_path):
     write(SPEC + "include: [_part.yaml]\n")
     (part := tmp_path / "_part.yaml").write_text("let:\n  spare: 1\n  broken: Q\n")
     assert found(part) == [("unknown-name", 3)]
+
+
+def test_a_part_may_probe_a_size_that_a_spec_lacks(write, tmp_path):
+    (tmp_path / "_part.yaml").write_text("probes: {K: [1, 2]}\n")
+    assert found(write(SPEC + "include: [_part.yaml]\nprobes: {H: [16], eps: [1]}\n")) == []
 
 
 def test_only_exec_runs_a_specs_code(write, tmp_path):
@@ -232,7 +241,7 @@ def mutated(text, rng):
 
 
 def with_a_value_replaced(rng):
-    data = node = yaml.safe_load(SPEC)
+    data = node = deepcopy(DATA)
     while True:
         key = rng.choice(list(node) if isinstance(node, dict) else range(len(node)))
         if not isinstance(node[key], dict | list) or rng.random() < 0.3:
@@ -266,7 +275,7 @@ def test_fuzzed_shape_strings_are_read_back_or_refused():
 
 
 def test_the_published_schema_is_current():
-    published = json.loads((ROOT / "docs" / "spec.schema.json").read_text())
+    published = json.loads((ROOT / "docs" / "spec.schema.json").read_text(encoding="utf-8"))
     assert published == spec_schema(), "run: opcheck lint --schema > docs/spec.schema.json"
 
 
@@ -275,7 +284,7 @@ def test_the_schema_accepts_the_catalogue_and_refuses_misspelt_keys():
     validator = jsonschema.Draft7Validator(spec_schema())
     for file in (each for each in BUILT_IN.rglob("*.yaml") if each.parent.name != "_aten"):  # tables, and no specs
         validator.validate(parse_yaml(file.read_bytes(), file).data)
-    assert validator.is_valid(yaml.safe_load(SPEC))
+    assert validator.is_valid(DATA)
     for key in ("aliases", "optional", "choices", "require", "gives"):
         assert not validator.is_valid(yaml.safe_load(SPEC.replace(f"{key}:", f"{key}z:")))
 
@@ -288,7 +297,7 @@ def test_the_manual_lists_every_rule():
 
 
 def test_the_hook_lints_the_files_that_it_matches(cli, write):
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text(encoding="utf-8"))
     assert re.search(hook["files"], "ops/specs/shift.yaml")
     assert not re.search(hook["files"], ".github/workflows/ci.yaml")
     assert cli(*hook["entry"].split()[1:], write(SPEC + "typo: 1\n")).status == 1

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from opcheck.model.attribute import spell_value
 from opcheck.model.words import did_you_mean, listed, quoted
 from opcheck.spec.api import Api
-from opcheck.spec.contract import Spec
+from opcheck.spec.contract import ENGINE_RULES, Spec
 from opcheck.spec.expression import Expression, KeyPath
 from opcheck.spec.parts import DTypeRow
 from opcheck.spec.patterns import Kind, Term, degree
@@ -25,16 +25,31 @@ def check_declarations(spec: Spec) -> Iterator[Problem]:
         yield from (Problem("bad-signature", each, ("apis", api.name, "signature")) for each in _misfits(spec, api))
 
 
+def unknown_names(spec: Spec, is_in_a_part: Callable[[KeyPath], bool]) -> Iterator[Problem]:
+    """Under the keys in which a name that stands for nothing would simply have no effect."""
+    probed = [*spec.sizes, *spec.arguments]
+    for name in spec.probes:
+        # A shared part may probe a size that this spec has been cut down to do without.
+        if name not in probed and not is_in_a_part(("probes", name)):
+            message = f"unknown size or attribute {quoted(name)}{did_you_mean(name, probed)}"
+            yield Problem("unknown-name", message, ("probes", name))
+    rules = [*spec.rules, *spec.blocks, *ENGINE_RULES]
+    for index, name in enumerate(spec.kernel.waives):
+        if name not in rules:
+            message = f"unknown rule {quoted(name)}{did_you_mean(name, rules)}"
+            yield Problem("unknown-name", message, ("kernel", "waives", index))
+
+
 def unused_names(spec: Spec, used_by_python: Collection[str]) -> Iterator[Problem]:
     of_apis = (expression for api in spec.apis.values() for expression in api.expressions)
     mentions = Counter(name for expression in (*spec.expressions, *of_apis) for name in expression.names)
     mentions.update(declared.variable for declared in spec.inputs.values() if declared.variable)
     kept = {*used_by_python, *spec.attrs, *(name for declared in spec.inputs.values() for name in declared.each)}
     for term in _terms(spec):
-        if (name := term.name) in spec.sizes and name and mentions[name] == 1 and not spec.sizes[name]:
+        # A size that `sizes` describes is there for the reader.
+        if (name := term.name) and spec.sizes.get(name) == "" and mentions[name] == 1 and name not in kept:
             advice = did_you_mean(name, [size for size in spec.sizes if size != name]) if len(name) > 1 else ""
-            if name not in kept:
-                yield Problem("unused-size", f"nothing else uses the size {name}{advice}", term.options[0].where)
+            yield Problem("unused-size", f"nothing else uses the size {name}{advice}", term.options[0].where)
     places: dict[str, KeyPath] = {name: ("let", name) for name in spec.lets}
     places |= {name: (*row.where, name) for row in reversed(spec.dtypes) for name in row.allowed}
     for name, where in places.items():
@@ -47,6 +62,7 @@ def _terms(spec: Spec) -> list[Term]:
 
 
 def _unbound_sizes(spec: Spec) -> Iterator[Problem]:
+    """Binds sizes as the checker would, until no more can be. Each term waits for the conditions that lead to it."""
     steps = [
         (term, [case.when for case in declared.shape[: index + 1] if case.when])
         for declared in spec.inputs.values()
@@ -112,9 +128,8 @@ def _defaults(spec: Spec) -> Iterator[Problem]:
         choices = spec.attrs[name].choices
         if choices and value is not None and value not in choices:
             allowed = listed(map(spell_value, choices), "or")
-            yield Problem(
-                "bad-default", f"the default of {name} is {spell_value(value)}, but it must be {allowed}", where
-            )
+            message = f"the default of {name} is {spell_value(value)}, but it must be {allowed}"
+            yield Problem("bad-default", message, where)
 
 
 def _aliases(spec: Spec) -> Iterator[Problem]:
@@ -132,6 +147,8 @@ def _misfits(spec: Spec, api: Api) -> Iterator[str]:
     for result, kind in zip(api.returns, api.signature.results or (), strict=False):
         if isinstance(result, str) and not kind.startswith("Tensor"):
             yield f"a result is of type {kind}, but stands for the tensor {result}"
-    for name in () if api.signature.is_open else spec.inputs:
+    if api.signature.is_open:  # it takes every argument by name
+        return
+    for name in spec.inputs:
         if name in spec.required and name not in api.spellings and name not in api.derives:
             yield f"no parameter stands for {name}, which {spec.name} requires; say which does under `with`"

@@ -8,9 +8,9 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
+from opcheck.cann.faults import doubts
 from opcheck.cann.importer import Choice
 from opcheck.cann.records import Registration
-from opcheck.cann.writer import doubts
 from opcheck.model.words import counted
 from opcheck.report.console import printable, verdict_mark
 from opcheck.spec.catalogue import is_built_in
