@@ -66,7 +66,7 @@ def lint(
     from opcheck.report import findings
     from opcheck.report.console import open_console
 
-    outcome = lint_paths(
+    result = lint_paths(
         [*(paths or ()), *(specs or ())],
         against=against or (),
         execute=execute,
@@ -76,10 +76,10 @@ def lint(
         only_specs=only_specs,
     )
     if format is LintFormat.text:
-        findings.print_findings(open_console(), outcome)
+        findings.print_findings(open_console(), result)
     else:
         render = {"json": findings.findings_json, "github": findings.findings_github, "sarif": findings.findings_sarif}
-        if text := render[format.value](outcome):
+        if text := render[format.value](result):
             print(text)
-    if not outcome.ok:
+    if not result.ok:
         raise typer.Exit(1)

@@ -23,19 +23,21 @@ from opcheck.version import __version__
 
 _STYLES: Final[dict[Severity, str]] = {"error": "bold red", "warning": "bold yellow", "note": "bold cyan"}
 _MARGIN: Final = 12
+_LEAST_ROOM: Final = 40
 _SHOWN_BY_GITHUB: Final = 10
+"""Of more annotations, GitHub drops the rest, so the totals are then printed too."""
 
 
-def print_findings(console: Console, outcome: LintResult) -> None:
-    for finding in outcome.findings:
+def print_findings(console: Console, result: LintResult) -> None:
+    for finding in result.findings:
         _print_finding(console, finding)
-    summary = f" {_totals(outcome)}"
-    console.print(Text.assemble((verdict_mark(console, outcome.ok), "green" if outcome.ok else "red"), summary))
+    summary = f" {_totals(result)}"
+    console.print(Text.assemble((verdict_mark(console, result.ok), "green" if result.ok else "red"), summary))
 
 
-def _totals(outcome: LintResult) -> str:
-    counts = [counted(count, severity) for severity in _STYLES if (count := outcome.count(severity))]
-    return f"{counted(outcome.specs, 'spec')}: {', '.join(counts) or 'no findings'}"
+def _totals(result: LintResult) -> str:
+    counts = [counted(count, severity) for severity in _STYLES if (count := result.count(severity))]
+    return f"{counted(result.specs, 'spec')}: {', '.join(counts) or 'no findings'}"
 
 
 def _print_finding(console: Console, finding: Finding) -> None:
@@ -45,16 +47,22 @@ def _print_finding(console: Console, finding: Finding) -> None:
     console.print(Text(f"{gutter}--> {printable(_shown(finding.position.file))}:{line}:{column}"), soft_wrap=True)
     if source := _source_line(finding):
         before, after = (printable(part).replace("\t", " ") for part in (source[: column - 1], source[column - 1 :]))
-        room = max(console.width - _MARGIN, 40)
-        if len(before + after) > room:
-            before = before if len(before) < room // 2 else "..." + before[-room // 2 :]
-            after = after if len(before + after) <= room else after[: room - len(before)] + "..."
+        before, after = _shortened(before, after, max(console.width - _MARGIN, _LEAST_ROOM))
         console.print(Text.assemble((f"{line} | ", "dim"), before + after), soft_wrap=True)
         console.print(Text.assemble((f"{gutter} | ", "dim"), " " * cell_len(before), ("^", style)), soft_wrap=True)
     console.print(Text.assemble(("  hint", "bold"), f": {printable(finding.hint)}\n"))
 
 
-def findings_json(outcome: LintResult) -> str:
+def _shortened(before: str, after: str, room: int) -> tuple[str, str]:
+    """The two sides of a place in a line, cut at their far ends to about `room` characters in all."""
+    if len(before + after) > room and len(before) >= room // 2:
+        before = "..." + before[-room // 2 :]
+    if len(before + after) > room:
+        after = after[: room - len(before)] + "..."
+    return before, after
+
+
+def findings_json(result: LintResult) -> str:
     diagnostics = [
         {
             "file": _shown(finding.position.file),
@@ -66,12 +74,12 @@ def findings_json(outcome: LintResult) -> str:
             "hint": finding.hint,
             "source": _source_line(finding)[:500],
         }
-        for finding in outcome.findings
+        for finding in result.findings
     ]
-    return json.dumps({"ok": outcome.ok, "specs": outcome.specs, "diagnostics": diagnostics})
+    return json.dumps({"ok": result.ok, "specs": result.specs, "diagnostics": diagnostics})
 
 
-def findings_github(outcome: LintResult) -> str:
+def findings_github(result: LintResult) -> str:
     """Workflow commands, which GitHub Actions shows on the lines of a pull request."""
 
     def escaped(text: str, also: str = "") -> str:
@@ -82,12 +90,12 @@ def findings_github(outcome: LintResult) -> str:
     commands = [
         f"::{severity.replace('note', 'notice')} file={escaped(_shown(file), ':,')},line={line},col={column},"
         f"title={rule}::{escaped(message)}%0Ahint: {escaped(hint)}"
-        for (file, line, column), severity, rule, message, hint in outcome.findings
+        for (file, line, column), severity, rule, message, hint in result.findings
     ]
-    return "\n".join([*commands, _totals(outcome)] if len(commands) > _SHOWN_BY_GITHUB else commands)
+    return "\n".join([*commands, _totals(result)] if len(commands) > _SHOWN_BY_GITHUB else commands)
 
 
-def findings_sarif(outcome: LintResult) -> str:
+def findings_sarif(result: LintResult) -> str:
     rules = [
         {
             "id": name,
@@ -100,7 +108,7 @@ def findings_sarif(outcome: LintResult) -> str:
     run = {
         "tool": {"driver": {"name": "opcheck", "version": __version__, "rules": rules}},
         "columnKind": "unicodeCodePoints",
-        "results": [_sarif_result(finding) for finding in outcome.findings],
+        "results": [_sarif_result(finding) for finding in result.findings],
     }
     return json.dumps({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]})
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, Final
 
 from rich.console import Console
 from rich.text import Text
@@ -13,7 +13,7 @@ from opcheck.model.words import quoted
 from opcheck.report.console import print_wrapped, printable
 from opcheck.spec.index import Listing
 
-_WIDEST_COLUMN = 29
+_WIDEST_COLUMN: Final = 29
 """On a terminal, a name that needs more stands above its summary. In a pipe, each operator keeps to one line."""
 
 
@@ -29,7 +29,9 @@ def print_listing(console: Console, entries: Sequence[Listing], word: str) -> No
     column = longest + 2 if console.soft_wrap else min(longest + 2, _WIDEST_COLUMN)
     by_family = groupby(sorted(entries, key=lambda entry: entry.family), lambda entry: entry.family)
     for number, (family, members) in enumerate(by_family):
-        console.print(Text("\n" * bool(number) + printable(family), "bold"))
+        if number:
+            console.print()
+        console.print(Text(printable(family), "bold"))
         for entry in members:
             name, summary = Text(printable(entry.name), "cyan"), Text(printable(entry.summary))
             if len(name) + 2 <= column:

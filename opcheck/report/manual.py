@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterable
+from itertools import takewhile
 from typing import Any, Final
 
 from opcheck.bind.arguments import example_call
@@ -19,10 +21,12 @@ from opcheck.spec.expression import Expression
 from opcheck.spec.guard import EVERYWHERE, Only
 from opcheck.spec.naming import is_same_name, parse_name
 from opcheck.spec.parts import Attribute, Block, Cases, Input, Output, Rule
+from opcheck.spec.patterns import Pattern
 
 Page = dict[str, Any]
 
 _RULES_IN_A_SUMMARY: Final = 24
+_NAMES_IN_A_SIMPLE_LET: Final = 3
 _WHOLE_SECTIONS: Final = ("rules", "examples", "apis", "dtypes")
 
 
@@ -40,13 +44,11 @@ class _Manual:
     def __init__(self, spec: Spec, soc: str | None) -> None:
         self._spec, self._soc = spec, soc
         self._rules = list(spec.rules.values())
+        self._is_long = len(self._rules) > _RULES_IN_A_SUMMARY
 
     def summary(self) -> Page:
         spec = self._spec
-        features = [entry for entry in spec.rule_tree if isinstance(entry, Block)]
-        is_long = len(self._rules) > _RULES_IN_A_SUMMARY
-        counts = {block.name: sum(block.name in rule.blocks for rule in self._rules) for block in features}
-        rules = [rule for rule in self._rules if not (is_long and rule.blocks)]
+        rules = [rule for rule in self._rules if not (self._is_long and rule.blocks)]
         return {
             "summary": spec.summary,
             "doc": spec.doc,
@@ -59,10 +61,8 @@ class _Manual:
             "is_summary": True,
             **self._arguments([*spec.arguments], spec.outputs),
             "dtypes": self._dtypes(),
-            "features": [
-                {"name": b.name, "doc": b.doc, "rules": counts[b.name]} for b in features if is_long and counts[b.name]
-            ],
-            "rules": list(map(self._rule, rules)),
+            "features": self._features() if self._is_long else [],
+            "rules": list(map(_rule, rules)),
             "unchecked": [
                 {"when": _source(entry.when), **_guard(entry.only), "message": entry.message.source}
                 for entry in spec.unchecked
@@ -81,8 +81,8 @@ class _Manual:
             rules = [rule for rule in self._rules if named in rule.blocks]
             return {"topic": named, "doc": spec.blocks[named].doc, **self._with_terms(rules)}
         if argument in spec.arguments or output:
-            names = [argument] if argument in spec.arguments else []
-            rules = [rule for rule in self._rules if names and self._bears_on(rule, str(argument))]
+            names = [name for name in spec.arguments if name == argument]
+            rules = [rule for rule in self._rules if any(self._bears_on(rule, name) for name in names)]
             return {**self._arguments(names, [output] if output else []), **self._with_terms(rules, names)}
         if topic in _WHOLE_SECTIONS:
             sections = {"examples": self._examples, "apis": self._apis, "dtypes": self._dtypes}
@@ -90,100 +90,61 @@ class _Manual:
         topics = [*spec.arguments, *spec.outputs, *spec.blocks, *spec.rules, *_WHOLE_SECTIONS]
         raise unknown_name("topic", topic, topics, f"`opcheck show {spec.name}` lists the arguments and features")
 
+    def _features(self) -> list[Page]:
+        """The outermost blocks, which stand in for their rules in a long summary."""
+        blocks = (entry for entry in self._spec.rule_tree if isinstance(entry, Block))
+        counts = Counter(name for rule in self._rules for name in rule.blocks)
+        return [
+            {"name": each.name, "doc": each.doc, "rules": counts[each.name]} for each in blocks if counts[each.name]
+        ]
+
     def _aliases(self) -> list[str]:
         spec = self._spec
         from_apis = (name for api in spec.apis.values() for name in api.names if not parse_name(name).overload)
         return list(dict.fromkeys((*spec.aliases, *from_apis)))
 
     def _bears_on(self, rule: Rule, argument: str) -> bool:
-        """Whether a rule names the argument, one of its sizes or its dtype, at first hand or through one let."""
-        spec = self._spec
-        own = {argument}
-        if declared := spec.inputs.get(argument):
-            # A size belongs to the first input that has it, or every rule about the batch would be about every input.
-            earlier = {
-                n
-                for other in list(spec.inputs.values())[: list(spec.inputs).index(argument)]
-                for n in other.shape_names
-            }
-            sizes = set(declared.shape_names) & spec.sizes.keys()
-            own |= sizes - earlier if len(self._rules) > _RULES_IN_A_SUMMARY else sizes
+        """Whether a rule names the argument or one of its sizes, at first hand or through a simple let."""
         expressions = [rule.require, *rule.conditions, *([rule.loop.rows] if rule.loop else [])]
         names = {name for expression in expressions for name in expression.names}
-        lets = (spec.lets[name].names for name in names & spec.lets.keys())
-        return (
-            bool(own & set(rule.require.names))
-            or argument in names
-            or any(argument in of and len(of) <= 3 for of in lets)
-        )
+        if argument in names or not self._own_sizes(argument).isdisjoint(rule.require.names):
+            return True
+        lets = (self._spec.lets[name] for name in names & self._spec.lets.keys())
+        return any(argument in let.names and len(let.names) <= _NAMES_IN_A_SIMPLE_LET for let in lets)
 
-    def _arguments(self, names: Iterable[str | None], outputs: Iterable[str]) -> Page:
-        spec, names = self._spec, list(names)
+    def _own_sizes(self, argument: str) -> set[str]:
+        """Among many rules, a size belongs to the first input that has it, or those on the batch would be on all."""
+        inputs = self._spec.inputs
+        if argument not in inputs:
+            return set()
+        sizes = self._spec.sizes.keys() & inputs[argument].shape_names
+        if self._is_long:
+            for earlier in takewhile(lambda name: name != argument, inputs):
+                sizes.difference_update(inputs[earlier].shape_names)
+        return sizes
+
+    def _arguments(self, names: Collection[str], outputs: Iterable[str]) -> Page:
+        spec = self._spec
         return {
-            "inputs": [self._input(declared) for name, declared in spec.inputs.items() if name in names],
+            "inputs": [_input(declared) for name, declared in spec.inputs.items() if name in names],
             "attrs": [_attribute(declared) for name, declared in spec.attrs.items() if name in names],
-            "outputs": [self._output(spec.outputs[name]) for name in outputs],
+            "outputs": [_output(spec.outputs[name]) for name in outputs],
         }
-
-    def _cases(self, cases: Cases) -> list[Page]:
-        def spell(value: Any) -> list[str]:
-            return (
-                [_source(value) or ""]
-                if isinstance(value, Expression)
-                else list(map(str, [value] if hasattr(value, "terms") else value))
-            )
-
-        return [{"when": _source(case.when), **_guard(case.only), "is": spell(case.value)} for case in cases]
-
-    def _input(self, declared: Input) -> Page:
-        dtype = (
-            [{"when": None, **_guard(EVERYWHERE), "is": [declared.variable]}]
-            if declared.variable
-            else self._cases(declared.dtype)
-        )
-        flags = {"optional": declared.optional, "list": declared.is_list, "values": declared.has_values}
-        return {
-            "name": declared.name,
-            "dtype": dtype,
-            "shape": self._cases(declared.shape),
-            **flags,
-            **_guard(declared.only),
-            "doc": declared.doc,
-        }
-
-    def _output(self, output: Output) -> Page:
-        types = {"dtype": self._cases(output.dtype), "shape": self._cases(output.shape)}
-        return {"name": output.name, **types, "list": output.is_list, "when": _source(output.when), "doc": output.doc}
 
     def _dtypes(self) -> list[Page]:
         rows = self._spec.dtypes
         return [{"allowed": dict(row.allowed), "when": _source(row.when), **_guard(row.only)} for row in rows]
 
-    def _rule(self, rule: Rule) -> Page:
-        return {
-            "name": rule.name,
-            "severity": rule.severity,
-            "require": rule.require.source,
-            "for": rule.loop and rule.loop.source,
-            "when": [when.source for when in rule.conditions],
-            **_guard(rule.only),
-            "message": rule.message.source,
-            "doc": rule.doc,
-            "caveat": rule.caveat,
-        }
-
-    def _with_terms(self, rules: list[Rule], arguments: Collection[str | None] = ()) -> Page:
+    def _with_terms(self, rules: list[Rule], arguments: Collection[str] = ()) -> Page:
         """Rules, with the meaning of the names that they and the arguments' patterns use."""
         spec = self._spec
         used = [name for rule in rules for each in (rule.require, *rule.conditions) for name in each.names]
         for declared in (declared for name, declared in spec.inputs.items() if name in arguments):
-            used += [
-                *sorted(set(declared.shape_names)),
-                *(name for case in declared.shape if case.when for name in case.when.names),
-            ]
+            used += sorted(set(declared.shape_names))
+            used += (name for case in declared.shape if case.when for name in case.when.names)
         terms = {name: self._let(name) if name in spec.lets else spec.sizes.get(name) for name in used}
         return {
-            "rules": list(map(self._rule, rules)),
+            "rules": list(map(_rule, rules)),
             "terms": {name: meaning for name, meaning in terms.items() if meaning},
         }
 
@@ -226,6 +187,42 @@ class _Manual:
             }
             for api in self._spec.apis.values()
         ]
+
+
+def _rule(rule: Rule) -> Page:
+    return {
+        "name": rule.name,
+        "severity": rule.severity,
+        "require": rule.require.source,
+        "for": rule.loop and rule.loop.source,
+        "when": [when.source for when in rule.conditions],
+        **_guard(rule.only),
+        "message": rule.message.source,
+        "doc": rule.doc,
+        "caveat": rule.caveat,
+    }
+
+
+def _input(declared: Input) -> Page:
+    variable = [{"when": None, **_guard(EVERYWHERE), "is": [declared.variable]}]
+    types = {"dtype": variable if declared.variable else _cases(declared.dtype), "shape": _cases(declared.shape)}
+    flags = {"optional": declared.optional, "list": declared.is_list, "values": declared.has_values}
+    return {"name": declared.name, **types, **flags, **_guard(declared.only), "doc": declared.doc}
+
+
+def _output(output: Output) -> Page:
+    types = {"dtype": _cases(output.dtype), "shape": _cases(output.shape)}
+    return {"name": output.name, **types, "list": output.is_list, "when": _source(output.when), "doc": output.doc}
+
+
+def _cases(cases: Cases) -> list[Page]:
+    return [{"when": _source(case.when), **_guard(case.only), "is": _forms(case.value)} for case in cases]
+
+
+def _forms(value: Expression | Pattern | tuple[Pattern, ...]) -> list[str]:
+    if isinstance(value, Expression):
+        return [value.source]
+    return [str(value)] if isinstance(value, Pattern) else list(map(str, value))
 
 
 def _attribute(declared: Attribute) -> Page:

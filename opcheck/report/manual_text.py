@@ -17,6 +17,10 @@ from opcheck.report.manual import Page
 _WIDEST_LABEL: Final = 24
 _ARGUMENTS_WITH_DOCS: Final = 16
 _ROWS_IN_A_SUMMARY: Final = 12
+_CHOICES_IN_A_TERSE_SUMMARY: Final = 6
+_UNCHECKED_IN_A_TERSE_SUMMARY: Final = 3
+_LONGEST_BRIEF: Final = 40
+_FLAGS: Final = {"optional": "optional", "list": "list", "values": "given as values"}
 
 LabelledRow = tuple[str, Sequence[str | Text]]
 """A label, and the paragraphs beside it."""
@@ -29,10 +33,7 @@ def print_page(console: Console, page: Page) -> None:
     printer.section("attributes", map(printer.attribute, page.get("attrs", ())))
     printer.section("outputs", map(printer.tensor, page.get("outputs", ())))
     printer.section("dtypes", printer.dtypes())
-    printer.section(
-        "features",
-        ((f["name"], [f"{f['doc']} ({counted(f['rules'], 'rule')})".strip()]) for f in page.get("features", ())),
-    )
+    printer.section("features", map(printer.feature, page.get("features", ())))
     printer.section("rules", map(printer.rule, page.get("rules", ())))
     printer.section("where", ((name, [meaning]) for name, meaning in page.get("terms", {}).items()))
     printer.section("not checked", printer.unchecked())
@@ -79,20 +80,18 @@ class _Printer:
                 self._print(_text(label.ljust(column), "cyan") + lines.pop(0), indent=2, hang=column)
             elif label:
                 self._print(_text(label, "cyan"), indent=2, hang=2)
-            for line in lines:
-                self._print(line, indent=2 + (column or 2 * bool(label)), hang=2 * (line is not lines[0] or not label))
+            indent = 2 + (column or (2 if label else 0))
+            for number, line in enumerate(lines):
+                self._print(line, indent=indent, hang=0 if label and number == 0 else 2)
 
     def tensor(self, tensor: Page) -> LabelledRow:
         dtypes, shapes = tensor["dtype"], tensor["shape"]
-        flags = [flag for flag in ("optional", "list") if tensor.get(flag)] + ["given as values"] * tensor.get(
-            "values", 0
-        )
+        flags = [words for flag, words in _FLAGS.items() if tensor.get(flag)]
         flags += [f"only {where}"] if (where := _condition({**tensor, "when": None})) else []
         flags += [f"only if {tensor['when']}"] if tensor.get("when") else []
         brief = [_brief(dtypes, "dtype"), _brief(shapes, "shape")]
-        first = _text(" ".join(filter(None, brief)) or "any tensor") + _text(
-            f"  ({', '.join(flags)})" if flags else "", "dim"
-        )
+        first = _text(" ".join(filter(None, brief)) or "any tensor")
+        first += _text(f"  ({', '.join(flags)})" if flags else "", "dim")
         tables = [cases for cases in (dtypes, shapes) if not _is_simple(cases) and not self._is_summary]
         details = [
             f"{' or '.join(case['is'])}  {_condition(case) or 'otherwise'}" for cases in tables for case in cases
@@ -102,7 +101,7 @@ class _Printer:
     def attribute(self, attribute: Page) -> LabelledRow:
         default = spell_value(attribute["default"]) or "''"
         text = attribute["type"] + ("" if attribute["required"] else f" = {default}")
-        if attribute["choices"] and not (self._is_terse and len(attribute["choices"]) > 6):
+        if attribute["choices"] and not (self._is_terse and len(attribute["choices"]) > _CHOICES_IN_A_TERSE_SUMMARY):
             text += f", one of {', '.join(map(spell_value, attribute['choices']))}"
         text += f", only {where}" if (where := _condition(attribute)) else ""
         text += f", the environment variable {attribute['environment']}" if attribute["environment"] else ""
@@ -121,6 +120,9 @@ class _Printer:
         if len(rows) > len(shown):
             yield "", [f"and {len(rows) - len(shown)} more: opcheck show {self._page['name']} dtypes"]
 
+    def feature(self, feature: Page) -> LabelledRow:
+        return feature["name"], [f"{feature['doc']} ({counted(feature['rules'], 'rule')})".strip()]
+
     def rule(self, rule: Page) -> LabelledRow:
         when = " and ".join(f"({each})" if " or " in each and len(rule["when"]) > 1 else each for each in rule["when"])
         scope = [f"for {rule['for']}" if rule["for"] else "", _condition({**rule, "when": when})]
@@ -130,10 +132,9 @@ class _Printer:
 
     def unchecked(self) -> Iterable[LabelledRow]:
         entries = self._page.get("unchecked", [])
-        if self._is_terse and len(entries) > 3:
-            return [
-                ("", [f"{counted(len(entries), 'case')} that the sources leave open; a report says when it meets one"])
-            ]
+        if self._is_terse and len(entries) > _UNCHECKED_IN_A_TERSE_SUMMARY:
+            cases = counted(len(entries), "case")
+            return [("", [f"{cases} that the sources leave open; a report says when it meets one"])]
         return [("", [_text(entry["message"]) + _text(f"  {_condition(entry)}", "dim")]) for entry in entries]
 
     def apis(self) -> None:
@@ -163,12 +164,8 @@ class _Printer:
             self.section("upstream says", (("", [fragment]) for fragment in failing["says"]))
         if self._is_summary:
             self._console.print()
-            self._print(
-                _text(
-                    f"more: opcheck show {page['name']} ARGUMENT, FEATURE or RULE; or rules, examples or apis", "dim"
-                ),
-                hang=2,
-            )
+            more = f"more: opcheck show {page['name']} ARGUMENT, FEATURE or RULE; or rules, examples or apis"
+            self._print(_text(more, "dim"), hang=2)
 
 
 def _text(text: str, style: str = "") -> Text:
@@ -182,7 +179,7 @@ def _is_simple(cases: list[Page]) -> bool:
 def _brief(cases: list[Page], what: str) -> str:
     if not _is_simple(cases):
         forms = list(dict.fromkeys(form for case in cases for form in case["is"]))
-        return " or ".join(forms) if sum(map(len, forms)) <= 40 else f"<{counted(len(forms), what)}>"
+        return " or ".join(forms) if sum(map(len, forms)) <= _LONGEST_BRIEF else f"<{counted(len(forms), what)}>"
     return " or ".join(form for case in cases for form in case["is"])
 
 
