@@ -207,17 +207,19 @@ def test_chips_and_formats_by_their_own_names(cli):
     assert [report.coverage for report in reports] == ["full", "partial", "partial"]
 
 
-def test_infer_needs_no_values_and_takes_a_colon_in_a_path(cli):
-    Path("C:").mkdir()
-    Path("C:/h.dat").write_bytes(bytes(8))
-    assert cli("infer", "Cast", "x=C:/h.dat:2x4:hifloat8", "dst_type=f32", "--soc", "950").status == 0
+def test_infer_needs_no_values_and_takes_a_colon_in_a_path(cli, tmp_path):
+    folder = tmp_path if tmp_path.drive else Path("C:")  # on Windows, the drive has one
+    folder.mkdir(exist_ok=True)
+    (folder / "h.dat").write_bytes(bytes(8))
+    assert cli("infer", "Cast", f"x={folder / 'h.dat'}:2x4:hifloat8", "dst_type=f32", "--soc", "950").status == 0
 
 
-def test_a_warm_infer_does_not_load_the_detector_of_encodings():
+def test_a_warm_infer_does_not_load_the_detector_of_encodings(cli):
     Path("pyproject.toml").write_text('[tool.opcheck]\nsoc = "A2"\n')
-    words = [sys.executable, "-X", "importtime", "-m", "opcheck", "infer", "SwiGlu", "2x4:f16"]
-    imports = [subprocess.run(words, capture_output=True, text=True, check=True).stderr for _ in range(2)]
-    assert "charset_normalizer" not in imports[1]
+    words = ["infer", "SwiGlu", "2x4:f16"]
+    cli(*words)  # fills the cache
+    command = [sys.executable, "-X", "importtime", "-m", "opcheck", *words]
+    assert b"charset_normalizer" not in subprocess.run(command, capture_output=True, check=True).stderr
 
 
 def test_gen_keeps_the_remarks_on_how_a_call_was_written(cli):
