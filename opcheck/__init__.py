@@ -12,9 +12,12 @@ if TYPE_CHECKING:
     from opcheck.model.errors import InputError
     from opcheck.model.report import InvalidCall, Report
     from opcheck.model.tensor import PerRank
+    from opcheck.planning import sweep
+    from opcheck.sweeping.run import Combination
     from opcheck.testing import assert_close
 
 __all__ = [
+    "Combination",
     "GeneratedCase",
     "InputError",
     "InvalidCall",
@@ -27,6 +30,7 @@ __all__ = [
     "infer",
     "kernel_tests",
     "sample",
+    "sweep",
     "verify",
 ]
 
@@ -38,6 +42,8 @@ _MODULES = {
     "sample": "cases",
     "gen": "cases",
     "GeneratedCase": "cases",
+    "sweep": "planning",
+    "Combination": "sweeping.run",
     "verify": "kernel_testing",
     "kernel_tests": "kernel_testing",
     "InputError": "model.errors",

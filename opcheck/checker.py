@@ -126,10 +126,11 @@ class Checker(NamedTuple):
     def report(self, call: Call) -> Report:
         return self.examine(call)[0]
 
-    def examine(self, call: Call) -> tuple[Report, Judgement]:
+    def examine(self, call: Call, *, with_fixes: bool = True) -> tuple[Report, Judgement]:
         """The report, and the judgement that its outputs come from."""
         spec = self.spec_of(call)
-        report, judgement = examine(spec, self._with_settings(spec, call), self.ignore and self.ignored_in(spec))
+        ignored = self.ignore and self.ignored_in(spec)
+        report, judgement = examine(spec, self._with_settings(spec, call), ignored, with_fixes=with_fixes)
         if self.catalogue.roots and self.catalogue.hides_a_built_in(spec):
             message = f"{spec.files[0]} stands in for the built-in spec of {spec.name}"
             report = report.with_diagnostics([Diagnostic("note", SETUP_RULE, (), message)])

@@ -21,6 +21,7 @@ COMMANDS = {
     "compare": "compare",
     "verify": "verify",
     "run": "run",
+    "sweep": "sweep",
     "batch": "batch",
     "lint": "lint",
     "import": "import_specs",

@@ -37,12 +37,12 @@ class Explainer:
     def __init__(self, judgement: Judgement, ignore: Collection[str], with_fixes: bool) -> None:
         self._judgement, self._fixer = judgement, (Fixer if with_fixes else NoFixes)(judgement, ignore)
         self._scope, self._spec = judgement.scope, judgement.scope.spec
-        self._spelled = self._fixer.spelling
+        self._spelled, self._with_fixes = self._fixer.spelling, with_fixes
 
     def diagnostics(self, on_every_chip: Collection[tuple[str, str]] = ()) -> list[Explained]:
         """If some errors are those of every chip, no error of this chip alone is folded into them."""
         judgement, explained, foldable = self._judgement, list[Explained](), list[Explained]()
-        slip = likeliest_slip(judgement, self._fixer)
+        slip = likeliest_slip(judgement, self._fixer) if self._with_fixes else None
         # The slip's hint takes the place of these faults' own, so no search is spent on them.
         replaced = {fault.key for fault in slip.clears} if slip and not slip.is_one_of_two else set()
         for group in _grouped(judgement.faults):

@@ -20,19 +20,23 @@ from opcheck.model.words import listed
 from opcheck.spec.contract import NAME_RULE, Spec
 
 
-def examine(spec: Spec, call: Call, ignore: Collection[str] = ()) -> tuple[Report, Judgement]:
-    """The report, and the judgement that its outputs come from."""
+def examine(
+    spec: Spec, call: Call, ignore: Collection[str] = (), *, with_fixes: bool = True
+) -> tuple[Report, Judgement]:
+    """The report, and the judgement that its outputs come from. A release that takes the call counts as a fix."""
     verdicts = judge_on_chips(spec, call, ignore)
     chosen = verdicts[0][1] if len(verdicts) == 1 else min((each for _, each in verdicts), key=lambda j: len(j.errors))
     is_clean = not chosen.faults and (len(verdicts) == 1 or not any(judgement.faults for _, judgement in verdicts))
-    diagnostics = [] if is_clean else _merge(verdicts, ignore)
+    diagnostics = [] if is_clean else _merge(verdicts, ignore, with_fixes=with_fixes)
     if call.cann or call.soc not in chips_on(spec, None):
         lacking = missing_target(spec, call)
         diagnostics = [lacking, *diagnostics] if lacking else [*diagnostics, *doubts(spec, call, verdicts)]
     is_partial = bool(diagnostics) and any(each.rule == "unchecked" and each.severity != "note" for each in diagnostics)
     releases: tuple[str, ...] = ()
     # Whoever names a release has no use for the others' verdicts, unless one of them would take a call that fails.
-    if other_groups(spec, call.soc, call.cann, call.api) and not (call.cann and runs(spec, call, verdicts)):
+    if other_groups(spec, call.soc, call.cann, call.api) and (
+        not call.cann if runs(spec, call, verdicts) else with_fixes
+    ):
         releases, notes = _across_releases(spec, call, verdicts, ignore)
         diagnostics += notes
     if ignore:

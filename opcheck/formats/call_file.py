@@ -126,22 +126,27 @@ def _read(data: tuple[Any, ...], checker: Checker) -> Reading:
             spec = checker.find(op)
         except InputError as error:
             return Verdict(Report(op, None, "none", (Diagnostic("error", UNKNOWN_OP, (), str(error)),)))
-    inputs, attrs = {} if inputs is None else inputs, {} if attrs is None else attrs
-    if type(inputs) is not dict or type(attrs) is not dict:
-        return bad_call(spec.name, '"inputs" and "attrs" each map names to values')
-    arguments = inputs | attrs
-    if len(arguments) < len(inputs) + len(attrs):
-        return bad_call(spec.name, f'{min(inputs.keys() & attrs.keys())} is in both "inputs" and "attrs"')
     try:
+        arguments = arguments_of(inputs, attrs)
         target = _target(str(soc or ""), str(cann or ""), checker.target)
         if op == spec.name:
             return Recorded(spec, make_call(spec, arguments, target=target))
-        arguments = _without_working_values(arguments)
+        arguments = without_working_values(arguments)
         return checker.follow(op, lambda found: Recorded(found, make_call(found, arguments, name=op, target=target)))
     except NotCovered:
         raise
     except InputError as error:
         return bad_call(spec.name, str(error))
+
+
+def arguments_of(inputs: Any, attrs: Any) -> dict[str, Any]:
+    """A call's two sections as one mapping. Raises `InputError`."""
+    inputs, attrs = {} if inputs is None else inputs, {} if attrs is None else attrs
+    if type(inputs) is not dict or type(attrs) is not dict:
+        raise InputError('"inputs" and "attrs" each map names to values')
+    if len(arguments := inputs | attrs) < len(inputs) + len(attrs):
+        raise InputError(f'{min(inputs.keys() & attrs.keys())} is in both "inputs" and "attrs"')
+    return arguments
 
 
 def _read_aten(data: tuple[Any, ...], checker: Checker) -> Reading | None:
@@ -166,7 +171,7 @@ def _target(soc: str, cann: str, otherwise: Target) -> Target:
     return parse_target(soc or otherwise.soc, cann or otherwise.cann)
 
 
-def _without_working_values(arguments: dict[str, Any]) -> dict[str, Any]:
+def without_working_values(arguments: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in arguments.items() if _WORKING_VALUES.get(name) not in arguments}
 
 

@@ -7,16 +7,14 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from json.encoder import encode_basestring_ascii
-from typing import Any, Final, TextIO
-
-import orjson
+from typing import Final, TextIO
 
 from opcheck.batch.run import MAX_REMEMBERED, Outcome
 from opcheck.batch.summary import standing_of
 from opcheck.checker import Checker
 from opcheck.formats.entry import Verdict
 from opcheck.model.report import Report
-from opcheck.report.as_json import report_data, to_json
+from opcheck.report.as_json import quick_json, report_data, to_json
 from opcheck.report.junit import SUITE_END, escaped, suite_start
 
 _ELEMENTS: Final = {"invalid": "failure", "unreadable": "error", "not checked": "skipped"}
@@ -30,19 +28,11 @@ def write_json_lines(outcomes: Iterable[Outcome], stream: TextIO) -> None:
         if (known := written.get(id(report))) is None:
             if len(written) >= MAX_REMEMBERED:
                 written.clear()
-            known = written[id(report)] = report, _quick_json(report_data(report))[1:]
+            known = written[id(report)] = report, quick_json(report_data(report))[1:]
         if file is not last_file:
             last_file, file_json = file, to_json(file)
         name_json = name if type(name) is int else encode_basestring_ascii(name) if type(name) is str else to_json(name)
         stream.write(f'{{"id":{name_json},"file":{file_json},"line":{line},{known[1]}\n')
-
-
-def _quick_json(data: dict[str, Any]) -> str:
-    """Five times as fast as the standard library, which is left the rare report with huge numbers or other scripts."""
-    try:
-        return orjson.dumps(data).decode("ascii")
-    except (orjson.JSONEncodeError, UnicodeDecodeError):
-        return to_json(data)
 
 
 def write_junit(outcomes: Iterable[Outcome], refusals: Sequence[str], stream: TextIO, checker: Checker) -> None:

@@ -1,0 +1,1 @@
+"""Judging calls that have names in them, for every combination of some values."""
