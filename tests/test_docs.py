@@ -8,49 +8,94 @@ import sys
 from pathlib import Path
 
 import pytest
+import yaml
 
 from docs.generate import generated
 from opcheck.spec.catalogue import Catalogue
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.md")])
-ENVIRONMENT = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": str(ROOT)}
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+# `run` is left out because its program writes straight to the file descriptors.
+OPCHECK_ALONE = re.compile(r"opcheck (?!run )(?P<words>[^|&;<>#]*)(?:> (?P<file>\S+))?\s*(?:#.*)?")
+
+
+def page_id(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+    return [text for kind, text in BLOCK.findall(page.read_text("utf-8")) if kind == language]
+
+
+def prose(page):
+    return BLOCK.sub("", page.read_text("utf-8"))
 
 
 def commands(page):
     """Each command, with its output if the page shows it."""
-    for language, text in re.findall(r"^```(sh|console)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL):
+    for language, text in BLOCK.findall(page.read_text("utf-8").replace("\\\n", "")):
         if language == "sh":
             yield from ((line, None) for line in text.splitlines())
-        else:
+        elif language == "console":
             yield from (step.partition("\n")[::2] for step in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:])
 
 
-def shell(command, folder):
-    return subprocess.run(
-        command, shell=True, cwd=folder, env=os.environ | ENVIRONMENT, capture_output=True, text=True, check=False
-    )
+def as_pattern(shown):
+    """A line of `...` stands for any number of lines."""
+    return "".join(r"(?:.*\n)*" if line == "...\n" else re.escape(line) for line in shown.splitlines(keepends=True))
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if any(commands(page))], ids=lambda page: str(page.relative_to(ROOT))
-)
-def test_every_command_runs_and_prints_what_is_shown(page, tmp_path):
+def links(page):
+    """The path and the anchor of each relative link."""
+    found = re.findall(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)", prose(page))
+    return [((page.parent / target).resolve() if target else page, anchor) for target, anchor in found]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def shell(command):
+    done = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
+    return done.returncode, done.stdout
+
+
+@pytest.fixture
+def terminal(cli, tmp_path, monkeypatch):
+    """Runs a line beside a copy of the examples, and gives its status and all that it prints."""
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+
+    def run(command):
+        if not (alone := OPCHECK_ALONE.fullmatch(command)):
+            return shell(command)
+        # Starting Python costs more than most commands do, so the shell only expands the words.
+        status, words = shell(f"printf '%s\\n' {alone['words']}")
+        assert status == 0, words
+        done = cli(*words.splitlines())
+        if alone["file"]:
+            Path(alone["file"]).write_text(done.out, "utf-8")
+        return done.status, done.err if alone["file"] else done.out + done.err
+
+    return run
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if any(commands(page))], ids=page_id)
+def test_every_command_runs_and_prints_what_is_shown(page, terminal):
     for command, shown in commands(page):
-        if command.startswith(("make ", "pip ")):  # these install packages, so here they are only rehearsed
-            rehearsal = (
-                command.replace("make ", "make -n ", 1) if command.startswith("make") else "test -f pyproject.toml"
-            )
-            assert shell(rehearsal, ROOT).returncode == 0, command
-            continue
-        done = shell(command, tmp_path)
-        assert done.returncode == ("status 1" in command or "✗" in (shown or "")), (command, done.stdout, done.stderr)
-        assert shown in (None, done.stdout), command
+        # make and pip install packages, so here they are only rehearsed.
+        if command.startswith("make "):
+            assert shell(command.replace("make", f"make -n -C '{ROOT}'", 1))[0] == 0, command
+        elif command.startswith("pip "):
+            assert (ROOT / "pyproject.toml").is_file()
+        else:
+            status, printed = terminal(command.replace("-m venv", "-m venv --without-pip"))  # pip takes seconds to add
+            assert status == ("status 1" in command or "✗" in (shown or "")), f"$ {command}\n{printed}"
+            assert shown is None or re.fullmatch(as_pattern(shown), printed), f"$ {command}\n{printed}"
 
 
 def test_the_python_page_runs():
@@ -60,25 +105,29 @@ def test_the_python_page_runs():
     assert names["outputs"]["y"].shape == (2, 32, 8)
 
 
-def test_the_spec_that_the_language_page_opens_with_lints_clean(cli, tmp_path):
-    (tmp_path / "scale_rows.yaml").write_text(blocks(ROOT / "docs/spec-language.md", "yaml")[0])
-    shutil.copy(ROOT / "examples/scale_rows/scale_rows.py", tmp_path)
-    assert cli("lint", tmp_path, "--strict", "--exec").status == 0
+def test_the_spec_and_the_reference_that_are_shown_are_the_example_s():
+    page, example = ROOT / "docs/write-a-spec.md", ROOT / "examples/scale_rows"
+    (spec,), (reference,) = blocks(page, "yaml"), blocks(page, "python")
+    assert yaml.safe_load(spec) == yaml.safe_load((example / "scale_rows.yaml").read_text())
+    assert reference in (example / "scale_rows.py").read_text()
 
 
-def test_the_demo_runs(tmp_path):
-    done = shell(f"python {ROOT / 'examples/demo.py'}", tmp_path)
-    assert done.returncode == 0
-    assert "golden/y.npy holds float16[2, 320, 64, 64]" in done.stdout
+def test_the_demo_runs(terminal):
+    status, printed = terminal("python examples/demo.py")
+    assert status == 0
+    assert "golden/y.npy holds float16[2, 320, 64, 64]" in printed
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.parametrize("page", PAGES, ids=page_id)
 def test_links_lead_to_files_and_headings(page):
-    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
-        path = page.parent / target if target else page
-        assert path.exists(), target
-        headings = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE) if anchor else [""]
-        assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+    for path, anchor in links(page):
+        assert path.exists()
+        assert not anchor or anchor in anchors(path), f"{path.name} has no heading #{anchor}"
+
+
+def test_the_index_links_to_every_page():
+    index = ROOT / "docs/README.md"
+    assert {page.resolve() for page in ROOT.glob("docs/*.md") if page != index} <= {path for path, _ in links(index)}
 
 
 def test_generated_files_are_current():
