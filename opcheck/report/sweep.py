@@ -79,6 +79,7 @@ def _mark(console: Console, cell: Cell) -> Text:
         "valid": (verdict_mark(console, True), "green"),
         "invalid": (verdict_mark(console, False), "red"),
     }.get(cell.standing, ("?", "yellow"))
+    style = "yellow" if cell.standing == "valid" and cell.reasons else style
     letters = ",".join(map(_letter, cell.reasons[:_MAX_LETTERS_IN_A_CELL]))
     letters += "+" * (len(cell.reasons) > _MAX_LETTERS_IN_A_CELL)
     return Text(f"{sign.removesuffix(':')} {letters}".rstrip(), style)
@@ -99,6 +100,8 @@ def _heading(reason: Reason, sweep: Sweep) -> Text:
 def _totals(console: Console, grid: Grid, ok: bool) -> Text:
     counts = Counter(cell.standing for cell in grid.cells)
     parts = ", ".join(f"{counts[each]:,} {each}" for each in STANDINGS if counts[each])
+    if remarked := sum(cell.standing == "valid" and bool(cell.reasons) for cell in grid.cells):
+        parts = parts.replace(" valid", f" valid ({remarked:,} with a warning or note)", 1)
     mark = (verdict_mark(console, ok), "bold green" if ok else "bold red")
     mark = ("?", "bold yellow") if ok and not counts["valid"] else mark
     return Text.assemble(mark, f" {counted(len(grid.cells), 'combination')}: {parts}")

@@ -20,7 +20,7 @@ _NUMBERS: Final = re.compile(r"\b\d+\b(?:[,.] ?\d+)*")
 
 @dataclass(slots=True)
 class Reason:
-    """One rule of one operator, or one division, with the first place at which it came up."""
+    """One fault, whatever its numbers, with the first place at which it came up."""
 
     diagnostic: Diagnostic
     call: SweptCall
@@ -58,7 +58,7 @@ class Grid:
         found: dict[int, None] = {}
         for call, report in zip(self.sweep.calls, combination.reports, strict=True):
             for diagnostic in _worth_telling(report, cell) if report.diagnostics or report.assumes else ():
-                key = _key_of(diagnostic, report)
+                key = _key_of(diagnostic)
                 if (reason := self._reasons.get(key)) is None:
                     reason = self._reasons[key] = Reason(diagnostic, call, combination.at, len(self._reasons))
                 reason.calls[call] = found[reason.number] = None
@@ -97,8 +97,8 @@ def _worth_telling(report: Report, cell: Cell) -> Iterator[Diagnostic]:
     yield from (Diagnostic("note", "assumes", (), assumption) for assumption in report.assumes[:1])
 
 
-def _key_of(diagnostic: Diagnostic, report: Report) -> tuple[str, ...]:
+def _key_of(diagnostic: Diagnostic) -> tuple[str, ...]:
     """The numbers in a message change from one combination to the next, so they are no part of a reason."""
     if diagnostic.rule == FORMULA_RULE:
         return FORMULA_RULE, diagnostic.hint
-    return diagnostic.rule, diagnostic.severity, report.op, _NUMBERS.sub("", diagnostic.message)
+    return diagnostic.rule, diagnostic.severity, _NUMBERS.sub("", diagnostic.message)
