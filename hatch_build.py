@@ -1,24 +1,29 @@
-"""Puts the index of the catalogue's names into the wheel, so that a first run need not parse every spec."""
+"""Parses the built-in specs as opcheck is installed, so that a first run need not. The result ships with `specs/`."""
 
+import os
+import shutil
 import sys
-import tempfile
-from pathlib import Path
+from contextlib import suppress
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 
-class IndexHook(BuildHookInterface):
+class PrebuiltCache(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        self._scratch = tempfile.TemporaryDirectory()
-        if version == "editable":  # its specs may change
-            return
         sys.path.insert(0, self.root)
-        from opcheck.spec.index import SHIPPED_INDEX, index_to_ship
+        from opcheck.aten.files import FOLDER, read_table
+        from opcheck.spec.cache import PREBUILT
+        from opcheck.spec.catalogue import Catalogue
+        from opcheck.spec.problems import SpecError
 
-        index = Path(self._scratch.name, SHIPPED_INDEX)
-        index.write_text(index_to_ship(Path(self.root, "specs")), encoding="utf-8")
-        build_data["force_include"][str(index)] = f"opcheck/specs/{SHIPPED_INDEX}"
-
-    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
-        self._scratch.cleanup()
+        with suppress(OSError):  # opcheck works without it
+            shutil.rmtree(PREBUILT, ignore_errors=True)
+            PREBUILT.mkdir()
+        os.environ["OPCHECK_CACHE"] = str(PREBUILT)
+        catalogue = Catalogue()
+        for name in catalogue.names():
+            with suppress(SpecError):  # a spec that is being edited is for `opcheck lint` to report
+                catalogue.find(name)
+        for file in FOLDER.glob("*.yaml"):
+            read_table(file)

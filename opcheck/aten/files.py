@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Final
 
 from opcheck.spec import cache
-from opcheck.spec.roots import BUILT_IN
+from opcheck.spec.roots import BUILT_IN, portable
 
 FOLDER: Final = BUILT_IN / "_aten"
 FUNCTIONS_FILE: Final = FOLDER / "_aclnn.yaml"
@@ -17,9 +17,8 @@ AUTOCAST_FILE: Final = FOLDER / "_autocast.yaml"
 
 @once
 def read_table(path: Path) -> dict[str, Any]:
-    key, status = f"table {path}", path.stat()
-    stamp = status.st_mtime_ns, status.st_ctime_ns, status.st_size
-    if (entry := cache.load(key)) and entry[0] == stamp:
+    key, stamp = f"table {portable(path)}", cache.fingerprint_of(path)
+    if entry := cache.load(key, lambda entry: entry[0] == stamp):
         return dict(entry[1])
 
     from opcheck.spec.yaml_file import parse_yaml  # PyYAML is slow to import

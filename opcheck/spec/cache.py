@@ -1,4 +1,7 @@
-"""A cache on disk for parsed specs and the index of names. Whatever goes wrong with it, the answer is a miss."""
+"""A cache on disk for parsed specs and the index of names. Whatever goes wrong with it, the answer is a miss.
+
+Installing opcheck fills a second one for the built-in specs, so that a first run, as in CI, is as quick as any.
+"""
 
 from __future__ import annotations
 
@@ -6,29 +9,34 @@ import marshal
 import os
 import sys
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from importlib.util import MAGIC_NUMBER
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
+from opcheck.spec.roots import BUILT_IN, read_file
 from opcheck.version import __version__
 
+PREBUILT: Final = BUILT_IN / ".prebuilt"
 
-def load(key: str) -> Any:
+
+def load(key: str, is_current: Callable[[Any], bool] = bool) -> Any:
     """What `store` saved under `key` with this very code, or None."""
-    try:
-        content = _file(key).read_bytes()
-        if content[:4] != _checksum(content[4:]):
-            return None
-        stamp, value = marshal.loads(content[4:])
-    except (OSError, ValueError, EOFError, TypeError, RuntimeError):
-        return None
-    return value if stamp == (key, _code_stamp()) else None
+    for folder in (_own_folder, lambda: PREBUILT):
+        with suppress(OSError, ValueError, EOFError, TypeError, RuntimeError):
+            content = _file(folder(), key).read_bytes()
+            if content[:4] == _checksum(content[4:]):
+                stamp, value = marshal.loads(content[4:])
+                if stamp == (key, _code_stamp()) and is_current(value):
+                    return value
+    return None
 
 
 def store(key: str, value: Any) -> None:
     with suppress(OSError, ValueError, RuntimeError):
-        file = _file(key)
+        file = _file(_own_folder(), key)
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         content = marshal.dumps(((key, _code_stamp()), value))
         # Renamed into place, so that a reader or a second writer never meets half a file.
@@ -40,11 +48,25 @@ def store(key: str, value: Any) -> None:
             temporary.unlink(missing_ok=True)
 
 
-def _file(key: str) -> Path:
-    folder = os.environ.get("OPCHECK_CACHE") or Path(
-        os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "opcheck"
-    )
-    return Path(folder, f"{_checksum(os.fsencode(key)).hex()}.{sys.implementation.cache_tag}")
+def fingerprint(content: bytes) -> tuple[int, int]:
+    return len(content), zlib.crc32(content)
+
+
+def fingerprint_of(file: str | Path) -> tuple[int, int] | None:
+    """Unlike a file's times, it is the same after installing."""
+    try:
+        return fingerprint(read_file(file))
+    except OSError:
+        return None
+
+
+def _own_folder() -> Path:
+    usual = os.environ.get("OPCHECK_CACHE")
+    return Path(usual) if usual else Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "opcheck")
+
+
+def _file(folder: Path, key: str) -> Path:
+    return folder / f"{_checksum(os.fsencode(key)).hex()}.{sys.implementation.cache_tag}"
 
 
 def _checksum(content: bytes) -> bytes:
@@ -52,13 +74,8 @@ def _checksum(content: bytes) -> bytes:
 
 
 @cache
-def _code_stamp() -> tuple[str, int, int]:
+def _code_stamp() -> tuple[Any, ...]:
     """Changes with the code that wrote an entry, even between releases."""
-    package = Path(__file__).parent.parent
-    return __version__, sys.hexversion, sum(_modified(package / part) for part in ("model", "spec"))
-
-
-def _modified(folder: str | Path) -> int:
-    """The sum of the times at which the files below a folder were written."""
-    entries = (entry for entry in os.scandir(folder) if entry.name != "__pycache__")
-    return sum(_modified(entry.path) if entry.is_dir() else entry.stat().st_mtime_ns for entry in entries)
+    folders = (os.path.join(os.path.dirname(os.path.dirname(__file__)), part) for part in ("model", "spec"))
+    files = sorted(entry.path for folder in folders for entry in os.scandir(folder) if entry.name.endswith(".py"))
+    return __version__, MAGIC_NUMBER, *map(fingerprint_of, files)

@@ -52,6 +52,10 @@ class Expression:
     def __repr__(self) -> str:
         return f"Expression({self.source!r})"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        compiled = self.names, self.plain.__code__, self.literals, self.asks_for, self.orders
+        return Expression, (self.source, compiled, self.role, self.where)
+
     def __call__(self, scope: Names) -> Any:
         if scope.exact:
             try:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Final, NamedTuple
+from typing import Any, NamedTuple
 
 from opcheck.model.encoding import decode
 from opcheck.model.soc import SOCS, find_soc
@@ -15,9 +17,7 @@ from opcheck.spec import cache
 from opcheck.spec.guard import releases_between
 from opcheck.spec.naming import FRAMEWORKS, keys_of, operator_key, parse_name
 from opcheck.spec.problems import SpecError
-from opcheck.spec.roots import BUILT_IN, read_file, spec_files
-
-SHIPPED_INDEX: Final = "index.json"
+from opcheck.spec.roots import BUILT_IN, located, portable, read_file, spec_files
 
 
 class Listing(NamedTuple):
@@ -33,6 +33,7 @@ class Listing(NamedTuple):
     shared_keys: list[str]
     """Those of the functions that lead to other operators too, and that their specs may therefore also have."""
     stamps: list[tuple[str, object]]
+    """Each file that it was read from, with something that changes when that does."""
 
     @property
     def socs(self) -> list[str]:
@@ -49,31 +50,19 @@ class Listing(NamedTuple):
 
 
 def read_index(root: Path) -> list[Listing]:
-    if root is BUILT_IN and (shipped := root / SHIPPED_INDEX).is_file():
-        import json
-
-        return [Listing(str(root / file), *rest) for file, *rest in json.loads(shipped.read_bytes())]
-    key = f"index {root.absolute()}"
+    # The built-in files' index was made before they were installed, which changed their times.
+    stamp = functools.cache(cache.fingerprint_of if root is BUILT_IN else stamp_of)
+    key = "index of the catalogue" if root is BUILT_IN else f"index {root.absolute()}"
     cached = cache.load(key) or {}
     entries, changed = [], False
     for file in spec_files(root.absolute()):
-        entry = Listing(*cached[file]) if file in cached else None
-        if entry is None or any(stamp_of(source) != stamp for source, stamp in entry.stamps):
-            entry, changed = _read_entry(Path(file)), True
+        entry = Listing(file, *rest) if (rest := cached.get(portable(file))) else None
+        if entry is None or any(stamp(located(source)) != was for source, was in entry.stamps):
+            entry, changed = _read_entry(Path(file), stamp), True
         entries.append(entry)
     if changed:
-        cache.store(key, {entry.file: tuple(entry) for entry in entries})
+        cache.store(key, {portable(entry.file): entry[1:] for entry in entries})
     return [entry for entry in entries if entry.name]
-
-
-def index_to_ship(root: Path) -> str:
-    """The content of `SHIPPED_INDEX`. A wheel's specs never change, so it needs no stamps."""
-    import json
-
-    listings = (_read_entry(Path(file)) for file in spec_files(root))
-    return json.dumps(
-        [each._replace(file=Path(each.file).relative_to(root).as_posix(), stamps=[]) for each in listings]
-    )
 
 
 def stamp_of(file: str) -> tuple[int, int, int] | None:
@@ -84,19 +73,19 @@ def stamp_of(file: str) -> tuple[int, int, int] | None:
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size
 
 
-def _read_entry(path: Path) -> Listing:
+def _read_entry(path: Path, stamp: Callable[[str], object]) -> Listing:
     from opcheck.spec.document import Document
 
     # Stamped before it is read, so that an edit in between is seen next time.
-    stamps: list[tuple[str, object]] = [(str(path), stamp_of(str(path)))]
+    stamps: list[tuple[str, object]] = [(portable(path), stamp(str(path)))]
     try:
         document = Document(path, names_only=True)
     except SpecError:
         # A broken spec keeps its name, so that using it shows its fault and never falls back on a built-in one.
-        data, stamps = _salvage(path), [(str(path), "read again next time")]
+        data, stamps = _salvage(path), [(portable(path), "read again next time")]
     else:
         data = document.data
-        stamps += [(place, stamp_of(place)) for place in document.sought]
+        stamps += [(portable(place), stamp(place)) for place in document.sought]
     name = str(data.get("name") or path.stem) if "opcheck" in data or "inputs" in data else ""
     aliases, others, shared = _words(data.get("aliases")), list[str](), list[str]()
     apis = data["apis"] if isinstance(data.get("apis"), dict) else {}

@@ -27,7 +27,7 @@ class ReadState:
 
     def __init__(self, compiled: dict[str, Compiled]) -> None:
         self.compiled = compiled
-        """Code by source text: filled here, or already filled from the cache."""
+        """Code by source text, which several specs may share."""
         self.problems: list[Problem] = []
         self.expressions: list[tuple[Expression, tuple[str, ...]]] = []
         """Each expression, with the names that only it may read."""

@@ -5,29 +5,26 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from opcheck.model.soc import SOCS
 from opcheck.model.target import RELEASES
 from opcheck.model.words import quoted
 from opcheck.spec import keys
 from opcheck.spec.compiler import Compiled
+from opcheck.spec.consistency import check_consistency
 from opcheck.spec.contract import ENGINE_NAMES, FORMAT_VERSION, Spec
 from opcheck.spec.guard import EVERYWHERE
 from opcheck.spec.node import Node, ReadState
 from opcheck.spec.parts import Case, Cases, Input, Kernel, Reference
 from opcheck.spec.problems import Problem
+from opcheck.spec.read_apis import read_apis
 from opcheck.spec.read_arguments import read_attribute, read_dtype_table, read_input, read_output
 from opcheck.spec.read_rules import RuleReader, read_examples
-
-if TYPE_CHECKING:
-    from opcheck.spec.api import Api
 
 
 def build_spec(data: Any, files: tuple[Path, ...], compiled: dict[str, Compiled]) -> tuple[Spec, list[Problem]]:
     """The spec is fit for the checker only if there are no problems. New code is added to `compiled`."""
-    from opcheck.spec.consistency import check_consistency  # a cached spec does without it
-
     state = ReadState(compiled)
     root = Node(data, (), state).has_keys(keys.SPEC, required=("opcheck", "name"))
     if root["opcheck"] and str(root["opcheck"].value) not in map(str, range(1, FORMAT_VERSION + 1)):
@@ -36,11 +33,6 @@ def build_spec(data: Any, files: tuple[Path, ...], compiled: dict[str, Compiled]
     spec = _read(root, files)
     check_consistency(spec, root)
     return spec, list(dict.fromkeys(state.problems))
-
-
-def rebuild_spec(data: Any, files: tuple[Path, ...], compiled: dict[str, Compiled]) -> Spec:
-    """From data in which `build_spec` has found no problem before."""
-    return _read(Node(data, (), ReadState(compiled)), files)
 
 
 def _read(root: Node, files: tuple[Path, ...]) -> Spec:
@@ -80,7 +72,7 @@ def _read(root: Node, files: tuple[Path, ...]) -> Spec:
         outputs=outputs,
         rule_tree=rule_tree,
         unchecked=unchecked,
-        read_apis=partial(_read_apis, root["apis"]),
+        read_apis=partial(read_apis, root["apis"]),
         kernel=_read_kernel(root["kernel"], outputs),
         ranks={name: node.expression("size") for name, node in root["ranks"].entries()},
         reference=_read_reference(root["reference"]),
@@ -89,12 +81,6 @@ def _read(root: Node, files: tuple[Path, ...]) -> Spec:
         expressions=tuple(expression for expression, _ in state.expressions),
         guards=tuple(state.guards),
     )
-
-
-def _read_apis(node: Node, spec: Spec) -> dict[str, Api]:
-    from opcheck.spec.read_apis import read_apis  # most calls need none of this code
-
-    return read_apis(node, spec)
 
 
 def _read_let(node: Node) -> Cases:

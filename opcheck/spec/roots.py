@@ -27,12 +27,23 @@ def spec_files(root: Path, *, with_parts: bool = False) -> Iterator[str]:
                 yield folder + os.sep + name
 
 
-def read_file(path: Path) -> bytes:
+def read_file(path: str | Path) -> bytes:
     """The file's content, cut just past the limit so that a huge one costs nothing."""
-    with path.open("rb") as file:
+    with open(path, "rb") as file:
         return file.read(MAX_FILE_BYTES + 1)
 
 
 def found_at(path: str) -> str:
     """The file that a path leads to; nothing if there is none."""
     return os.path.realpath(path) if os.path.isfile(path) else ""
+
+
+def portable(path: str | Path) -> str:
+    """An absolute path as the cache holds it: a built-in file by its place in the catalogue, wherever that lies."""
+    inner = str(path).removeprefix(f"{BUILT_IN}{os.sep}")
+    return inner if inner == str(path) else inner.replace(os.sep, "/")
+
+
+def located(path: str) -> str:
+    """The reverse of `portable`."""
+    return path and os.path.join(BUILT_IN, path.replace("/", os.sep))
