@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import compileall
+import itertools
 import os
 import subprocess
 import sys
@@ -10,7 +10,6 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-import opcheck
 from benchmarks.harness import Result, best_time
 
 EMPTY_COMMAND = """
@@ -36,36 +35,50 @@ ATTENTION = (
     "FusedInferAttentionScore query=1x32x4096x128:f16 key=1x8x4096x128:f16 value=1x8x4096x128:f16"
     " atten_mask=2048x2048:bool num_heads=32 num_key_value_heads=8 input_layout=BNSD sparse_mode=3"
 )
-GROUP_NORM = (
-    "GroupNormSwishGrad dy=2x32x8x8:f16 x=2x32x8x8:f16 mean=2x8:f16 rstd=2x8:f16 gamma=32:f16 beta=32:f16 num_groups=8"
+TORCH_NPU_ATTENTION = (
+    "npu_fused_infer_attention_score 1x32x4096x128:f16 1x8x4096x128:f16 1x8x4096x128:f16"
+    " atten_mask=2048x2048:bool num_heads=32 num_key_value_heads=8 input_layout=BNSD sparse_mode=3"
 )
+NORM = "RmsNorm x=4x4096:bf16 gamma=4096:bf16"
 EXTRA_SPECS = 1000
 
 
 def run() -> list[Result]:
-    # pip compiles what it installs, the peers included. A checkout may never have been.
-    compileall.compile_dir(Path(opcheck.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {"OPCHECK_CACHE": f"{folder}/cache"}
+        # As users have it: built from this checkout, and byte-compiled by pip as the peers are.
+        install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", f"{folder}/installed"]
+        subprocess.run([*install, Path(__file__).parents[1]], check=True)
+        empty_caches = (f"{folder}/cache{number}" for number in itertools.count())
 
-        def process(*words: str) -> Callable[[], object]:
-            return lambda: subprocess.run(words, env=environment, stdout=subprocess.DEVNULL, check=True)
+        def process(*words: str, is_cold: bool = False) -> Callable[[], object]:
+            def start() -> None:
+                cache = next(empty_caches) if is_cold else f"{folder}/cache"
+                environment = os.environ | {"OPCHECK_CACHE": cache, "PYTHONPATH": f"{folder}/installed"}
+                subprocess.run(
+                    [sys.executable, *words], env=environment, cwd=folder, stdout=subprocess.DEVNULL, check=True
+                )
 
-        def infer(call: str, *options: str) -> Callable[[], object]:
-            return process(str(Path(sys.executable).with_name("opcheck")), "infer", *call.split(), *options)
+            return start
 
-        empty, group_norm, attention, crowded = best_time(
-            process(sys.executable, "-c", EMPTY_COMMAND),
-            infer(GROUP_NORM),
+        def infer(call: str, *options: str, is_cold: bool = False) -> Callable[[], object]:
+            return process("-m", "opcheck", "infer", *call.split(), *options, is_cold=is_cold)
+
+        empty, norm, attention, by_api, cold, crowded = best_time(
+            process("-c", EMPTY_COMMAND),
+            infer(NORM),
             infer(ATTENTION),
+            infer(TORCH_NPU_ATTENTION),
+            infer(TORCH_NPU_ATTENTION, is_cold=True),
             infer(ATTENTION, "--specs", _write_specs(Path(folder, "specs"))),
             repeats=25,
         )
-        (torch,) = best_time(process(sys.executable, "-c", META_ATTENTION), repeats=3)
-    work = "one `infer` of FusedInferAttentionScore"
+        (torch,) = best_time(process("-c", META_ATTENTION), repeats=3)
+    work, typer = "one `infer` of FusedInferAttentionScore", "an empty Typer + Rich command"
     return [
-        Result("one `infer` of GroupNormSwishGrad", "an empty Typer + Rich command", group_norm, empty, 1.25),
-        Result(work, "an empty Typer + Rich command", attention, empty, 1.25),
+        Result("one `infer` of RmsNorm", typer, norm, empty, 1.15),
+        Result(work, typer, attention, empty, 1.15),
+        Result("the same, under torch_npu's name", typer, by_api, empty, 1.15),
+        Result("the same, with an empty cache", "with a warm one", cold, by_api, 1.6),
         Result(work, "a meta-tensor attention call in a new PyTorch process", attention, torch, 0.1),
         Result(f"the same, with {EXTRA_SPECS:,} more specs", "without them", crowded, attention, 1.1),
     ]

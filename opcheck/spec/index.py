@@ -51,13 +51,14 @@ class Listing(NamedTuple):
 
 def read_index(root: Path) -> list[Listing]:
     # The built-in files' index was made before they were installed, which changed their times.
-    stamp = functools.cache(cache.fingerprint_of if root is BUILT_IN else stamp_of)
+    stamp_file = cache.fingerprint_of if root is BUILT_IN else stamp_of
+    stamp = functools.cache(lambda file: stamp_file(located(file)))
     key = "index of the catalogue" if root is BUILT_IN else f"index {root.absolute()}"
     cached = cache.load(key) or {}
     entries, changed = [], False
     for file in spec_files(root.absolute()):
         entry = Listing(file, *rest) if (rest := cached.get(portable(file))) else None
-        if entry is None or any(stamp(located(source)) != was for source, was in entry.stamps):
+        if entry is None or any(stamp(source) != was for source, was in entry.stamps):
             entry, changed = _read_entry(Path(file), stamp), True
         entries.append(entry)
     if changed:

@@ -30,7 +30,8 @@ def spec_files(root: Path, *, with_parts: bool = False) -> Iterator[str]:
 def read_file(path: str | Path) -> bytes:
     """The file's content, cut just past the limit so that a huge one costs nothing."""
     with open(path, "rb") as file:
-        return file.read(MAX_FILE_BYTES + 1)
+        # Asking for far more than there is takes three times as long. A pipe has no size.
+        return file.read(min(os.fstat(file.fileno()).st_size or MAX_FILE_BYTES, MAX_FILE_BYTES) + 1)
 
 
 def found_at(path: str) -> str:
