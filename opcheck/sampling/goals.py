@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from itertools import chain
 from typing import Final
 
 from opcheck.check.dtypes import carried_dtypes
@@ -38,27 +39,35 @@ def goals_of_valid_calls(spec: Spec, socs: Collection[str], with_limits: bool = 
 
 
 def reached_by_valid(judgement: Judgement, open_goals: Collection[str]) -> set[str]:
-    return {goal for goal in _features(judgement, open_goals) if goal in open_goals}
+    if not open_goals:
+        return set()
+    reached = chain(_plain_goals(judgement), _dtype_goals(judgement.scope), _limit_goals(judgement, open_goals))
+    return {goal for goal in reached if goal in open_goals}
 
 
-def _features(judgement: Judgement, open_goals: Collection[str]) -> Iterator[str]:
+def _plain_goals(judgement: Judgement) -> Iterator[str]:
     scope, spec, given = judgement.scope, judgement.scope.spec, judgement.call.arguments
     yield f"the chip {judgement.soc}"
     yield from (f"{'with' if name in given else 'without'} {name}" for name in spec.inputs)
     yield from (f"{name} = {describe(scope[name])}" for name in spec.attrs)
     yield from (f"{fit.name} as {fit.pattern}" for fit in judgement.fits)
-    shapes = [tensor.shape for value in given.values() for tensor in members_of(value)[:1]]
-    if any(
-        isinstance(shape, tuple) and shape and isinstance(shape[-1], int) and shape[-1] % 16 for shape in shapes[:1]
-    ):
+    first_shape = next((tensor.shape for value in given.values() for tensor in members_of(value)), ())
+    if isinstance(first_shape, tuple) and first_shape and isinstance(first_shape[-1], int) and first_shape[-1] % 16:
         yield UNALIGNED
+
+
+def _dtype_goals(scope: Scope) -> Iterator[str]:
     carried = {variable: dtype for _, variable, dtype in carried_dtypes(scope)}
-    for row in spec.dtypes:
+    for row in scope.spec.dtypes:
         if scope.holds(row.when) is True and all(dtype in row.allowed[name] for name, dtype in carried.items()):
             yield from (_row_goal(row, name, dtype) for name, dtype in carried.items())
-    for rule in spec.rules.values():
+
+
+def _limit_goals(judgement: Judgement, open_goals: Collection[str]) -> Iterator[str]:
+    """A limit is reached within 2%, since a size may have to be a multiple of something too."""
+    scope = judgement.scope
+    for rule in scope.spec.rules.values():
         if (goal := f"the limit of {rule.name}") in open_goals and applies(rule, judgement):
-            # Within 2%, since a size may have to be a multiple of something too.
             numbers = {name: scope[name] for name in numbers_read(rule, scope)}
             steps = ({name: n + sign * (1 + abs(n) // 50)} for name, n in numbers.items() for sign in (-1, 1))
             if any(evaluate_rule(rule, scope.fork(step))[0] is False for step in steps):

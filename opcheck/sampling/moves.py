@@ -14,7 +14,8 @@ from opcheck.explain.candidates import edge
 from opcheck.model.call import Call
 from opcheck.model.tensor import TensorList, TensorType, members_of, with_each_tensor
 from opcheck.sampling.goals import applies, is_limit, numbers_read
-from opcheck.sampling.rebuild import SIZES, random_shape, rebuild
+from opcheck.sampling.knobs import wherever_equal
+from opcheck.sampling.rebuild import SIZES, SMALL_SIZES, random_shape, rebuild
 from opcheck.spec.contract import Spec
 from opcheck.spec.patterns import Kind
 
@@ -34,13 +35,12 @@ class Moves:
 
     def varied(self, base: Judgement) -> Call | None:
         moves: list[Callable[[Judgement], Call | None]] = [
-            self._resize,
-            self._resize,
-            self._resize,
-            self._set_attribute,
-        ]
-        moves += [self._set_attribute, self._retype, self._toggle_input, self._go_to_limit, self._borrow]
-        moves += [
+            *[self._resize] * 3,
+            *[self._set_attribute] * 2,
+            self._retype,
+            self._toggle_input,
+            self._go_to_limit,
+            self._borrow,
             self._change_chip,
             self._reshape_freely,
             self._change_pattern,
@@ -93,11 +93,9 @@ class Moves:
         slips: list[dict[str, Any]] = [{"dtype": rng.choice(_DTYPES)}, {"shape": (*shape, 2)}, {"shape": shape[1:]}]
         slips += [{"shape": (*shape[:axis], size + 1, *shape[axis + 1 :])} for size in shape[axis : axis + 1]] * 2
         slip = rng.choice(slips)
-        return (
-            None
-            if isinstance(first.values, tuple)
-            else base.call.changed({name: with_each_tensor(given[name], lambda *_: slip)})
-        )
+        if _has_values(given[name]):
+            return None
+        return base.call.changed({name: with_each_tensor(given[name], lambda *_: slip)})
 
     def _pick(self, options: Sequence[Any]) -> Any:
         return self._rng.choice(options) if options else None
@@ -112,7 +110,7 @@ class Moves:
         elif any(name in declared.each for declared in self._spec.inputs.values()):
             value = tuple(rng.choice(SIZES) if type(size) is int else size for size in current)
         else:
-            value = rng.choice((random_shape(rng), tuple(rng.choice(SIZES[:13]) for _ in current), ()))
+            value = rng.choice((random_shape(rng), tuple(rng.choice(SMALL_SIZES) for _ in current), ()))
         return rebuild(base, {name: value}, rng)
 
     def _reshape_freely(self, base: Judgement) -> Call | None:
@@ -121,21 +119,13 @@ class Moves:
         free = [
             name
             for name, value in base.call.arguments.items()
-            if members_of(value) and not isinstance(members_of(value)[0].values, tuple)
+            if members_of(value) and not _has_values(value)
             if name not in fits or any(not t.name and t.kind is not Kind.EXACT for t in fits[name].pattern.terms)
         ]
         sizes = [size for name in free for size in base.call.arguments[name].shape]
         old, new = self._pick(sizes), self._rng.choice(SIZES)
         names = free if self._rng.random() < 0.7 else [self._pick(free)]
-
-        def change(_: int, tensor: Any) -> dict[str, Any]:
-            return {"shape": tuple(new if size == old else size for size in tensor.shape)}
-
-        return (
-            base.call.changed({name: with_each_tensor(base.call.arguments[name], change) for name in names})
-            if sizes
-            else None
-        )
+        return wherever_equal(base.call, old, new, names) if sizes else None
 
     def _set_attribute(self, base: Judgement) -> Call | None:
         name = self._pick([name for name, values in self._attribute_values.items() if values])
@@ -158,11 +148,10 @@ class Moves:
         if row and self._rng.random() < 0.8:
             carried = dict.fromkeys(variable for _, variable in self._spec.carriers)
             return rebuild(base, {name: self._pick(row.allowed[name]) for name in carried}, self._rng)
-        name = self._pick(
-            [name for name in base.call.arguments if name in self._spec.inputs and self._spec.inputs[name].dtype]
-        )
+        inputs = self._spec.inputs
+        name = self._pick([name for name in base.call.arguments if name in inputs and inputs[name].dtype])
         value = base.call.arguments.get(name)
-        if value is None or isinstance(members_of(value)[0].values, tuple):
+        if value is None or _has_values(value):
             return None
         dtype = self._pick(_DTYPES)  # if it is not allowed, rebuilding draws one that is
         return rebuild(base, {name: with_each_tensor(value, lambda *_: {"dtype": dtype})}, self._rng)
@@ -196,9 +185,8 @@ class Moves:
         if beyond is None:
             return None
         # The other sizes shrink, to keep the call small; and now and then the limit is overstepped.
-        sizes = {
-            other: base.scope.get(other) for other in self._spec.sizes if other != name and self._rng.random() < 0.4
-        }
+        shrinking = [other for other in self._spec.sizes if other != name and self._rng.random() < 0.4]
+        sizes = {other: base.scope.get(other) for other in shrinking}
         changes = {other: (1,) * len(size) if isinstance(size, tuple) else 1 for other, size in sizes.items() if size}
         step = (1 if beyond else -1) * (self._rng.random() < 0.2)
         return rebuild(base, changes | {name: edge(current, beyond, passes) + step}, self._rng)
@@ -219,9 +207,8 @@ class Moves:
     def _change_values(self, base: Judgement) -> Call | None:
         """Shuffles, or changes one of, the numbers of a list: an attribute's or an input's."""
         lists = {name: getattr(value, "values", value) for name, value in base.call.arguments.items()}
-        name = self._pick(
-            [name for name, items in lists.items() if type(items) is tuple and items and type(items[0]) is int]
-        )
+        of_ints = [name for name, items in lists.items() if type(items) is tuple and items and type(items[0]) is int]
+        name = self._pick(of_ints)
         if name is None:
             return None
         items, rng = list(lists[name]), self._rng
@@ -231,9 +218,8 @@ class Moves:
             at = rng.randrange(len(items))
             items[at] = rng.choice((items[at] + 1, items[at] - 1, items[at] // 2, rng.choice(SIZES)))
         value = base.call.arguments[name]
-        return base.call.changed(
-            {name: replace(value, values=tuple(items)) if isinstance(value, TensorType) else tuple(items)}
-        )
+        changed = replace(value, values=tuple(items)) if isinstance(value, TensorType) else tuple(items)
+        return base.call.changed({name: changed})
 
     def _resize_lists(self, base: Judgement) -> Call | None:
         """Gives every tensor list, and every number that equals their length, one member more or less."""
@@ -250,3 +236,8 @@ class Moves:
         changes: dict[str, Any] = {name: new for name in counts if self._rng.random() < 0.5}
         changes |= {name: TensorList((*value, value[-1])[:new]) for name, value in lists.items() if len(value) == old}
         return rebuild(base, changes, self._rng)
+
+
+def _has_values(argument: Any) -> bool:
+    """Whether an input's elements are part of the call, so that its type can't change alone."""
+    return isinstance(members_of(argument)[0].values, tuple)

@@ -42,41 +42,64 @@ SIZE_CLASSES: Final = {
 }
 
 
+class _Step(NamedTuple):
+    """Takes one knob to one of `values`. It is from the first of `groups` that has one which can be turned."""
+
+    groups: Sequence[Sequence[Knob]]
+    values: Sequence[int]
+
+
 class Prober:
     def __init__(self, size: SizeClass, judge: Judge, rng: Random) -> None:
         self._size, self._judge, self._rng = size, judge, rng
         self._uses = Counter[tuple[Knob, int]]()
         """How often each knob was tried with each list of values, so that all get their turn."""
+        self._keeping: set[str] = set()
+        self._room = 0
+        """The goals that the call in hand must still reach, and the bytes that it may take."""
 
     def probe(self, base: Judgement, turn: int, keeping: set[str]) -> Judgement:
-        """Successive turns give edges of tiles, wide rows, many rows, both of those, and another long axis.
-
-        The call still reaches the goals in `keeping`.
-        """
+        """A call like `base` that still reaches the goals in `keeping`. Each `turn` grows it in another way."""
         self._keeping, self._room = keeping, bytes_of(base) + self._size.most_bytes
         base = self._with_other_floats(base)
         if not self._size.most_bytes:
             return base
-        spec = base.scope.spec
-        # The spare room in an optional input, such as a mask, is never read. An attribute is never long.
-        read = [knob for knob in knobs_of(base) if knob.name not in spec.inputs or knob.name in spec.required]
-        knobs = [knob for knob in read if knob.name not in spec.attrs]
-        widths = [knob for knob in knobs if self._is_a_width(base, knob)]
-        others = [knob for knob in knobs if knob not in widths]
-        edge, width_edge = ([read], _EDGES), ([widths], _EDGES)
-        wide, long = ([widths, others[1:]], self._size.wide), ([others[1:], knobs], self._size.wide)
-        rows, many = ([others[:2], knobs], self._size.many), ([others], self._size.many)
-        plans = ([edge] * 4, [wide, edge], [rows, many, width_edge], [wide, rows], [long, width_edge, edge])
         settled: list[Knob] = []
-        for choices, values in plans[turn % len(plans)]:
-            ranked = (sorted(group, key=lambda knob: self._uses[knob, values[0]]) for group in choices)
-            for knob in [knob for group in ranked for knob in group if knob not in settled][: 2 * _TRIES]:
-                self._uses[knob, values[0]] += 1
-                if grown := self._grown(base, knob, values, settled):
+        for step in self._steps(base, turn):
+            for knob in self._least_used(step, settled):
+                self._uses[knob, step.values[0]] += 1
+                if grown := self._grown(base, knob, step.values, settled):
                     base = grown
                     settled.append(knob)
                     break
         return base
+
+    def _steps(self, base: Judgement, turn: int) -> list[_Step]:
+        spec = base.scope.spec
+        # The spare room in an optional input, such as a mask, is never read. An attribute is never long.
+        knobs = [knob for knob in knobs_of(base) if knob.name not in spec.inputs or knob.name in spec.required]
+        axes = [knob for knob in knobs if knob.name not in spec.attrs]
+        widths = [knob for knob in axes if self._is_a_width(base, knob)]
+        others = [knob for knob in axes if knob not in widths]
+
+        at_an_edge = _Step([knobs], _EDGES)
+        width_at_an_edge = _Step([widths], _EDGES)
+        wide_rows = _Step([widths, others[1:]], self._size.wide)
+        many_rows = _Step([others[:2], axes], self._size.many)
+        many_of_another = _Step([others], self._size.many)
+        another_long_axis = _Step([others[1:], axes], self._size.wide)
+        ways = (
+            [at_an_edge] * 4,
+            [wide_rows, at_an_edge],
+            [many_rows, many_of_another, width_at_an_edge],
+            [wide_rows, many_rows],
+            [another_long_axis, width_at_an_edge, at_an_edge],
+        )
+        return ways[turn % len(ways)]
+
+    def _least_used(self, step: _Step, settled: Sequence[Knob]) -> list[Knob]:
+        groups = (sorted(group, key=lambda knob: self._uses[knob, step.values[0]]) for group in step.groups)
+        return [knob for group in groups for knob in group if knob not in settled][: 2 * _TRIES]
 
     def _grown(self, base: Judgement, knob: Knob, values: Sequence[int], settled: Sequence[Knob]) -> Judgement | None:
         """With one of `values` for the knob. The sizes that are not settled give way, to keep within the room."""

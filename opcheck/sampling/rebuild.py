@@ -20,6 +20,10 @@ from opcheck.spec.patterns import Kind, Pattern
 
 SIZES: Final = (1, 1, 2, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 24, 31, 32, 33, 48, 63, 64, 65, 100, 127, 128, 129, 256)
 """Small, and on both sides of the multiples of 16 at which kernels tile."""
+SMALL_SIZES: Final = tuple(size for size in SIZES if size <= 17)
+_TINY_SIZES: Final = tuple(size for size in SIZES if size <= 7)
+_SHORT_LENGTHS: Final = tuple(size for size in SIZES if size <= 4)
+_MOST_VALUES: Final = 1024
 
 
 def rebuild(
@@ -38,11 +42,10 @@ def rebuild(
         if name in kept:
             arguments[name] = changes[name]
         elif members := members_of(scope[name]):
+            before = [None] * len(members) if name in added else members
             tensors = [
-                _rebuild_tensor(
-                    scope, declared, member, None if name in added else tensor, fits.get((name, member)), rng
-                )
-                for member, tensor in enumerate(members)
+                _rebuild_tensor(scope, declared, member, tensor, fits.get((name, member)), rng)
+                for member, tensor in enumerate(before)
             ]
             arguments[name] = TensorList(tensors) if declared.is_list else tensors[0]
             if tensors != list(members):
@@ -57,7 +60,7 @@ def _rebuild_tensor(
     dtype = tensor.dtype if tensor else "float32"
     if isinstance(dtypes, tuple) and dtypes and not (tensor and dtype in dtypes):
         dtype = rng.choice(dtypes)
-    shape = tensor.shape if tensor else (rng.choice(SIZES[:6] if declared.has_values else SIZES),)
+    shape = tensor.shape if tensor else (rng.choice(_SHORT_LENGTHS if declared.has_values else SIZES),)
     if isinstance(patterns := scope.select(declared.shape), tuple) and patterns:
         keeps_pattern = fit is not None and any(pattern is fit.pattern for pattern in patterns)
         pattern = fit.pattern if fit and keeps_pattern else rng.choice(patterns)
@@ -66,14 +69,14 @@ def _rebuild_tensor(
         return TensorType(dtype, shape, tensor.format if tensor else declared.formats[0])
     if tensor and not isinstance(tensor.values, tuple):
         return replace(tensor, dtype=dtype, shape=shape)
-    count = min(TensorType(dtype, shape).numel, 1024) if len(shape) <= 1 else 0
-    old = tensor.values if tensor and isinstance(tensor.values, tuple) else ()
-    values = (*old, *(rng.choice(old or SIZES[:8]) for _ in range(count - len(old))))[:count]
-    return (
-        TensorType(dtype, shape, values=values)
-        if len(values) == TensorType(dtype, shape).numel
-        else TensorType(dtype, shape)
-    )
+    return _with_values(TensorType(dtype, shape), tensor.values if tensor else (), rng)
+
+
+def _with_values(tensor: TensorType, old: Any, rng: Random) -> TensorType:
+    """A short list keeps its `old` values, and draws any more from among them. A table or a long list gets none."""
+    count = 0 if tensor.rank not in (0, 1) else min(tensor.numel, _MOST_VALUES)
+    values = (*old, *(rng.choice(old or _TINY_SIZES) for _ in range(count - len(old))))[:count]
+    return replace(tensor, values=values) if len(values) == tensor.numel else tensor
 
 
 def _shape_for(scope: Scope, declared: Input, member: int, pattern: Pattern, fit: Fit | None, rng: Random) -> Any:
@@ -90,8 +93,8 @@ def _shape_for(scope: Scope, declared: Input, member: int, pattern: Pattern, fit
     shape = expected_shape(scope.fork(own) if own else scope, pattern, fit)
     if not isinstance(shape, tuple):
         return random_shape(rng)
-    return tuple(size if type(size) is int else rng.choice(SIZES[:8]) for size in shape)
+    return tuple(size if type(size) is int else rng.choice(_TINY_SIZES) for size in shape)
 
 
 def random_shape(rng: Random) -> tuple[int, ...]:
-    return tuple(rng.choice(SIZES[:13]) for _ in range(rng.choice((1, 1, 2, 2, 3))))
+    return tuple(rng.choice(SMALL_SIZES) for _ in range(rng.choice((1, 1, 2, 2, 3))))

@@ -48,11 +48,11 @@ class Shrinker:
     def _without(self, name: str) -> Iterator[Call]:
         """The call with an axis of size 1, an optional input or a float attribute left out."""
         best, value = self._best, self._best.scope.get(name)
+        optional = best.call.arguments.keys() - self._spec.required - self._pins.arguments.keys()
         if name in self._spec.sizes and isinstance(value, tuple) and len(value) > 1 and 1 in value:
             yield rebuild(best, {name: tuple(size for size in value if size != 1) or (1,)}, self._rng)
-        elif name in best.call.arguments.keys() - self._spec.required - self._pins.arguments.keys():
-            is_plain = name in self._spec.inputs or self._spec.attrs[name].type == "float"
-            yield from [best.call.changed({name: None})] if is_plain else []
+        elif name in optional and (name in self._spec.inputs or self._spec.attrs[name].type == "float"):
+            yield best.call.changed({name: None})
 
     def _step(self, calls: Iterator[Call]) -> bool:
         """Runs the first of the calls that is valid, and takes it if it fails."""
