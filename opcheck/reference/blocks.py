@@ -35,9 +35,9 @@ def slices(length: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, length)) for start in range(0, length, size)]
 
 
-def blocks(length: int, size: int) -> Iterator[slice]:
-    """The same pieces, as steps of progress."""
-    return steps(slices(length, size))
+def cache_sized_slices(rows: int, width: int, elements: int = 2**17) -> list[slice]:
+    """Cuts rows of `width` into pieces of about `elements`, whose temporaries stay in the processor's cache."""
+    return slices(rows, elements // max(width, 1))
 
 
 def steps(items: Sequence[Item]) -> Iterator[Item]:
@@ -62,8 +62,7 @@ def in_parallel(work: Callable[[Item], None], items: Sequence[Item]) -> None:
     BLAS alone would leave all cores but one idle during NumPy's element-wise passes. So each core takes whole items,
     with a single-threaded BLAS.
     """
-    threads = min(len(items), _blas_threads())
-    if threads <= 1:
+    if len(items) <= 1 or (threads := min(len(items), _blas_threads())) <= 1:
         for item in steps(items):
             work(item)
         return

@@ -5,10 +5,12 @@ The modes differ in which features form a pair. cos and sin are as wide as a hea
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from opcheck.reference.base import Array, Outputs
-from opcheck.reference.blocks import slices
+from opcheck.reference.blocks import cache_sized_slices
 from opcheck.tensors.arrays import dtype_of, round_to, widen
 
 HALF, INTERLEAVE, QUARTER, INTERLEAVE_HALF = range(4)
@@ -96,7 +98,7 @@ def _embed(x: Array, cos: Array, sin: Array, mode: int) -> Array:
     longest = int(np.argmax(x.shape[:-1]))
     x, cos, sin = (each.swapaxes(0, longest) for each in np.broadcast_arrays(x, widen(cos), widen(sin)))
     y = result.swapaxes(0, longest)
-    for block in slices(len(x), _BLOCK_ELEMENTS * len(x) // max(x.size, 1)):
+    for block in cache_sized_slices(len(x), math.prod(x.shape[1:]), _BLOCK_ELEMENTS):
         part = _arranged(widen(x[block]), mode)
         rotated = _rotate(part, mode)
         rotated *= sin[block]

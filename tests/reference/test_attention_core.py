@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from opcheck.reference.attention import core
 from opcheck.reference.attention.layouts import from_bnsd, to_bnsd
 from opcheck.reference.attention.masks import Band, Visibility, is_compressed_mask
-from opcheck.reference.blocks import blocks, in_parallel, progress_listener, steps
+from opcheck.reference.blocks import in_parallel, progress_listener, slices, steps
 
 
 def plain_loop(query, key, value, sees, bias):
@@ -94,7 +94,7 @@ def test_a_layout_puts_each_element_where_its_name_says(layout, batch, position)
 def test_inner_steps_count_as_parts_of_the_outer_one():
     seen = []
     with progress_listener(lambda done, total: seen.append(done / total)):
-        pieces = [piece for _ in steps("ab") for piece in blocks(5, 3)]
+        pieces = [piece for _ in steps("ab") for piece in steps(slices(5, 3))]
     assert pieces == [slice(0, 3), slice(3, 5)] * 2
     assert seen == [0.25, 0.5, 0.5, 0.75, 1, 1]
 

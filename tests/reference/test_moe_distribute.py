@@ -182,3 +182,10 @@ def test_a_shared_ranks_shapes_give_its_rows_and_a_warning_about_the_others():
     with pytest.warns(UserWarning, match="shapes of a rank of routed experts"):
         cut = layer.dispatch(ep_rank_id=0)
     np.testing.assert_array_equal(cut["expand_x"][0], whole["expand_x"][0][: len(cut["expand_x"][0])])
+
+
+def test_y_dtype_changes_nothing_on_a_chip_that_ignores_it():
+    call = {"x": "bf16[2,1024]", "expert_ids": "i32[2,2]", "group_ep": "ep", "ep_world_size": 2, "ep_rank_id": 0}
+    call |= {"moe_expert_num": 2, "soc": "A3"}
+    plain, asked = (opcheck.gen("MoeDistributeDispatchV2", **call, **more) for more in ({}, {"y_dtype": "float16"}))
+    opcheck.assert_close(asked.expected, plain.expected, "exact")

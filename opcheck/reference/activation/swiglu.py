@@ -5,25 +5,22 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import cache
-from typing import Any, Final
+from typing import Any
 
 import numpy as np
 
 from opcheck.reference.activation.functions import swish, swish_slope
 from opcheck.reference.base import Array, BadContents, Outputs
-from opcheck.reference.blocks import slices
+from opcheck.reference.blocks import cache_sized_slices
 from opcheck.reference.quantisation import groups_of_rows, quantise_rows, round_float4, rows_left_over, saturated
 from opcheck.tensors.arrays import dtype_of, pack_nibbles, round_to, widen
-
-_BLOCK_ELEMENTS: Final = 2**17
-"""SwiGLU and its gradient widen their inputs a block at a time, so that the temporaries stay in cache."""
 
 
 def swiglu(x: Array, dim: int) -> Outputs:
     """y = swish(a) · b, where a and b are the halves of x along `dim`."""
     a, b = _halves(x, dim)
     y = np.empty(a.shape, x.dtype)
-    for rows in _row_blocks(a):
+    for rows in cache_sized_slices(*a.shape):
         y[rows] = round_to(_widened(a[rows], swish) * _widened(b[rows]), dtype_of(x))
     return {"y": y.reshape(np.split(x, 2, dim)[0].shape)}
 
@@ -33,7 +30,7 @@ def swiglu_grad(y_grad: Array, x: Array, dim: int) -> Outputs:
     x_grad = np.empty(x.shape, x.dtype)
     (a, b), (da, db) = _halves(x, dim), _halves(x_grad, dim)
     y_grad = y_grad.reshape(a.shape)
-    for rows in _row_blocks(a):
+    for rows in cache_sized_slices(*a.shape):
         dy = _widened(y_grad[rows])
         da[rows] = round_to(dy * _widened(a[rows], swish_slope) * _widened(b[rows]), dtype_of(x))
         db[rows] = round_to(dy * _widened(a[rows], swish), dtype_of(x))
@@ -54,7 +51,7 @@ def clipped_swiglu(
     """y = swish(min(a, limit), alpha) · (clamp(b, ±limit) + bias). All axes from `split` on count as one row."""
     matrix = x.reshape(math.prod(x.shape[:split]), math.prod(x.shape[split:]))
     y = np.empty((len(matrix), matrix.shape[1] // 2), x.dtype)
-    for rows in _row_blocks(matrix):
+    for rows in cache_sized_slices(*matrix.shape):
         gate, value = map(_widened, _gate_and_value(matrix[rows], 1, interleaved, gate_first=True))
         y[rows] = round_to(_clamped_glu(gate, value, limit, alpha, bias, clamps_after), dtype_of(x))
     covered = len(y) if group_index is None else sum(group_index.tolist())
@@ -101,13 +98,7 @@ def dequant_swiglu_quant(
         return rows
 
     if x.dtype == np.int32 and weight_scale is not None:
-        is_whole_bias = bias is not None and bias.dtype == np.int32
-        x = (x + by_row(bias) if bias is not None and is_whole_bias else x).astype(np.float32)
-        x *= by_row(weight_scale)
-        if activation_scale is not None and activation_scale.size:
-            x *= activation_scale.reshape(*x.shape[:-1], 1).astype(np.float32)
-        if bias is not None and not is_whole_bias:
-            x += by_row(bias)
+        x = _dequantised(x, by_row(weight_scale), activation_scale, None if bias is None else by_row(bias))
 
     gate, value = _gate_and_value(x, split, swiglu_mode == 1, activate_left)
     if swiglu_mode == 0:
@@ -132,7 +123,9 @@ def dequant_swiglu_quant(
     if packed:
         z = pack_nibbles(round_to(z, result_type).view(np.uint8))
     marks = {} if group_index is None else rows_left_over(int(_counts(group_index).sum()), scale.shape)
-    return {"y": z, "scale": scale, **marks, **({} if dynamic else {"scale.unwritten": True})}
+    if not dynamic:
+        marks["scale.unwritten"] = True
+    return {"y": z, "scale": scale} | marks
 
 
 def numbered_counts(shape: tuple[int, ...], rows: tuple[int, ...], rng: np.random.Generator) -> Array:
@@ -140,6 +133,19 @@ def numbered_counts(shape: tuple[int, ...], rows: tuple[int, ...], rng: np.rando
     groups = shape[0]
     counts = [len(share) for share in np.array_split(np.arange(math.prod(rows)), groups)]
     return np.column_stack([rng.permutation(groups), counts])
+
+
+def _dequantised(sums: Array, weight_scale: Array, activation_scale: Array | None, bias: Array | None) -> Array:
+    """An int32 bias is added before the scales, and a float one after."""
+    if bias is not None and bias.dtype == np.int32:
+        sums, bias = sums + bias, None
+    x = sums.astype(np.float32)
+    x *= weight_scale
+    if activation_scale is not None and activation_scale.size:
+        x *= activation_scale.reshape(*x.shape[:-1], 1).astype(np.float32)
+    if bias is not None:
+        x += bias
+    return x
 
 
 def _clamped_glu(gate: Array, value: Array, limit: float, alpha: float, bias: float, clamps_after: bool) -> Array:
@@ -155,10 +161,6 @@ def _clamped_glu(gate: Array, value: Array, limit: float, alpha: float, bias: fl
 def _halves(x: Array, dim: int) -> list[Array]:
     """The halves of x along `dim`, as matrices with a row for each position in the axes before it."""
     return np.split(x.reshape(math.prod(x.shape[:dim]), math.prod(x.shape[dim:])), 2, 1)
-
-
-def _row_blocks(matrix: Array) -> list[slice]:
-    return slices(len(matrix), _BLOCK_ELEMENTS // max(matrix.shape[1], 1))
 
 
 def _widened(z: Array, function: Callable[[Array], Array] = np.asarray) -> Array:

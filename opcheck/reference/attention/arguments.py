@@ -70,13 +70,9 @@ class Arguments:
     @classmethod
     def among(cls, given: Mapping[str, Any]) -> Arguments:
         """Takes those that bear on the result. An empty optional input counts as absent."""
-        return cls(
-            **{
-                field.name: given[field.name]
-                for field in fields(cls)
-                if field.name in given and not (field.default is None and np.size(given[field.name]) == 0)
-            }
-        )
+        taken = [field for field in fields(cls) if field.name in given]
+        absent = {field.name for field in taken if field.default is None and np.size(given[field.name]) == 0}
+        return cls(**{field.name: given[field.name] for field in taken if field.name not in absent})
 
     @property
     def kv_heads(self) -> int:

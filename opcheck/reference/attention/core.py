@@ -172,9 +172,8 @@ def _group_matmul(x: Array, y: Array) -> Array:
 def _sum_over_rows(x: Array, y: Array) -> Array:
     """xᵀ·y for [groups, G, rows, keys] and [groups, G, rows, n], summed over a group's heads."""
     groups, group_size, rows, keys = x.shape
-    product: Array = x.reshape(groups, group_size * rows, keys).swapaxes(1, 2) @ y.reshape(
-        groups, group_size * rows, y.shape[-1]
-    )
+    joined = (groups, group_size * rows)
+    product: Array = x.reshape(*joined, keys).swapaxes(1, 2) @ y.reshape(*joined, y.shape[-1])
     return product
 
 

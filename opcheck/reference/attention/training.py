@@ -75,9 +75,8 @@ def flash_attention_score_grad(compressed_pse: bool, by_torch: bool, on_950: boo
     squares = [np.zeros_like(x) for x in (dq, dk, dv)] if min(head_size, value_size) < FEW else []
 
     for rows, keys, scores, value, kept in call.sequences():
-        dy, out = (
-            rows.of(call.query_heads(arguments[name])).astype(call.dtype, order="C") for name in ("dy", "attention_in")
-        )
+        dy = rows.of(call.query_heads(arguments["dy"])).astype(call.dtype, order="C")
+        out = rows.of(call.query_heads(arguments["attention_in"])).astype(call.dtype, order="C")
         largest, total = (_statistic_of(rows, x, arguments["softmax_in_layout"])[..., :1] for x in statistics)
         sums = partial(gradients, scores, value, Attended(out, largest, total), dy, kept, call.keep_prob)
         rows.of(dq)[...], keys.of(dk)[...], keys.of(dv)[...] = sums()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -32,7 +33,7 @@ _WHOLE_MASK_MODES = (SparseMode.MASK_IN_BAND, SparseMode.MASK, TrainingMode.PREF
 _ADD_THEN_SCALE, _SLOPES, _SLOPES_OF_ROOTS = 1, 2, 3
 
 
-class Sequence(NamedTuple):
+class TrainingSequence(NamedTuple):
     rows: Span
     keys: Span
     scores: Scores
@@ -80,13 +81,9 @@ class TrainingCall:
             raise InputError("the reference does not compute attention in hifloat8")
         if not given["query"].size or not given["key"].size:
             raise InputError("the reference does not compute attention with an empty query or key")
-        call = cls(
-            **{
-                field.name: given[field.name]
-                for field in fields(cls)
-                if field.default is not None or (np.ndim(given[field.name]) and np.size(given[field.name]))
-            }
-        )
+        optional = {field.name for field in fields(cls) if field.default is None}
+        absent = {name for name in optional if not (np.ndim(given[name]) and np.size(given[name]))}
+        call = cls(**{field.name: given[field.name] for field in fields(cls) if field.name not in absent})
         if call.keep_prob < 1 and call.drop_mask is None:
             if not may_draw_mask:
                 raise InputError(f"keep_prob is {call.keep_prob}, so the result depends on a drop_mask; pass one")
@@ -110,13 +107,14 @@ class TrainingCall:
         head_size = self.query_heads(self.query).shape[-1]
         return to_bnsd(x, self.input_layout, self.key.shape[-1] // head_size)
 
-    def sequences(self) -> Iterator[Sequence]:
+    def sequences(self) -> Iterator[TrainingSequence]:
         if self.atten_mask is not None and self.sparse_mode not in _WHOLE_MASK_MODES:
             doubt_stencil(self.atten_mask[..., :2048, :], self.sparse_mode)
         scores_before = 0
         for number, (rows, keys) in steps(list(enumerate(self._spans))):
             shape = (self.head_num, rows.length, keys.length)
-            own = slice(scores_before, scores_before := scores_before + shape[0] * shape[1] * shape[2])
+            own = slice(scores_before, scores_before + math.prod(shape))
+            scores_before = own.stop
             if own.start == own.stop:
                 continue
             query = _joined(rows, self.query_heads, self.query, self.query_rope)
@@ -126,7 +124,7 @@ class TrainingCall:
                 bias = np.where(self._mask(number, rows, keys), self.dtype.type(-np.inf), 0 if bias is None else bias)
             scores = Scores(np.multiply(query, self.scale_value, dtype=self.dtype, order="C"), key, visibility, bias)
             value = keys.of(self.key_heads(self.value)).astype(self.dtype, order="C")
-            yield Sequence(rows, keys, scores, value, self._kept(own, shape))
+            yield TrainingSequence(rows, keys, scores, value, self._kept(own, shape))
 
     @property
     def _generator_state(self) -> tuple[int, int]:

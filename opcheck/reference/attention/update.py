@@ -7,6 +7,7 @@ from typing import Final
 import numpy as np
 
 from opcheck.reference.base import Array, Outputs
+from opcheck.reference.blocks import slices
 from opcheck.tensors.arrays import widen
 
 _ROWS_AT_ONCE: Final = 256  # they stay in the processor's cache
@@ -22,8 +23,7 @@ def attention_update(lse: list[Array], go: list[Array], update_type: int) -> Out
     total = np.where(no_key, 1, weights.sum(axis=0))
     output = np.empty(go[0].shape, widen(go[0][:0]).dtype)
     shares = (weights / total).T.astype(output.dtype, order="C")
-    for start in range(0, len(output), _ROWS_AT_ONCE):
-        rows = slice(start, start + _ROWS_AT_ONCE)
+    for rows in slices(len(output), _ROWS_AT_ONCE):
         values = widen(np.stack([part[rows] for part in go], axis=1))
         np.matmul(shares[rows, None], values, out=output[rows, None])
     no_lse = no_key | (update_type == 0)

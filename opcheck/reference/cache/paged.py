@@ -36,9 +36,10 @@ def scatter_pa_kv_cache(
             assert seq_lens is not None
             assert compress_lens is not None
             heads = _Heads(tokens, seq_lens, slot_mapping, compress_lens)
-            slots, tokens = (
-                heads.last() if compression == "Alibi" else heads.without_run(compress_seq_offset, compression)
-            )
+            if compression == "Alibi":
+                slots, tokens = heads.last()
+            else:
+                slots, tokens = heads.without_run(compress_seq_offset, compression)
             _require_own_slots(slots, len(cache) * block_size)
         elif mode == "Nct":
             tokens = _strided(tokens, strides[which], offsets[which])
@@ -72,9 +73,8 @@ def gather_pa_kv_cache(
     blocks = _blocks_at(block_tables, sequence, column, min(len(key_cache), len(value_cache)))
 
     def gathered(cache: Array, before: Array) -> Array:
-        rows = by_slot(cache, block_size, cache.shape[-1] * tiled)[blocks, place].reshape(
-            len(blocks), *before.shape[1:]
-        )
+        view = by_slot(cache, block_size, cache.shape[-1] * tiled)
+        rows = view[blocks, place].reshape(len(blocks), *before.shape[1:])
         return rows if len(rows) == len(before) else np.concatenate([rows, before[len(rows) :]])
 
     return {"key": gathered(key_cache, key), "value": gathered(value_cache, value)}

@@ -18,10 +18,6 @@ def by_slot(cache: Array, block_size: int, tile: int = 0) -> Array:
     return cache.reshape(len(cache), -1, block_size, tile).swapaxes(1, 2)
 
 
-def tile_of(cache: Array, tiled: bool) -> int:
-    return _TILE_BYTES // cache.itemsize if tiled else 0
-
-
 def write(view: Array, slots: Array, rows: Array) -> None:
     """Puts each row in its slot of a view that `by_slot` gave. A negative slot skips its row."""
     if not view.size:
@@ -34,7 +30,7 @@ def write(view: Array, slots: Array, rows: Array) -> None:
 def stored(cache: Array, slots: Array, rows: Array, tiled: bool) -> Array:
     """A copy of a cache of shape [blocks, block_size, ...] with `rows` written, in tiles or not."""
     result = cache.copy()
-    write(by_slot(result, cache.shape[1], tile_of(cache, tiled)), slots, rows)
+    write(by_slot(result, cache.shape[1], _TILE_BYTES // cache.itemsize if tiled else 0), slots, rows)
     return result
 
 

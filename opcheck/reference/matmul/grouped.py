@@ -12,7 +12,15 @@ from opcheck.model.errors import InputError
 from opcheck.reference.activation.functions import fast_gelu, gelu_tanh, relu, swish
 from opcheck.reference.base import Array, BadContents, Outputs, doubt
 from opcheck.reference.blocks import steps
-from opcheck.reference.matmul.products import antiquantise, dequantise, mx_product, product, scaled_by_group, upright
+from opcheck.reference.matmul.products import (
+    a8w4_product,
+    antiquantise,
+    dequantise,
+    mx_product,
+    product,
+    scaled_by_group,
+    upright,
+)
 from opcheck.reference.matmul.scales import block_scaled, requantise
 
 _ACTIVATIONS: Final[dict[int, Callable[[Array], Array]]] = {1: relu, 2: gelu_tanh, 4: fast_gelu, 5: swish}
@@ -32,13 +40,12 @@ class _Expert:
             y = product(x, self._plain_weight())
             return y if self.bias is None else y + self.bias
         if a8w4 and self.bias is not None:
-            # The kernel shifts x to split it into two int4 halves, and the bias makes up for that.
-            y = scaled_by_group(x.astype(np.float32) - 8, self.weight, self.scale) + self.bias
+            y = a8w4_product(x, self.weight, self.scale) + self.bias
             if self.offset is not None:
                 y += x.sum(-1, keepdims=True) * self.offset
-            return dequantise(y, np.ones(1), token_scale, None)
+            return dequantise(y, None, token_scale, None)
         if self.scale.ndim == 2:
-            return dequantise(scaled_by_group(x, self.weight, self.scale), np.ones(1), token_scale, None)
+            return dequantise(scaled_by_group(x, self.weight, self.scale), None, token_scale, None)
         sums, bias = product(x, self.weight), self.bias
         if bias is not None and bias.dtype.kind == "i":
             sums, bias = sums + bias, None

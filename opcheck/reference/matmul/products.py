@@ -14,6 +14,8 @@ from opcheck.reference.matmul.scales import as_float, block_scaled, mx_scaled, r
 
 _EXACT_TERMS: Final = 2**24 // 128**2
 """So many products of int8 values add up exactly in float32."""
+A8W4_SHIFT: Final = 8
+"""The kernels for int4 weights take this off an int8 x, to split it into two int4 halves. A bias makes up for it."""
 
 
 def matmul(
@@ -95,7 +97,7 @@ def four_bit_weight_matmul(
     if mx:
         y = mx_product(x1, x1_scale, False, x2, x2_scale, transpose_x2)
         return {"y": y if bias is None else y + bias}
-    sums = scaled_by_group(x1.astype(np.float32) - 8, upright(x2, transpose_x2, packed_along_k), x2_scale)
+    sums = a8w4_product(x1, upright(x2, transpose_x2, packed_along_k), x2_scale)
     return {"y": (sums + y_offset) * x1_scale.reshape(-1, 1)}
 
 
@@ -115,17 +117,17 @@ def weight_quant_batch_matmul(
     """y = x @ ((weight + offset) · scale) + bias, then perhaps quantised to int8."""
     if weight.dtype == np.float64:  # a widened float32
         raise InputError("there is no reference for float4 weights carried in float32")
-    scale, offset = upright(as_float(antiquant_scale), transpose_weight), given(antiquant_offset)
+    scale, offset = upright(as_float(antiquant_scale), transpose_weight), _given(antiquant_offset)
     if offset is not None:
         offset = upright(offset, transpose_weight)
     weight = upright(weight, transpose_weight, packed_along_k)
     x, weight = upright(x, transpose_x), antiquantise(weight, scale, offset, antiquant_group_size)
     y = product(x, weight)
     terms = _size_of_terms(x, weight, y)
-    if (bias := given(bias)) is not None:
+    if (bias := _given(bias)) is not None:
         y += bias
-    if (quant_scale := given(quant_scale)) is not None:
-        return {"y": requantise(y, quant_scale, given(quant_offset), "quant_offset")}
+    if (quant_scale := _given(quant_scale)) is not None:
+        return {"y": requantise(y, quant_scale, _given(quant_offset), "quant_offset")}
     return {"y": y, "y.scale": terms}
 
 
@@ -160,6 +162,11 @@ def scaled_by_group(x: Array, weight: Array, scale: Array) -> Array:
     return np.asarray(sum(product(x[:, k], weight[k]) * row for k, row in zip(groups, scales, strict=True)))
 
 
+def a8w4_product(x: Array, weight: Array, scale: Array) -> Array:
+    """(x − 8) @ (weight · scale), for an int8 x and an int4 weight."""
+    return scaled_by_group(x.astype(np.float32) - A8W4_SHIFT, weight, scale)
+
+
 def mx_product(a: Array, a_scale: Array, flip_a: bool, b: Array, b_scale: Array, flip_b: bool) -> Array:
     """(a · a_scale) @ (b · b_scale). Each scale lies as its matrix does, with a last axis for its pairs."""
 
@@ -172,9 +179,9 @@ def mx_product(a: Array, a_scale: Array, flip_a: bool, b: Array, b_scale: Array,
     return product(by_rows(a, a_scale, flip_a), by_rows(b, b_scale, not flip_b).swapaxes(-1, -2))
 
 
-def dequantise(sums: Array, scale: Array, token_scale: Array | None, bias: Array | None) -> Array:
+def dequantise(sums: Array, scale: Array | None, token_scale: Array | None, bias: Array | None) -> Array:
     """sums · scale · token_scale + bias, in float32 as on the chip."""
-    y: Array = np.multiply(sums, as_float(scale), dtype=np.float32)
+    y: Array = np.multiply(sums, 1 if scale is None else as_float(scale), dtype=np.float32)
     if token_scale is not None:
         y *= token_scale.astype(np.float32).reshape(-1, 1)
     if bias is not None:
@@ -201,6 +208,6 @@ def upright(matrix: Array, transposed: bool, packed_along_k: bool = False) -> Ar
     return matrix.swapaxes(-1, -2) if transposed and matrix.ndim > 1 else matrix
 
 
-def given(optional: Array | None) -> Array | None:
+def _given(optional: Array | None) -> Array | None:
     """An empty tensor is a placeholder for an absent one."""
     return optional if optional is not None and optional.size else None

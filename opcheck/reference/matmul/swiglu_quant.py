@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-from typing import Final
-
 import numpy as np
 
 from opcheck.reference.base import Array, Outputs, sigmoid
 from opcheck.reference.blocks import steps
-from opcheck.reference.matmul.products import dequantise, product, scaled_by_group
+from opcheck.reference.matmul.products import A8W4_SHIFT, a8w4_product, dequantise, product, scaled_by_group
 from opcheck.reference.matmul.scales import as_float
 from opcheck.reference.quantisation import quantise_rows
 from opcheck.tensors.arrays import widen
 from opcheck.tensors.tiles import from_tiles
-
-_SHIFT: Final = 8
-"""The kernel for int4 weights takes this off x, to split it into two int4 halves."""
 
 
 def grouped_matmul_swiglu_quant(
@@ -34,8 +29,8 @@ def grouped_matmul_swiglu_quant(
     for expert in steps(np.flatnonzero(np.diff(ends)).tolist()):
         rows, matrix = slice(ends[expert], ends[expert + 1]), _untiled(weight[expert])
         if w4 and weight_assistance_matrix is not None:
-            sums = scaled_by_group(x[rows].astype(np.float32) - _SHIFT, matrix, weight_scale[expert])
-            both = dequantise(sums + weight_assistance_matrix[expert], np.ones(1), x_scale[rows], None)
+            sums = a8w4_product(x[rows], matrix, weight_scale[expert])
+            both = dequantise(sums + weight_assistance_matrix[expert], None, x_scale[rows], None)
         else:
             both = dequantise(product(x[rows], matrix), weight_scale[expert], x_scale[rows], None)
         gate, up = np.split(both, 2, -1)
@@ -57,7 +52,7 @@ def assistance_matrix(shape: tuple[int, ...], weight: Array, weight_scale: Array
     """What makes up for the shift of x."""
     if not w4 or not weight.size:
         return np.zeros(shape)
-    shift = np.full((1, _untiled(weight[0]).shape[0]), _SHIFT, np.float32)
+    shift = np.full((1, _untiled(weight[0]).shape[0]), A8W4_SHIFT, np.float32)
     pairs = zip(widen(weight), weight_scale, strict=True)
     return np.concatenate([scaled_by_group(shift, _untiled(matrix), scale) for matrix, scale in pairs])
 

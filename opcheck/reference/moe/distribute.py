@@ -39,13 +39,15 @@ def dispatch(
     hierarchy: bool,
     on_shared_rank: bool,
     lengths: Sequence[int],
+    soc: str,
 ) -> Outputs:
     """Each rank gets the tokens of its experts. `lengths` is the first size of each output."""
-    if quant_mode not in (0, DYNAMIC) or y_dtype not in (None, "int8", x.dtype.name):
+    asked = y_dtype if soc == "ascend950" else None  # the other chips ignore it
+    if quant_mode not in (0, DYNAMIC) or asked not in (None, "int8", x.dtype.name):
         raise InputError("the reference quantises only to int8, with quant_mode 2")
     layout = _whole_group(placement, elastic_info)
     groups = routes_by_group(expert_ids, active_slots(expert_ids, x_active_mask, layout), layout)
-    received = sum(routes.counts.sum((1, 2)) for routes in groups)
+    received = sum(routes.received for routes in groups)
     if (most := np.max(received)) > lengths[0]:
         message = f"rank {np.argmax(received) * layout.tp} gets {most} tokens, but has room for {lengths[0]}"
         if not on_shared_rank:
@@ -119,7 +121,7 @@ def combine(
     groups = routes_by_group(expert_ids, active, layout)
     _check_totals(ep_send_counts, groups, layout)
     room = expand_x.shape[2]
-    if (most := np.max(sum(routes.counts.sum((1, 2)) for routes in groups))) > room:
+    if (most := np.max(sum(routes.received for routes in groups))) > room:
         advice = f"; {_ROUTED_SHAPES}" if on_shared_rank else ""
         doubt("expand_x", f"a rank has {most} tokens but expand_x has {room} rows, so the rest count as zeros{advice}")
 
@@ -135,7 +137,7 @@ def combine(
             rank, row = routes.rank[..., slot][sent], routes.row[..., slot][sent]
             rows = results(tp, rank, row)
             if layout.tp == 2:
-                rows += results(1 - tp, rank, row + groups[1 - tp].counts.sum((1, 2))[rank])
+                rows += results(1 - tp, rank, row + groups[1 - tp].received[rank])
             if hierarchy and expand_scales is not None:
                 rows *= expand_scales[rank, tp, np.minimum(row, expand_scales.shape[2] - 1), None]
             else:
@@ -153,11 +155,9 @@ def combine(
         copied = (first_constant - copy_expert_num <= expert_ids) & (expert_ids < first_constant)
         x += (weights * copied).sum(-1, keepdims=True) * tokens
         if const_expert_alpha_1 is not None and const_expert_alpha_2 is not None and const_expert_v is not None:
-            # A softmax of two scores is the sigmoid of their difference.
-            kept = sigmoid(tokens @ (widen(const_expert_alpha_1) - widen(const_expert_alpha_2)).swapaxes(-1, -2))
             chosen = expert_ids[..., None] == first_constant + np.arange(const_expert_num)
             by_expert = (weights[..., None] * chosen).sum(-2)
-            x += (by_expert * kept).sum(-1, keepdims=True) * tokens + (by_expert * (1 - kept)) @ widen(const_expert_v)
+            x += _constant_experts(tokens, by_expert, const_expert_alpha_1, const_expert_alpha_2, const_expert_v)
     if shared_expert_x is not None:
         x += widen(shared_expert_x).reshape(x.shape)
     idle = ~active.max(-1)
@@ -227,11 +227,7 @@ def dispatched_weights(
     return _resized(np.stack(expert_scales)[routes.arrivals(rank)], shape)
 
 
-def _dispatched(
-    expert_ids: Sequence[Array],
-    mask: Sequence[Array] | None,
-    placement: Sequence[int],
-) -> list[Routes]:
+def _dispatched(expert_ids: Sequence[Array], mask: Sequence[Array] | None, placement: Sequence[int]) -> list[Routes]:
     layout = Placement(*placement)
 
     def on_grid(by_rank: Sequence[Array]) -> Array:
@@ -248,7 +244,7 @@ def _whole_group(placement: Sequence[int], elastic_info: Array | None) -> Placem
 
 
 def _rows_by_group(groups: Sequence[Routes], rank: int) -> Array:
-    return np.array([routes.counts[rank].sum() for routes in groups])
+    return np.array([routes.received[rank] for routes in groups])
 
 
 def _check_totals(ep_send_counts: Array, groups: Sequence[Routes], layout: Placement) -> None:
@@ -260,6 +256,13 @@ def _check_totals(ep_send_counts: Array, groups: Sequence[Routes], layout: Place
             where = f"ep_send_counts.rank{rank * layout.tp + tp}[{at}]"
             message = f"{where} is {given[at]}, but dispatch gives {totals[at]} for these expert_ids"
             raise BadContents("ep_send_counts", message, "pass the expert_ids, mask and counts of one dispatch")
+
+
+def _constant_experts(tokens: Array, weights: Array, alpha_1: Array, alpha_2: Array, v: Array) -> Array:
+    """Σ weight · (a · token + (1 − a) · v), where (a, 1 − a) = softmax(token · alpha_1, token · alpha_2)."""
+    a = sigmoid(tokens @ (widen(alpha_1) - widen(alpha_2)).swapaxes(-1, -2))
+    total: Array = (weights * a).sum(-1, keepdims=True) * tokens + (weights * (1 - a)) @ widen(v)
+    return total
 
 
 def _through_int8(rows: Array, scale_dtype: np.dtype[np.generic]) -> Array:

@@ -106,9 +106,8 @@ def _within_best_groups(merit: Array, group_count: int, k_group: int, summed: in
     best = _top(ranks, k_group + 1)
     kept = np.zeros(groups.shape[:2], bool)
     np.put_along_axis(kept, best[:, :-1], True, -1)
-    return np.where(kept[..., None], groups, -np.inf).reshape(merit.shape), _ties(
-        np.take_along_axis(ranks, best[:, -2:], -1)
-    )
+    last_and_next = np.take_along_axis(ranks, best[:, -2:], -1)
+    return np.where(kept[..., None], groups, -np.inf).reshape(merit.shape), _ties(last_and_next)
 
 
 def _ties(values: Array) -> Array:

@@ -8,9 +8,9 @@ import numpy as np
 
 from opcheck.model.errors import InputError
 from opcheck.reference.base import Array
+from opcheck.reference.quantisation import greatest_value
 from opcheck.tensors.arrays import numpy_dtype, round_to
 
-_LIMITS: Final = {"float8_e5m2": 57344.0, "float8_e4m3fn": 448.0, "float4_e2m1": 6.0}
 _LEAST_EXPONENT: Final = -127
 """Of float8_e8m0, in which it also stands for the scale of a block of zeros."""
 
@@ -44,7 +44,7 @@ def quantise_blocks(x: Array, quant_mode: int, mx_rounds_up: bool) -> tuple[Arra
     if quant_mode not in _FORMATS:
         raise InputError(f"there is no reference for quant_mode {quant_mode}")
     form, (tokens, width) = _FORMATS[quant_mode], x.shape
-    limit = _LIMITS[form.dtype]
+    limit = greatest_value(form.dtype)
     count = -(-width // form.block)
     blocks = np.pad(x, ((0, 0), (0, count * form.block - width))).reshape(tokens, count, form.block)
     peak = np.abs(blocks).max(-1)

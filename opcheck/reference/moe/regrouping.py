@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from opcheck.reference.base import Array, Outputs, doubt
+from opcheck.reference.moe.rows import padded
 
 
 def re_routing(
@@ -18,20 +19,14 @@ def re_routing(
         doubt("expert_token_num_per_rank", message)
     old_row = np.argsort(experts, kind="stable")
     left = np.arange(len(tokens)) >= moved
-
-    def filled(rows: Array) -> Array:
-        return (
-            np.concatenate([rows, np.zeros((len(left) - moved, *rows.shape[1:]), rows.dtype)]) if left.any() else rows
-        )
-
     scales = np.zeros(len(tokens), np.float32) if per_token_scales is None else per_token_scales
+    scales_left = np.expand_dims(left, tuple(range(1, scales.ndim)))
     return {
-        "permute_tokens": filled(tokens[old_row]),
+        "permute_tokens": padded(tokens[old_row], len(tokens)),
         "permute_tokens.unwritten": left[:, None],
-        "permute_per_token_scales": filled(scales[old_row]),
-        "permute_per_token_scales.unwritten": np.expand_dims(left, tuple(range(1, scales.ndim)))
-        | (per_token_scales is None),
-        "permute_token_idx": filled(np.argsort(old_row) if idx_type else old_row),
+        "permute_per_token_scales": padded(scales[old_row], len(tokens)),
+        "permute_per_token_scales.unwritten": scales_left | (per_token_scales is None),
+        "permute_token_idx": padded(np.argsort(old_row) if idx_type else old_row, len(tokens)),
         "permute_token_idx.unwritten": left,
         "expert_token_num": counts.sum(0),
     }

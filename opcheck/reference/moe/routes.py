@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -63,6 +64,11 @@ class Routes:
         place[np.argsort(block, kind="stable")] = np.arange(len(block))
         row[sent] = place - (received.cumsum() - received)[rank[sent]]
         return cls(sent, slots(expert_ids + shared, shared_ids), rank, row, counts)
+
+    @cached_property
+    def received(self) -> Array:
+        """How many rows each rank gets."""
+        return np.asarray(self.counts.sum((1, 2)))
 
     def arrivals(self, rank: int) -> tuple[Array, ...]:
         """The sender, the token and the slot of each row of `rank`."""

@@ -12,23 +12,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from opcheck.reference.base import FEW, Array, BadContents, Outputs, doubt
-from opcheck.reference.blocks import slices
+from opcheck.reference.blocks import cache_sized_slices
 from opcheck.reference.moe.narrow_formats import quantise_blocks
+from opcheck.reference.moe.rows import NONE, take, weighted_sum
 from opcheck.reference.quantisation import quantise_rows
 from opcheck.tensors.arrays import pack_nibbles, widen
 
-NONE = -1
-"""The row of a dropped slot, and the slot of an empty row."""
 UNQUANTISED, STATIC, DYNAMIC, DYNAMIC_INT4 = -1, 0, 1, 13
 CUMSUM, COUNT, KEY_VALUE = range(3)
-_BLOCK_ELEMENTS = 2**17
 
 
 def token_permute(tokens: Array, indices: Array, rows: int) -> Outputs:
     """Copies each token once for each of its experts, and keeps the first `rows` copies."""
     row_slot = np.argsort(indices, axis=None, kind="stable")
     return {
-        "permute_tokens": _take(tokens, _tokens(row_slot[:rows], indices)),
+        "permute_tokens": take(tokens, _tokens(row_slot[:rows], indices)),
         "sorted_indices": _slot_rows(row_slot, indices.size),
     }
 
@@ -46,7 +44,7 @@ def init_routing_v2(
     if drop_pad_mode:
         row_slot = _to_capacity(row_slot, counts, expert_capacity)
         return {
-            "expanded_x": _take(x, _tokens(row_slot, expert_idx)).reshape(expert_num, expert_capacity, x.shape[1]),
+            "expanded_x": take(x, _tokens(row_slot, expert_idx)).reshape(expert_num, expert_capacity, x.shape[1]),
             "expanded_row_idx": _slot_rows(row_slot, expert_idx.size),
             "expert_tokens_before_capacity": counts,
         }
@@ -77,50 +75,41 @@ def init_routing_v3(
     scale_as_bytes: bool = False,
 ) -> Outputs:
     """Routes only the slots of the active experts. The rows left over are zero."""
+    slots = expert_idx.size
     row_slot, counts = _route(expert_idx, first_expert, end_expert)
     if drop_pad_mode:
         row_slot = kept = _to_capacity(row_slot, counts, expert_capacity)
     else:
-        row_slot = np.pad(row_slot, (0, expert_idx.size - len(row_slot)), constant_values=NONE)
+        row_slot = np.pad(row_slot, (0, slots - len(row_slot)), constant_values=NONE)
         kept = row_slot[:rows]
     token, left_over = _tokens(kept, expert_idx), (kept == NONE) & (not drop_pad_mode)
 
-    if quant_mode == UNQUANTISED:
-        expanded, row_scale = _take(x, token), np.zeros(len(kept)) if scale is None else _take(scale, token)
-    elif quant_mode == STATIC:
-        expanded, row_scale = _take(_to_int8(widen(x) * scale + offset), token), None
-    elif quant_mode == DYNAMIC_INT4:
-        scaled, token_scale = quantise_rows(widen(x) if scale is None else widen(x) * scale, "int4")
-        expanded, row_scale = _take(np.rint(scaled).astype(np.int8), token), _take(token_scale, token)
-    elif quant_mode != DYNAMIC:
-        expanded, row_scale = (_take(each, token) for each in quantise_blocks(widen(x), quant_mode, mx_rounds_up))
-    elif scale is None or len(scale) == 1:
-        quantised, token_scale = _quantise_rows(widen(x) if scale is None else widen(x) * scale)
-        expanded, row_scale = _take(quantised, token), _take(token_scale, token)
-    else:
-        expert = _take(expert_idx.ravel() - first_expert, kept)
+    if quant_mode == DYNAMIC and scale is not None and len(scale) != 1:  # a row of smoothing for each expert
+        expert = take(expert_idx.ravel() - first_expert, kept)
         expanded, row_scale = _quantise_smoothed(widen(x), token, scale, expert)
+        has_scales = True
+    else:
+        values, token_scale = _quantise_tokens(x, scale, offset, quant_mode, mx_rounds_up)
+        expanded, has_scales = take(values, token), token_scale is not None
+        row_scale = np.zeros(len(kept)) if token_scale is None else take(token_scale, token)
     if packed:
         expanded = pack_nibbles(expanded.view(np.uint8))
-    if scale_as_bytes and row_scale is not None:
+    if scale_as_bytes:
         row_scale = row_scale.view(np.uint8)
-    return {
+
+    outputs: Outputs = {
         "expanded_x": expanded.reshape(expert_num, expert_capacity, x.shape[1]) if drop_pad_mode else expanded,
-        "expanded_row_idx": _scatter(expert_idx, first_expert)
-        if row_idx_type
-        else _slot_rows(row_slot, expert_idx.size),
+        "expanded_row_idx": _scatter(expert_idx, first_expert) if row_idx_type else _slot_rows(row_slot, slots),
         "expert_tokens_count_or_cumsum": _tally(counts, expert_tokens_num_type, first_expert, expert_num),
-        "expanded_scale": row_scale,
-        "expanded_x.unwritten": None if drop_pad_mode else left_over[:, None],
-        "expanded_row_idx.unwritten": row_slot == NONE if row_idx_type and not drop_pad_mode else None,
-        # Pairs end with one of zeros.
-        "expert_tokens_count_or_cumsum.unwritten": np.arange(expert_num)[:, None] > np.count_nonzero(counts)
-        if expert_tokens_num_type == KEY_VALUE
-        else None,
-        "expanded_scale.unwritten": True
-        if row_scale is None or (quant_mode == UNQUANTISED and scale is None)
-        else left_over.reshape(-1, *(1,) * (row_scale.ndim - 1)),
+        "expanded_scale": None if quant_mode == STATIC else row_scale,
+        "expanded_scale.unwritten": left_over.reshape(-1, *(1,) * (row_scale.ndim - 1)) if has_scales else True,
     }
+    if not drop_pad_mode:
+        outputs["expanded_x.unwritten"] = left_over[:, None]
+        outputs["expanded_row_idx.unwritten"] = row_slot == NONE if row_idx_type else None
+    if expert_tokens_num_type == KEY_VALUE:  # the pairs end with one of zeros
+        outputs["expert_tokens_count_or_cumsum.unwritten"] = np.arange(expert_num)[:, None] > np.count_nonzero(counts)
+    return outputs
 
 
 def token_unpermute(permuted_tokens: Array, sorted_indices: Array, probs: Array | None) -> Outputs:
@@ -128,13 +117,13 @@ def token_unpermute(permuted_tokens: Array, sorted_indices: Array, probs: Array 
     weights = np.ones((len(sorted_indices), 1)) if probs is None else probs
     row = sorted_indices.reshape(weights.shape)
     row = np.where((row < len(permuted_tokens)) & (weights != 0), row, NONE)
-    return {"unpermuted_tokens": _weighted_sum(permuted_tokens, row, weights)}
+    return {"unpermuted_tokens": weighted_sum(permuted_tokens, row, weights)}
 
 
 def token_permute_grad(permuted_output_grad: Array, sorted_indices: Array, num_topk: int) -> Outputs:
     """A token's gradient is the sum of its rows'."""
     row = np.where(sorted_indices < len(permuted_output_grad), sorted_indices, NONE).reshape(-1, num_topk)
-    return {"input_grad": _weighted_sum(permuted_output_grad, row, np.ones(row.shape))}
+    return {"input_grad": weighted_sum(permuted_output_grad, row, np.ones(row.shape))}
 
 
 def token_unpermute_grad(
@@ -153,19 +142,19 @@ def token_unpermute_grad(
         row = sorted_indices[lost[0]]
         message = f"sorted_indices[{lost[0]}] and [{row_slot[row]}] are both {row}"
         raise BadContents("sorted_indices", message, "name each row once: the chip overwrites its gradient")
-    grad = _take(unpermuted_tokens_grad, row_slot // (len(sorted_indices) // len(unpermuted_tokens_grad)))
+    grad = take(unpermuted_tokens_grad, row_slot // (len(sorted_indices) // len(unpermuted_tokens_grad)))
     outputs: Outputs = {"permuted_tokens_grad": grad, "permuted_tokens_grad.unwritten": (row_slot == NONE)[:, None]}
     if probs is None or permuted_tokens is None:
         return outputs
     row = np.where(sorted_indices < kept, sorted_indices, NONE).reshape(probs.shape)
     dots, squares = np.empty((2, kept), grad.dtype)
-    for block in slices(kept, _BLOCK_ELEMENTS // grad.shape[1]):
+    for block in cache_sized_slices(kept, grad.shape[1]):
         terms = grad[:kept][block] * permuted_tokens[:kept][block]
         dots[block], squares[block] = terms.sum(-1), np.einsum("rh,rh->r", terms, terms)
-    outputs["probs_grad"] = _take(dots, row)
+    outputs["probs_grad"] = take(dots, row)
     if probs.shape[1] < FEW:
-        outputs["probs_grad.scale"] = _take(np.sqrt(squares), row)
-    grad *= _take(probs.ravel(), row_slot)[:, None]
+        outputs["probs_grad.scale"] = take(np.sqrt(squares), row)
+    grad *= take(probs.ravel(), row_slot)[:, None]
     return outputs
 
 
@@ -202,20 +191,20 @@ def finalize_routing(
             doubt("bias", f"{first}; its bias is added here as in upstream's tests, but some kernels leave it out")
     rows = expanded_x.reshape(math.prod(expanded_x.shape[:-1]), expanded_x.shape[-1])
     if x is None or expert_idx is None:
-        y = _weighted_sum(rows, row, weights)
+        y = weighted_sum(rows, row, weights)
     else:
         zero, copy, constant = (
             (row != NONE) & _among(expert_idx, each)
             for each in (zero_expert_range, copy_expert_range, constant_expert_range)
         )
         weights = np.where(zero, 0, weights)
-        y = _weighted_sum(rows, np.where(zero | copy | constant, NONE, row), weights)
+        y = weighted_sum(rows, np.where(zero | copy | constant, NONE, row), weights)
         y += (weights * copy).sum(-1, keepdims=True) * x
         if a1 is not None and a2 is not None and v is not None and len(v):
             which = np.where(constant, expert_idx - constant_expert_range[0], NONE)
-            y += _weighted_sum(a1, which, weights) * x + _weighted_sum(a2 * v, which, weights)
+            y += weighted_sum(a1, which, weights) * x + weighted_sum(a2 * v, which, weights)
     if bias is not None and expert_idx is not None:
-        y += _weighted_sum(bias, expert_idx, weights)
+        y += weighted_sum(bias, expert_idx, weights)
     for residual in (x1, x2):
         if residual is not None:
             y += residual
@@ -262,24 +251,6 @@ def _tokens(slot: Array, expert_idx: Array) -> Array:
     return token
 
 
-def _take(x: Array, index: Array) -> Array:
-    """x[index], with zeros for NONE."""
-    if not len(x):
-        return np.zeros((*index.shape, *x.shape[1:]), x.dtype)
-    taken: Array = x.take(index, axis=0)
-    taken[index == NONE] = np.zeros((), x.dtype)  # all bits clear, since float8_e8m0 has no zero
-    return taken
-
-
-def _weighted_sum(rows: Array, index: Array, weights: Array) -> Array:
-    """total[i] = Σⱼ weights[i, j] · rows[index[i, j]], a few tokens at a time so that their rows stay in the cache."""
-    total = np.empty((len(index), 1, rows.shape[1]), rows.dtype)
-    weights = np.where(index == NONE, 0, weights).astype(rows.dtype)[:, None]
-    for block in slices(len(index), _BLOCK_ELEMENTS // max(index.shape[1] * rows.shape[1], 1)):
-        np.matmul(weights[block], _take(rows, index[block]), out=total[block])
-    return total[:, 0]
-
-
 def _tally(counts: Array, kind: int, first_expert: int, expert_num: int) -> Array:
     if kind != KEY_VALUE:
         return counts.cumsum() if kind == CUMSUM else counts
@@ -288,16 +259,30 @@ def _tally(counts: Array, kind: int, first_expert: int, expert_num: int) -> Arra
     return pairs
 
 
+def _quantise_tokens(
+    x: Array, scale: Array | None, offset: Array | None, quant_mode: int, mx_rounds_up: bool
+) -> tuple[Array, Array | None]:
+    """Each token as its experts get it, and the scales that go with it, if any."""
+    if quant_mode == UNQUANTISED:
+        return x, scale
+    if quant_mode == STATIC:
+        return _to_int8(widen(x) * scale + offset), None
+    if quant_mode in (DYNAMIC, DYNAMIC_INT4):
+        smoothed = widen(x) if scale is None else widen(x) * scale
+        return _quantise_rows(smoothed, "int8" if quant_mode == DYNAMIC else "int4")
+    return quantise_blocks(widen(x), quant_mode, mx_rounds_up)
+
+
 def _quantise_smoothed(x: Array, token: Array, smoothing: Array, expert: Array) -> tuple[Array, Array]:
     quantised, scale = np.empty((len(token), x.shape[1]), np.int8), np.empty(len(token), x.dtype)
-    for block in slices(len(token), _BLOCK_ELEMENTS // max(x.shape[1], 1)):
-        quantised[block], scale[block] = _quantise_rows(_take(x, token[block]) * smoothing[expert[block]])
+    for block in cache_sized_slices(len(token), x.shape[1]):
+        quantised[block], scale[block] = _quantise_rows(take(x, token[block]) * smoothing[expert[block]])
     return quantised, scale
 
 
-def _quantise_rows(x: Array) -> tuple[Array, Array]:
+def _quantise_rows(x: Array, dtype: str = "int8") -> tuple[Array, Array]:
     """Rounded at once, since the rows are then copied for each of their experts."""
-    scaled, scale = quantise_rows(x, "int8")
+    scaled, scale = quantise_rows(x, dtype)
     return _to_int8(scaled), scale
 
 

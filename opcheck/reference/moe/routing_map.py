@@ -9,8 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from opcheck.reference.base import Array, BadContents, Outputs, doubt
-
-UNUSED = -1
+from opcheck.reference.moe.rows import NONE, padded, take, weighted_sum
 
 
 def permute(tokens: Array, routing_map: Array, probs: Array | None, num_out_tokens: int, drop_and_pad: bool) -> Outputs:
@@ -24,15 +23,15 @@ def permute(tokens: Array, routing_map: Array, probs: Array | None, num_out_toke
     else:
         slots = num_out_tokens // max(token_count, 1)
         slot_expert = _expert_of_each_slot(routing_map, slots)
-        used = np.flatnonzero(slot_expert != UNUSED)
+        used = np.flatnonzero(slot_expert != NONE)
         row_slot = used[np.argsort(slot_expert[used], kind="stable")]
-        sorted_indices = np.full(len(slot_expert), UNUSED)
+        sorted_indices = np.full(len(slot_expert), NONE)
         sorted_indices[row_slot] = np.arange(len(row_slot))
         token, expert = row_slot // max(slots, 1), slot_expert[row_slot]
     rows = len(sorted_indices)
     return {
-        "permute_tokens": _padded(tokens[token], rows),
-        "permute_probs": None if probs is None else _padded(probs[token, expert], rows),
+        "permute_tokens": padded(tokens[token], rows),
+        "permute_probs": None if probs is None else padded(probs[token, expert], rows),
         "sorted_indices": sorted_indices,
         "permute_tokens.unwritten": np.arange(rows)[:, None] >= len(token),
         "permute_probs.unwritten": np.arange(rows) >= len(token),
@@ -138,10 +137,10 @@ def unpermute_grad(
         _refuse_repeated_pairs("permute_token_id", token, expert, probs.shape[1])
     else:
         expert = _expert_of_each_slot(routing_map, slots)
-        out_index = np.where(expert == UNUSED, UNUSED, out_index)
+        out_index = np.where(expert == NONE, NONE, out_index)
         _refuse_missing_rows(out_index, len(permuted_tokens))
     grad = _spread(unpermuted_tokens_grad, token, out_index)
-    used = out_index != UNUSED
+    used = out_index != NONE
     row, token, expert = out_index[used], token[used], expert[used]
     probs_grad, row_weights = np.zeros_like(probs), np.zeros(rows, grad.dtype)
     dots = np.einsum("rh,rh->r", grad[: len(permuted_tokens)], permuted_tokens[:rows], dtype=probs.dtype)
@@ -179,8 +178,8 @@ def _share(argument: str, rows: int, owners: int, noun: str) -> int:
 
 
 def _expert_of_each_slot(routing_map: Array, slots: int) -> Array:
-    """[T * K]: each token's experts in ascending order, then UNUSED for the slots left over."""
-    experts = np.full((len(routing_map), slots), UNUSED)
+    """[T * K]: each token's experts in ascending order, then NONE for the slots left over."""
+    experts = np.full((len(routing_map), slots), NONE)
     if slots:
         chosen = np.count_nonzero(routing_map, axis=1)
         if (crowded := np.flatnonzero(chosen > slots)).size:
@@ -191,22 +190,15 @@ def _expert_of_each_slot(routing_map: Array, slots: int) -> Array:
 
 
 def _weights(probs: Array, token: Array, expert: Array) -> Array:
-    weights, used = np.zeros(len(token), probs.dtype), expert != UNUSED
+    weights, used = np.zeros(len(token), probs.dtype), expert != NONE
     weights[used] = probs[token[used], expert[used]]
     return weights
 
 
-def _padded(x: Array, rows: int) -> Array:
-    return x if len(x) == rows else np.concatenate([x, np.zeros((rows - len(x), *x.shape[1:]), x.dtype)])
-
-
 def _sum_slots(rows: Array, weights: Array, index: Array) -> Array:
     """total[t] = Σⱼ weights[t, j] · rows[index[t, j]]. Not even a NaN counts in a slot that is unused or weighs 0."""
-    weights = np.where(index == UNUSED, 0, weights.reshape(index.shape)).astype(rows.dtype)
-    gathered = rows[index]
-    gathered[weights == 0] = 0
-    total: Array = (weights[:, None] @ gathered)[:, 0]
-    return total
+    weights = weights.reshape(index.shape).astype(rows.dtype)
+    return weighted_sum(rows, np.where(weights == 0, NONE, index), weights)
 
 
 def _sum_runs(rows: Array, weights: Array, order: Array, lengths: Array) -> Array:
@@ -222,15 +214,13 @@ def _sum_runs(rows: Array, weights: Array, order: Array, lengths: Array) -> Arra
 
 def _spread(tokens: Array, token: Array, row: Array) -> Array:
     """result[row[i]] = tokens[token[i]], and zeros in the rows that no entry names."""
-    source, used = np.full(len(row), UNUSED), row != UNUSED
+    source, used = np.full(len(row), NONE), row != NONE
     source[row[used]] = token[used]
-    result: Array = tokens[source]
-    result[source == UNUSED] = 0
-    return result
+    return take(tokens, source)
 
 
 def _doubt_gaps(slot_expert: Array, slots: int) -> None:
-    if (gaps := np.flatnonzero(slot_expert == UNUSED)).size:
+    if (gaps := np.flatnonzero(slot_expert == NONE)).size:
         token, chosen = divmod(int(gaps[0]), slots)
         doubt(
             "routing_map",

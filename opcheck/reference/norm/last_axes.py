@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from opcheck.reference.base import FEW, Array, Outputs
-from opcheck.reference.blocks import slices
+from opcheck.reference.blocks import cache_sized_slices
 from opcheck.reference.quantisation import dynamic_quant, saturated
 from opcheck.tensors.arrays import dtype_of, round_to, widen
 
@@ -142,7 +142,7 @@ def normalized_sizes(shape: tuple[int, ...], normalised: tuple[int, ...]) -> Arr
 def _in_blocks(x: Array, gamma: Array, epsilon: float) -> Outputs:
     rows, weights = _rows(x, gamma.ndim), gamma.ravel()
     y, rstd = np.empty(rows.shape, x.dtype), np.empty((len(rows), 1))
-    for block in slices(len(rows), _BLOCK_ELEMENTS // max(weights.size, 1)):
+    for block in cache_sized_slices(len(rows), weights.size, _BLOCK_ELEMENTS):
         part = rms_norm(widen(rows[block]), weights, epsilon)
         y[block], rstd[block] = round_to(part["y"], dtype_of(x)), part["rstd"]
     return {"y": y.reshape(x.shape), "rstd": rstd.reshape(x.shape[: x.ndim - gamma.ndim] + (1,) * gamma.ndim)}

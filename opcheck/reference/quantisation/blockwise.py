@@ -8,7 +8,7 @@ from typing import Final
 import numpy as np
 
 from opcheck.reference.base import Array, Outputs
-from opcheck.reference.blocks import slices
+from opcheck.reference.blocks import cache_sized_slices
 from opcheck.reference.quantisation.quantisers import e1m2_codes, greatest_value, round_float4, saturated
 from opcheck.tensors.arrays import numpy_dtype, pack_nibbles, round_to, widen
 
@@ -89,7 +89,7 @@ def _shared_exponent(peak: Array, limit: float, rounds_up: bool) -> Array:
 
 def _pieces(x: Array) -> list[slice]:
     """Of the first axis. They are widened one at a time, so that the temporaries stay in cache."""
-    return slices(len(x), _PIECE_ELEMENTS // max(math.prod(x.shape[1:]), 1))
+    return cache_sized_slices(len(x), math.prod(x.shape[1:]), _PIECE_ELEMENTS)
 
 
 def _out_of_blocks(blocks: Array, axis: int, length: int) -> Array:

@@ -7,6 +7,7 @@ from typing import Final
 import numpy as np
 
 from opcheck.reference.base import Array, Outputs
+from opcheck.reference.blocks import cache_sized_slices
 from opcheck.reference.sparse_attention.sequences import NO_KEY, by_token, past_the_last, split_sequences
 from opcheck.tensors.arrays import widen
 
@@ -65,12 +66,11 @@ def _scores(queries: Array, weights: Array, keys: Array) -> Array:
     """[rows, keys], a few rows at a time, since each has a product for every head."""
     rows, heads, size = queries.shape
     scores = np.empty((rows, len(keys)), np.float32)
-    step = max(_PRODUCTS_AT_ONCE // max(heads * len(keys), 1), 1)
-    for start in range(0, rows, step):
-        part = queries[start : start + step]
+    for block in cache_sized_slices(rows, heads * len(keys), _PRODUCTS_AT_ONCE):
+        part = queries[block]
         products = (part.reshape(-1, size) @ keys.T).reshape(len(part), heads, len(keys))
         np.maximum(products, 0, out=products)
-        scores[start : start + step] = (weights[start : start + step, None] @ products)[:, 0]
+        scores[block] = (weights[block, None] @ products)[:, 0]
     return scores
 
 
