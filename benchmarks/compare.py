@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import Result, best_time
-from opcheck.precision.compare import compare_named, open_sides
+from opcheck.precision.compare import compare_named
+from opcheck.precision.sides import open_sides
 
 SHAPE = (64, 1024, 4096)
 BUDGET_MIB = 300

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
@@ -25,13 +24,12 @@ class _Job(NamedTuple):
     bench: Bench
     plan: TrialPlan
     out: Path
-    kernel: list[str]
     shrinks: bool
 
     def run(self, plan: TrialPlan) -> dict[str, Any]:
         __tracebackhide__ = True
         found = run_cases(self.bench, plan)
-        found = with_failure_kept(self.bench, plan, found, out=self.out, kernel=self.kernel, shrinks=self.shrinks)
+        found = with_failure_kept(self.bench, plan, found, out=self.out, shrinks=self.shrinks)
         report = VerificationReport(found, self.bench.checker)
         if found.failed:
             raise AssertionError(f"{report.headline}\n{report.text()}")
@@ -66,9 +64,7 @@ def _job(
     plan = plan_for_call(checker, runner, op, positional, named, choices)
     only = plan.outputs_named(checker, [outputs] if isinstance(outputs, str) else outputs)
     bench = Bench(checker, runner, Settings(standard, None, **(thresholds or {})), only)
-    return _Job(
-        bench, plan, Path(out), ["--kernel", _location(kernel), *(["--device", device] if device else [])], shrink
-    )
+    return _Job(bench, plan, Path(out), shrink)
 
 
 def verify(
@@ -104,9 +100,3 @@ def kernel_tests(op: str, /, *arguments: Any, kernel: Callable[..., Any], **opti
             pytest.skip(str(error))
 
     return test
-
-
-def _location(kernel: Callable[..., Any]) -> str:
-    """For the line that replays a failure. A lambda, or a function within another, has none that can be named."""
-    is_named = inspect.isfunction(kernel) and kernel.__qualname__.isidentifier()
-    return f"{inspect.getfile(kernel)}:{kernel.__name__}" if is_named else "FILE.py:FUNCTION"

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from rich.console import Console
-
-from opcheck.precision.compare import compare_named, open_sides
-from opcheck.precision.kernel import named_in_order
+from opcheck.precision.compare import compare_named
+from opcheck.precision.output_names import named_in_order
 from opcheck.precision.pair import Comparand
 from opcheck.precision.settings import Settings
-from opcheck.report.comparison import print_comparison
+from opcheck.precision.sides import open_sides
+from opcheck.report.comparison import as_plain_text, print_comparison
 from opcheck.tensors.arrays import to_numpy
 from opcheck.tensors.read import open_collection, open_tensor
 
@@ -30,9 +28,7 @@ def assert_close(
     settings = Settings(standard, None if dtype is None else getattr(dtype, "__name__", str(dtype)), **thresholds)
     comparison = compare_named(*_paired(actual, expected), settings)
     if not comparison.ok:
-        report = io.StringIO()
-        print_comparison(Console(file=report, color_system=None, soft_wrap=True, force_jupyter=False), comparison)
-        raise AssertionError(report.getvalue().rstrip())
+        raise AssertionError(as_plain_text(lambda console: print_comparison(console, comparison)))
 
 
 def _paired(actual: Any, expected: Any) -> tuple[dict[str, Comparand], dict[str, Comparand]]:

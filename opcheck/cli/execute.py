@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from opcheck.cli import precision_options as precision
 from opcheck.cli.call_words import CallWords, finish, read_words
 from opcheck.cli.options import (
     Cann,
@@ -21,12 +20,15 @@ from opcheck.cli.options import (
     Specs,
     Strict,
 )
+from opcheck.cli.precision_options import HtmlFile, with_settings
+from opcheck.precision.settings import Settings
 
 if TYPE_CHECKING:
     from opcheck.model.report import Report
     from opcheck.precision.result import Comparison
 
 
+@with_settings
 def execute(
     op: OpName,
     arguments: CallWords = None,
@@ -46,15 +48,9 @@ def execute(
     ignore: Ignore = None,
     strict: Strict = False,
     specs: Specs = None,
-    standard: precision.StandardOption = None,
-    rtol: precision.Rtol = None,
-    atol: precision.Atol = None,
-    max_miss: precision.MaxMiss = None,
-    cap: precision.Cap = None,
-    limit: precision.Limit = None,
-    floor: precision.Floor = None,
-    min_cosine: precision.MinCosine = None,
-    html: precision.HtmlFile = None,
+    *,
+    settings: Settings,
+    html: HtmlFile = None,
     format: FormatOption = Format.text,
 ) -> None:
     """Judge a call from tensor files, and compute its reference result.
@@ -71,16 +67,13 @@ def execute(
     from opcheck.execution.supply import Supply
     from opcheck.execution.workflows import execute_and_save
     from opcheck.model.errors import InputError
-    from opcheck.precision.settings import Settings
-    from opcheck.report.comparison_html import comparison_html
+    from opcheck.report.comparison_html import write_comparison_page
     from opcheck.report.progress import progress_bar
-    from opcheck.tensors.atomic import check_replaceable, check_writable, write_text
-    from opcheck.tensors.manifest import MANIFEST
+    from opcheck.tensors.atomic import check_replaceable, check_writable
 
     checker = Checker.open(specs, soc, cann, ignore, strict)
     op, inputs = locate_case(checker, op, inputs, has_arguments=bool(arguments))
     checker.require_known_rules(op)
-    settings = Settings(standard, None, rtol, atol, max_miss, cap, limit, floor, min_cosine)
     if not compare and (html or settings != Settings()):
         raise InputError("--standard, the thresholds and --html go with --compare")
     if out:
@@ -101,10 +94,7 @@ def execute(
     if not saved.report.ok:
         return finish(saved.report, format)
     if html and saved.comparison:
-        used = [*saved.read, *saved.written]
-        write_text(
-            html, comparison_html(saved.comparison), [*used, *(path.with_name(MANIFEST) for path in used)], force
-        )
+        write_comparison_page(html, saved.comparison, [*saved.read, *saved.written], force)
     return _show(saved.report, saved.written, saved.comparison, format)
 
 

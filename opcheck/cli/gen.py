@@ -86,7 +86,8 @@ def gen(
         force=force,
     )
     is_ok = True
-    for label, (report, written, _, _) in zip(labels, cases, strict=True):
+    for label, case in zip(labels, cases, strict=True):
+        report, written = case.report, case.written
         is_ok = is_ok and report.ok
         if format is Format.json:
             print(to_json(({"id": label} if calls else {}) | report_data(report) | {"files": list(map(str, written))}))

@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from opcheck.cli import case_options as cases
-from opcheck.cli import precision_options as precision
 from opcheck.cli.call_words import CallWords, finish, read_words, split_word
 from opcheck.cli.options import (
     Cann,
@@ -21,7 +20,9 @@ from opcheck.cli.options import (
     Soc,
     Specs,
 )
+from opcheck.cli.precision_options import HtmlFile, with_settings
 from opcheck.model.errors import InputError
+from opcheck.precision.settings import Settings
 
 
 class ReportFormat(str, Enum):
@@ -30,6 +31,7 @@ class ReportFormat(str, Enum):
     junit = "junit"
 
 
+@with_settings
 def verify(
     op: OptionalOpName = None,
     arguments: CallWords = None,
@@ -63,15 +65,9 @@ def verify(
     cann: Cann = None,
     ignore: Ignore = None,
     specs: Specs = None,
-    standard: precision.StandardOption = None,
-    rtol: precision.Rtol = None,
-    atol: precision.Atol = None,
-    max_miss: precision.MaxMiss = None,
-    cap: precision.Cap = None,
-    limit: precision.Limit = None,
-    floor: precision.Floor = None,
-    min_cosine: precision.MinCosine = None,
-    html: precision.HtmlFile = None,
+    *,
+    settings: Settings,
+    html: HtmlFile = None,
     force: Force = False,
     format: Annotated[ReportFormat, typer.Option("--format", help="Print for people or programs.")] = ReportFormat.text,
 ) -> None:
@@ -85,7 +81,6 @@ def verify(
     """
     from opcheck.checker import Checker
     from opcheck.model.report import InvalidCall
-    from opcheck.precision.settings import Settings
     from opcheck.report.as_json import to_json
     from opcheck.report.console import open_console
     from opcheck.report.progress import progress_bar
@@ -101,7 +96,6 @@ def verify(
     if not (op or calls) or (calls and arguments):
         raise InputError("give an operator and any of its arguments, the folder of a case, or --calls FILE")
     checker = Checker.open(specs, soc, cann, ignore)
-    settings = Settings(standard, None, rtol, atol, max_miss, cap, limit, floor, min_cosine)
     if html:
         check_replaceable(html, [*checker.catalogue.own_files(), *([calls] if calls else [])], force)
     runner: UserKernel = (
@@ -119,12 +113,9 @@ def verify(
     bench = Bench(checker, runner, settings, plan.outputs_named(checker, only or ()))
     with progress_bar("verifying") as advance:
         found = run_cases(bench, plan, advance)
-    words = ["--kernel", kernel] if kernel else ["--command", str(command)]
-    words += ["--device", device] if device else []
-    words += ["--out-format", file_format.value] if file_format is not FileFormat.npy else []
     with progress_bar("shrinking") as advance:
         found = with_failure_kept(
-            bench, plan, found, out=out, file_format=file_format.value, kernel=words, shrinks=shrink, advance=advance
+            bench, plan, found, out=out, file_format=file_format.value, shrinks=shrink, advance=advance
         )
 
     report = VerificationReport(found, checker)

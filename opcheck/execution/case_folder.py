@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Final
 
 from opcheck.execution.generate import Generated
-from opcheck.execution.run import by_file_name
+from opcheck.execution.nesting import by_file_name
 from opcheck.execution.stored_inputs import CALL_FILE
 from opcheck.formats.call_file import VERSION, call_record
 from opcheck.model.errors import InputError

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -50,9 +51,11 @@ class Limits:
         if self.in_use is None or not shape:
             return np.ones(shape, bool)
         rows = int(np.prod(shape[:-1]))
-        counts = np.full(rows, self.in_use) if np.ndim(self.in_use) == 0 else np.zeros(rows, int)
         if np.ndim(self.in_use):
+            counts = np.zeros(rows, int)
             counts[: len(self.in_use)] = self.in_use[:rows]
+        else:
+            counts = np.full(rows, self.in_use)
         return (np.arange(shape[-1]) < counts[:, None]).reshape(shape)
 
 
@@ -60,52 +63,90 @@ def check_contents(name: str, label: str, array: Array, limits: Limits) -> Itera
     """`label` is how to name the array: the input's name, perhaps with its member or rank."""
     if limits == Limits() or not array.size:
         return
-    counted = limits.read_entries(array.shape)
-    if limits.unused is not None:
-        counted &= array != limits.unused
+    elements = _Elements(name, label, array, limits)
+    if outside := elements.out_of_range():  # which would explain any other fault
+        yield outside
+        return
+    checks = (elements.wrong_start, elements.repeat, elements.fall, elements.excess_total, elements.crowded_row)
+    yield from (fault for check in checks if (fault := check()))
 
-    def at(position: Any) -> str:
-        index = np.unravel_index(position, array.shape)
-        return f"{label}[{', '.join(map(str, index))}]"
 
-    has_range = limits.low is not None and limits.high is not None
-    if has_range and not limits.low <= array.min() <= array.max() <= limits.high:  # the usual case takes no more
-        outside = counted & ~((array >= limits.low) & (array <= limits.high))
-        if count := int(outside.sum()):
-            first = outside.argmax()
-            allowed = f"from {limits.low} to {limits.high}" + ("" if limits.unused is None else f", or {limits.unused}")
-            more = f" ({count - 1:,} more are out of range too)" if count > 1 else ""
-            yield BadContents(
-                name, f"{at(first)} is {array.flat[first]}, but must be {allowed}{more}", f"keep {name} {allowed}"
-            )
-            return
-    if limits.first is not None and array.flat[0] != limits.first:
-        message = f"{at(0)} is {array.flat[0]}, but must be {limits.first}"
-        yield BadContents(name, message, f"start {name} at {limits.first}")
-    positions = (
-        np.flatnonzero(counted) if limits.distinct or limits.ascending or limits.total is not None else np.empty(0, int)
-    )
-    values = array.reshape(-1)[positions]
-    if limits.distinct:
-        order = np.argsort(values, kind="stable")
-        if (repeats := np.flatnonzero(np.diff(values[order]) == 0)).size:
-            first, second = positions[order[repeats[0] : repeats[0] + 2]]
-            message = f"{at(first)} and {at(second)} are both {array.flat[first]}"
-            yield BadContents(name, message, f"use each value at most once in {name}")
-    if limits.ascending and (falls := np.flatnonzero(values[1:] < values[:-1])).size:
-        message = f"{at(positions[falls[0] + 1])} is {values[falls[0] + 1]}, less than the {values[falls[0]]} before it"
-        yield BadContents(name, message, f"the values of {name} must never fall")
-    if (
-        limits.total is not None
-        and values.size
-        and (total := values[-1] if limits.ascending else values.sum()) > limits.total
-    ):
-        yield BadContents(
-            name, f"{label} comes to {total}, more than {limits.total}", f"keep the total of {name} to {limits.total}"
-        )
-    if limits.per_row is not None:
-        per_row = np.count_nonzero(array, axis=-1).reshape(-1)
-        if per_row.max() > limits.per_row:
-            row = int((per_row > limits.per_row).argmax())
-            message = f"row {row} of {label} has {per_row[row]} entries set, but has room for {limits.per_row}"
-            yield BadContents(name, message, f"set at most {limits.per_row} in each row of {name}")
+@dataclass(frozen=True)
+class _Elements:
+    """Each check gives the first fault of its kind, or None."""
+
+    name: str
+    label: str
+    array: Array
+    limits: Limits
+
+    def out_of_range(self) -> BadContents | None:
+        array, low, high, unused = self.array, self.limits.low, self.limits.high, self.limits.unused
+        if low is None or high is None or low <= array.min() <= array.max() <= high:
+            return None
+        outside = self._positions[~((self._values >= low) & (self._values <= high))]
+        if not outside.size:
+            return None
+        allowed = f"from {low} to {high}" + ("" if unused is None else f", or {unused}")
+        more = f" ({outside.size - 1:,} more are out of range too)" if outside.size > 1 else ""
+        message = f"{self._at(outside[0])} is {array.flat[outside[0]]}, but must be {allowed}{more}"
+        return BadContents(self.name, message, f"keep {self.name} {allowed}")
+
+    def wrong_start(self) -> BadContents | None:
+        first = self.limits.first
+        if first is None or self.array.flat[0] == first:
+            return None
+        message = f"{self._at(0)} is {self.array.flat[0]}, but must be {first}"
+        return BadContents(self.name, message, f"start {self.name} at {first}")
+
+    def repeat(self) -> BadContents | None:
+        if not self.limits.distinct:
+            return None
+        order = np.argsort(self._values, kind="stable")
+        if not (repeats := np.flatnonzero(np.diff(self._values[order]) == 0)).size:
+            return None
+        first, second = self._positions[order[repeats[0] : repeats[0] + 2]]
+        message = f"{self._at(first)} and {self._at(second)} are both {self.array.flat[first]}"
+        return BadContents(self.name, message, f"use each value at most once in {self.name}")
+
+    def fall(self) -> BadContents | None:
+        if not self.limits.ascending or not (falls := np.flatnonzero(self._values[1:] < self._values[:-1])).size:
+            return None
+        before, after = self._values[falls[0] : falls[0] + 2]
+        message = f"{self._at(self._positions[falls[0] + 1])} is {after}, less than the {before} before it"
+        return BadContents(self.name, message, f"the values of {self.name} must never fall")
+
+    def excess_total(self) -> BadContents | None:
+        most = self.limits.total
+        if most is None or not self._values.size:
+            return None
+        total = self._values[-1] if self.limits.ascending else self._values.sum()
+        if not total > most:
+            return None
+        message = f"{self.label} comes to {total}, more than {most}"
+        return BadContents(self.name, message, f"keep the total of {self.name} to {most}")
+
+    def crowded_row(self) -> BadContents | None:
+        if (room := self.limits.per_row) is None:
+            return None
+        counts = np.count_nonzero(self.array, axis=-1).reshape(-1)
+        if not (crowded := np.flatnonzero(counts > room)).size:
+            return None
+        message = f"row {crowded[0]} of {self.label} has {counts[crowded[0]]} entries set, but has room for {room}"
+        return BadContents(self.name, message, f"set at most {room} in each row of {self.name}")
+
+    @cached_property
+    def _positions(self) -> Array:
+        """The flat positions of the entries that the operator reads, and that are in use."""
+        counted = self.limits.read_entries(self.array.shape)
+        if self.limits.unused is not None:
+            counted &= self.array != self.limits.unused
+        return np.flatnonzero(counted)
+
+    @cached_property
+    def _values(self) -> Array:
+        values: Array = self.array.reshape(-1)[self._positions]
+        return values
+
+    def _at(self, position: Any) -> str:
+        return f"{self.label}[{', '.join(map(str, np.unravel_index(position, self.array.shape)))}]"

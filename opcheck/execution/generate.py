@@ -12,12 +12,13 @@ import numpy as np
 
 from opcheck.bind.arguments import make_call
 from opcheck.bind.unbind import unbind
-from opcheck.check.completion import complete, expected_arguments
-from opcheck.check.scope import Scope, is_open
+from opcheck.check.scope import is_open
 from opcheck.checker import Checker
 from opcheck.execution.contents import Limits
 from opcheck.execution.deciding_values import with_deciding_values
 from opcheck.execution.functions import call_function
+from opcheck.execution.left_out import Undetermined, filled_in
+from opcheck.execution.nesting import map_arrays, nested
 from opcheck.execution.random_values import draw, plant
 from opcheck.execution.recipe import Recipe
 from opcheck.execution.run import Execution, passed, require_room, run_reference
@@ -26,8 +27,7 @@ from opcheck.model.call import Call
 from opcheck.model.dtype import is_float
 from opcheck.model.errors import InputError
 from opcheck.model.report import InvalidCall
-from opcheck.model.tensor import ND, PerRank, TensorType, members_of
-from opcheck.model.words import listed
+from opcheck.model.tensor import ND, TensorType, members_of
 from opcheck.reference.base import Array
 from opcheck.spec.contract import Spec
 from opcheck.spec.parts import Contents
@@ -64,7 +64,7 @@ class _Generator:
         """`ready` holds inputs that are already made. `callers` are the operators that wait for this one's outputs."""
         self._checker, self._recipe = checker, recipe
         spec = self._spec = checker.spec_of(call)
-        call = _completed(checker, call)
+        call = filled_in(checker, call, recipe.seed)
         report, self._scope = passed(checker, call)
         self._call = with_deciding_values(checker, call, [*recipe.ranges, *recipe.plants, *ready])
         if self._call is not call:
@@ -93,8 +93,9 @@ class _Generator:
                 [self._array(name, tensor, (at, rank)) for at, tensor in enumerate(tensors)]
                 for rank in range(self._ranks)
             ]
-            held = [members if self._spec.inputs[name].is_list else members[0] for members in by_rank]
-            self._made[name] = PerRank(held) if self._spec.ranks else held[0]
+            self._made[name] = nested(
+                by_rank, is_list=self._spec.inputs[name].is_list, has_ranks=bool(self._spec.ranks)
+            )
             self._under_way.remove(name)
         return self._made[name]
 
@@ -135,11 +136,10 @@ class _Generator:
             ready = {name: value for name, value in arguments.items() if isinstance(value, np.ndarray | list)}
             try:
                 call = make_call(other, arguments, target=self._call.target)
-                inner = _Generator(
-                    Checker(self._checker.catalogue), call, Recipe(self._recipe.seed), ready, self._callers
-                )
+                checker, recipe = Checker(self._checker.catalogue), Recipe(self._recipe.seed)
+                inner = _Generator(checker, call, recipe, ready, self._callers)
                 self._origins[key] = inner.run().execution.outputs
-            except (InvalidCall, _Undetermined):
+            except (InvalidCall, Undetermined):
                 pass
         return self._origins.get(key, {}).get(output)
 
@@ -149,15 +149,10 @@ class _Generator:
             return not (isinstance(own, Contents) and own.origin.startswith(f"{other.name}."))
 
         stated = dict(typical.origin_arguments)
-        arguments = {
-            name: self._scope[name]
-            for name in other.attrs
-            if name in self._call.arguments.keys() - self._spec.inputs.keys()
-        }
-        shared = [
-            name for name in self.available() if name in other.inputs and name not in stated and is_independent(name)
-        ]
-        arguments |= {name: self.input(name) for name in shared}
+        given_attributes = self._call.arguments.keys() - self._spec.inputs.keys()
+        arguments = {name: self._scope[name] for name in other.attrs if name in given_attributes}
+        shared = [name for name in self.available() if name in other.inputs and name not in stated]
+        arguments |= {name: self.input(name) for name in shared if is_independent(name)}
         for name, expression in stated.items():
             if expression.source in self._spec.inputs:
                 arguments[name] = self.input(expression.source) if expression.source in self.available() else None
@@ -178,43 +173,14 @@ class _Arrays(dict[str, Any]):
         return self._extras[name] if name in self._extras else self._generator.input(name)
 
 
-class _Undetermined(InputError):
-    """The call leaves open something that is needed to make its inputs."""
-
-
-def _completed(checker: Checker, call: Call) -> Call:
-    spec = checker.spec_of(call)
-    if Scope.of(spec, call, spec.socs[0]).exact:
-        return call
-    call = complete(spec, call)
-    report, judgement = checker.examine(replace(call, partial=True))
-    if not report.ok:
-        raise InvalidCall(report)
-    vague = [
-        name
-        for name, value in call.arguments.items()
-        if is_open(value) or not all(t.is_concrete for t in members_of(value))
-    ]
-    if vague:
-        raise _Undetermined(f"to make inputs, {listed(vague)} must have a dtype and a number for every size")
-    if left_out := expected_arguments(judgement):
-        wanted = (f"{name}={'VALUE' if value is None else value}" for name, value in left_out.items())
-        raise _Undetermined(f"the call does not determine {listed(left_out)}; add {' '.join(wanted)}")
-    return call
-
-
 def _as_given(value: Any, tensor: TensorType) -> Any:
     """int4 that the call has in int32 goes back into it, since a spec may tell the two apart."""
-    if not tensor.in_words or isinstance(value, np.ndarray):
-        return pack_int4(value) if tensor.in_words else value
-    return type(value)(_as_given(member, tensor) for member in value)
+    return map_arrays(pack_int4, value) if tensor.in_words else value
 
 
 def _labelled(value: Any, format: str) -> Any:
     """An array has no storage format, so one that the call names must travel with it."""
-    if format == ND or isinstance(value, np.ndarray):
-        return value if format == ND else Labelled(value, format)
-    return type(value)(_labelled(member, format) for member in value)
+    return value if format == ND else map_arrays(lambda array: Labelled(array, format), value)
 
 
 def _require_representable(name: str, dtype: str, low: float, high: float) -> None:

@@ -10,8 +10,8 @@ from typing import Any, Final
 import numpy as np
 
 from opcheck.execution.contents import Limits
+from opcheck.execution.random_floats import draw_rows
 from opcheck.execution.recipe import PLANTS
-from opcheck.execution.telling_floats import draw_rows
 from opcheck.model.dtype import is_float
 from opcheck.model.errors import InputError
 from opcheck.reference.base import Array

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from opcheck.check.scope import Scope
+from opcheck.execution.nesting import nested
 from opcheck.model.errors import InputError
 from opcheck.model.report import InferredType
-from opcheck.model.tensor import PerRank, spell_shape
+from opcheck.model.tensor import spell_shape
 from opcheck.model.words import did_you_mean
 from opcheck.spec.expression import Expression
 from opcheck.tensors.arrays import Array, numpy_dtype, round_to, to_numpy
@@ -39,8 +40,8 @@ class Returned:
             raise InputError(f"{self._who} gave {len(values)} tensors for {name}, not {len(wanted)}")
         members = [self._by_rank(name, at, *each) for at, each in enumerate(zip(values, wanted, strict=True))]
         ranks = range(len(members[0]) if members else 1)
-        by_rank = [[member[rank] for member in members] if is_list else members[0][rank] for rank in ranks]
-        return PerRank(by_rank) if self._grid else by_rank[0]
+        by_rank = ([member[rank] for member in members] for rank in ranks)
+        return nested(by_rank, is_list=is_list, has_ranks=bool(self._grid))
 
     def _by_rank(self, name: str, member: int, value: Any, wanted: InferredType) -> list[Array]:
         whole, marks = self._rounded(name, value, wanted), self._marks(name, member)
@@ -99,6 +100,6 @@ def left_unwritten(inferred: Any) -> Array:
 
 def _fits(shape: tuple[int, ...], inferred: tuple[int | str, ...]) -> bool:
     """An inferred size of -1 is one that depends on the data."""
-    return len(shape) == len(inferred) and all(
-        wanted in (size, -1) for size, wanted in zip(shape, inferred, strict=True)
-    )
+    if len(shape) != len(inferred):
+        return False
+    return all(wanted in (size, -1) for size, wanted in zip(shape, inferred, strict=True))

@@ -16,12 +16,13 @@ from opcheck.checker import Checker
 from opcheck.execution.contents import Limits, check_contents
 from opcheck.execution.functions import call_function
 from opcheck.execution.memory import require_memory, working_bytes
+from opcheck.execution.nesting import file_stem
 from opcheck.execution.results import Returned, left_unwritten
 from opcheck.execution.supply import Supply, rank_grid
 from opcheck.model.call import Call
 from opcheck.model.errors import InputError
 from opcheck.model.report import Diagnostic, InferredType, InvalidCall, Report
-from opcheck.model.tensor import PerRank, TensorList
+from opcheck.model.tensor import TensorList
 from opcheck.reference.base import Array, BadContents, DoubtfulContents
 from opcheck.spec.contract import Spec
 from opcheck.tensors.arrays import widen
@@ -56,29 +57,16 @@ def compute(
     checker: Checker, call: Call, report: Report, scope: Scope, load: Callable[[str], list[list[Array]]]
 ) -> Execution:
     """For a call that has passed. `load` gives an input's arrays, for each member and then each rank."""
-    spec, ignore = checker.spec_of(call), checker.ignore
+    spec, checks_contents = checker.spec_of(call), "contents" not in checker.ignore
     if spec.reference is None:
         raise InputError(f"the call has no error, but the spec of {spec.name} has no reference to compute it with")
     grid = rank_grid(scope)
     tensors = {name: load(name) for name in spec.inputs}
-    if "contents" not in ignore and (wrong := list(_wrong_contents(scope, tensors))):
+    if checks_contents and (wrong := list(_wrong_contents(scope, tensors))):
         raise InvalidCall(report.with_diagnostics(map(_error, wrong)))
     values = {name: _as_argument(spec, name, tensors.pop(name), grid) for name in spec.inputs}
-    with warnings.catch_warnings(record=True) as caught, np.errstate(all="ignore"):
-        warnings.simplefilter("always")
-        try:
-            results = call_function(spec.reference.function, scope, values)
-        except BadContents as bad:
-            raise InvalidCall(report.with_diagnostics([_error(bad)])) from None
-        except InputError as error:
-            # Where the spec can't vouch for its rules, a call that breaks them gets this far.
-            if broken := [each for each in report.warnings if each.rule != "unchecked" and report.coverage != "full"]:
-                raise InputError(f"{error}. The cause may be [{broken[0].rule}]: {broken[0].message}") from error
-            raise
-    doubts = [
-        each.message for each in caught if isinstance(each.message, DoubtfulContents) and "contents" not in ignore
-    ]
-    report = checker.weighed(report.with_diagnostics(dict.fromkeys(map(_warning, doubts))))
+    results, doubts = _call_reference(spec.reference.function, scope, values, report)
+    report = checker.weighed(report.with_diagnostics(dict.fromkeys(map(_warning, doubts if checks_contents else ()))))
     if not report.ok:
         raise InvalidCall(report)
     inputs = [array for value in values.values() for array in (value if isinstance(value, list) else [value])]
@@ -91,6 +79,24 @@ def compute(
         if inferred is not None
     }
     return Execution(report, outputs, frozenset(unwritten))
+
+
+def _call_reference(
+    function: str, scope: Scope, values: Mapping[str, Any], report: Report
+) -> tuple[Any, list[DoubtfulContents]]:
+    """What the function returns, and the doubts that it raises on the way."""
+    with warnings.catch_warnings(record=True) as caught, np.errstate(all="ignore"):
+        warnings.simplefilter("always")
+        try:
+            results = call_function(function, scope, values)
+        except BadContents as bad:
+            raise InvalidCall(report.with_diagnostics([_error(bad)])) from None
+        except InputError as error:
+            # Where the spec can't vouch for its rules, a call that breaks them gets this far.
+            if broken := [each for each in report.warnings if each.rule != "unchecked" and report.coverage != "full"]:
+                raise InputError(f"{error}. The cause may be [{broken[0].rule}]: {broken[0].message}") from error
+            raise
+    return results, [each.message for each in caught if isinstance(each.message, DoubtfulContents)]
 
 
 def _type_of(argument: Any) -> InferredType | list[InferredType] | None:
@@ -108,24 +114,9 @@ def passed(checker: Checker, call: Call) -> tuple[Report, Scope]:
 
 
 def require_room(spec: Spec, call: Call, report: Report, ranks: int) -> None:
-    counts = [
-        (str(tensor.dtype), ranks * tensor.nbytes) for tensor in all_tensors(call, report.outputs) if tensor.nbytes
-    ]
-    require_memory(
-        working_bytes(counts, widened=bool(spec.reference and spec.reference.widen)), f"this call of {spec.name}"
-    )
-
-
-def by_file_name(tensors: Mapping[str, Any]) -> dict[str, Array]:
-    """Each array under the name that its file gets: `y`, `y.0` in a list, `y.rank3` on a grid."""
-    named = {}
-    for name, value in tensors.items():
-        for rank, held in enumerate(value) if isinstance(value, PerRank) else [(None, value)]:
-            for member, array in enumerate(held) if isinstance(held, list) else [(None, held)]:
-                named[name + ("" if member is None else f".{member}") + ("" if rank is None else f".rank{rank}")] = (
-                    array
-                )
-    return named
+    sizes = [(str(each.dtype), ranks * each.nbytes) for each in all_tensors(call, report.outputs) if each.nbytes]
+    needed = working_bytes(sizes, widened=bool(spec.reference and spec.reference.widen))
+    require_memory(needed, f"this call of {spec.name}")
 
 
 def _wrong_contents(scope: Scope, tensors: Mapping[str, list[list[Array]]]) -> Iterator[BadContents]:
@@ -134,9 +125,7 @@ def _wrong_contents(scope: Scope, tensors: Mapping[str, list[list[Array]]]) -> I
             limits = Limits.of(scope, scope.spec.inputs[name].contents)
             for member, ranks in enumerate(members):
                 for rank, array in enumerate(ranks):
-                    label = (
-                        name + (f".{member}" if len(members) > 1 else "") + (f".rank{rank}" if len(ranks) > 1 else "")
-                    )
+                    label = file_stem(name, member if len(members) > 1 else None, rank if len(ranks) > 1 else None)
                     if wrong := list(check_contents(name, label, widen(array), limits)):
                         yield from wrong
                         break

@@ -16,6 +16,7 @@ from opcheck.bind.arguments import make_call
 from opcheck.bind.places import choose_api, find_place
 from opcheck.check.scope import Scope
 from opcheck.checker import Checker, named_arguments
+from opcheck.execution.nesting import nested
 from opcheck.execution.stored_inputs import read_stored_call, with_arguments_from, with_stored_attrs
 from opcheck.model.attribute import MAX_ITEMS
 from opcheck.model.call import Call
@@ -116,16 +117,16 @@ class Supply:
         report, judgement = checker.examine(self.call)
         if report.ok and not report.expected:
             count = math.prod(rank_grid(judgement.scope))
-            report = report.with_diagnostics(list(self._miscounted(count)) or self._spread(count))
+            report = report.with_diagnostics(list(self._miscounted(count)) or self._open_other_ranks(count))
         elif self.spec.ranks and not report.ok:
             with suppress(InputError):  # a wrong call may well have no grid, or the wrong one
                 count = math.prod(rank_grid(judgement.scope))
-                if not any(self._miscounted(count)) and (uneven := self._spread(count)):
+                if not any(self._miscounted(count)) and (uneven := self._open_other_ranks(count)):
                     report = replace(report, diagnostics=tuple(uneven))  # rank 0 may be the odd one, and explain all
         return report, judgement.scope
 
-    def _spread(self, count: int) -> list[Diagnostic]:
-        """Opens the other ranks' tensors, which must all be there. Gives an error if an input differs between them."""
+    def _open_other_ranks(self, count: int) -> list[Diagnostic]:
+        """Their tensors must all be there. Gives an error if an input differs between them."""
         self._ranks += [self._open_rank(rank) for rank in range(len(self._ranks), count)]
         try:
             self.call = self._call()
@@ -165,10 +166,9 @@ class Supply:
         for name, sources in self._ranks[0].items():
             if name in self.call.arguments and all(map(_has_elements, sources)):
                 count = math.prod(rank_grid(self._scope())) if self.spec.ranks else 1
-                self._spread(count)
-                by_rank = [list(members) for members in zip(*self.load(name), strict=True)]
-                held = [members if self.spec.inputs[name].is_list else members[0] for members in by_rank]
-                found[name] = PerRank(held) if self.spec.ranks else held[0]
+                self._open_other_ranks(count)
+                by_rank = zip(*self.load(name), strict=True)
+                found[name] = nested(by_rank, is_list=self.spec.inputs[name].is_list, has_ranks=bool(self.spec.ranks))
         return found
 
     def _scope(self) -> Scope:

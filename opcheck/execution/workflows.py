@@ -10,13 +10,14 @@ from typing import Any, NamedTuple, TypeAlias
 from opcheck.checker import Checker
 from opcheck.execution.case_folder import case_folders, write_case
 from opcheck.execution.generate import generate
+from opcheck.execution.nesting import by_file_name
 from opcheck.execution.recipe import read_recipes
-from opcheck.execution.run import by_file_name, passed, run_reference
+from opcheck.execution.run import passed, run_reference
 from opcheck.execution.supply import Supply
 from opcheck.model.call import Call
 from opcheck.model.errors import InputError
 from opcheck.model.report import InvalidCall, Report
-from opcheck.precision.kernel import KernelOutputs
+from opcheck.precision.kernel_files import KernelOutputs
 from opcheck.precision.result import Comparison
 from opcheck.precision.settings import Settings
 from opcheck.reference.blocks import progress_listener

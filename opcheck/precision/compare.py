@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import replace
-from pathlib import Path
 from typing import cast
 
 import numpy as np
 
-from opcheck.model.dtype import BITS, is_float, parse_dtype
 from opcheck.model.errors import InputError
 from opcheck.model.tensor import TensorType, spell_shape
 from opcheck.model.words import did_you_mean
@@ -18,42 +16,13 @@ from opcheck.precision.pair import Comparand, Pair, blocks_of, type_of
 from opcheck.precision.patterns import find_patterns
 from opcheck.precision.result import Comparison, Diagnosis, TensorVerdict
 from opcheck.precision.settings import DEFAULT, Settings, flag
+from opcheck.precision.sides import paired
 from opcheck.precision.standards import choose_standard
 from opcheck.precision.survey import Survey
 from opcheck.precision.tally import Standard
-from opcheck.tensors.arrays import dtype_of, numpy_dtype, round_to, unpack_nibbles, widen
+from opcheck.tensors.arrays import round_to, widen
 from opcheck.tensors.file import TensorFile
-from opcheck.tensors.manifest import Record
 from opcheck.tensors.marks import Marks, marks_of
-from opcheck.tensors.read import open_collection, open_tensor, split_spelling
-
-
-def open_sides(actual: str, expected: str) -> tuple[dict[str, TensorFile], dict[str, TensorFile]]:
-    """Two files, folders or archives as named tensors. A single file finds its namesake in a collection."""
-    sides = [_open_side(actual), _open_side(expected)]
-    files = [side for side in sides if isinstance(side, TensorFile)]
-    if not files:
-        return cast(dict[str, TensorFile], sides[0]), cast(dict[str, TensorFile], sides[1])
-    name = files[0].entry or files[0].path.stem
-    named = []
-    for spelling, side in zip((actual, expected), sides, strict=True):
-        if isinstance(side, TensorFile):
-            named.append({name: side})
-        elif name in side or (len(side) == 1 and not Path(spelling).is_dir()):
-            named.append({name: side.get(name) or next(iter(side.values()))})
-        else:
-            raise InputError(f"{spelling} holds no tensor named {name}{did_you_mean(name, side)}")
-    return named[0], named[1]
-
-
-def _open_side(spelling: str) -> TensorFile | dict[str, TensorFile]:
-    path, rest = split_spelling(spelling)
-    is_archive = not rest and path.suffix.lower() in (".npz", ".safetensors", ".pt", ".pth")
-    if not (is_archive or Path(spelling).expanduser().is_dir()):
-        return open_tensor(spelling)
-    files = {name: file for name, file in open_collection(spelling).items() if not file.storage.is_word}
-    first = next(iter(files.values()))
-    return first if is_archive and not first.entry else files
 
 
 def compare_named(
@@ -72,10 +41,9 @@ def compare_named(
         elif name in actual and name in expected:
             verdicts.append(compare_pair(name, actual[name], expected[name], settings, marks))
         else:
-            side, spare = ("expected", set(expected) - set(actual))
-            if name in expected:
-                side, spare = ("actual", set(actual) - set(expected))
-            problem = f"the {side} side has no tensor of this name{did_you_mean(name, sorted(spare))}"
+            side, lacking, other = ("actual", actual, expected) if name in expected else ("expected", expected, actual)
+            unmatched = sorted(lacking.keys() - other.keys())
+            problem = f"the {side} side has no tensor of this name{did_you_mean(name, unmatched)}"
             verdicts.append(TensorVerdict(name, None, None, problem=problem))
     return Comparison(verdicts)
 
@@ -83,12 +51,8 @@ def compare_named(
 def compare_pair(
     name: str, actual: Comparand, expected: Comparand, settings: Settings | None = None, marks: Marks | None = None
 ) -> TensorVerdict:
-    settings, marks = settings or Settings(), marks or Marks()
-    actual, expected = _settle_types(actual, expected, settings.dtype and parse_dtype(settings.dtype))
-    notes = [side.remark for side in (actual, expected) if isinstance(side, TensorFile) and side.remark]
-    if settings.asked in (None, DEFAULT) and _is_narrow_float(expected) and not _is_narrow_float(actual):
-        actual = _as_output(actual, str(type_of(expected).dtype))  # a step of such a dtype is no tolerance
-    pair = Pair(_unpacked(actual, marks.holds), _unpacked(expected, marks.holds), marks)
+    settings = settings or Settings()
+    pair, notes = paired(actual, expected, settings, marks or Marks())
     ours, theirs = type_of(pair.actual), type_of(pair.expected)
     if ours.shape != theirs.shape:
         return TensorVerdict(name, ours, theirs, problem=_shape_problem(ours, theirs))
@@ -104,9 +68,9 @@ def compare_pair(
         for block in pair.blocks():
             judge.add(block)
         verdict = replace(verdict, criteria=judge.criteria())
-        if verdict.ok and judge.name not in (DEFAULT, "exact") and _passes_zeros(choose_standard(pair, settings)):
-            notes = [*notes, f"an output of zeros would pass {judge.name} too; the default standard tells them apart"]
         if verdict.ok:
+            if judge.name not in (DEFAULT, "exact") and _passes_zeros(choose_standard(pair, settings)):
+                notes.append(f"an output of zeros would pass {judge.name} too; the default standard tells them apart")
             return replace(verdict, notes=notes)
         survey = Survey(pair, judge)
         diagnosis = Diagnosis(survey.wrong, find_patterns(survey), survey.worst, survey.histogram(), survey.heat_map())
@@ -115,11 +79,6 @@ def compare_pair(
 
 def _is_empty(source: Comparand) -> bool:
     return not (source.storage.size if isinstance(source, TensorFile) else source.size)
-
-
-def _is_narrow_float(source: Comparand) -> bool:
-    dtype = str(type_of(source).dtype)
-    return is_float(dtype) and BITS[dtype] <= 8
 
 
 def _passes_zeros(judge: Standard) -> bool:
@@ -135,72 +94,9 @@ def _passes_zeros(judge: Standard) -> bool:
     return expects_something
 
 
-def _unpacked(source: Comparand, holds: str | None) -> Comparand:
-    """Words of 4-bit values as those values."""
-    if holds is None or type_of(source).dtype not in ("int32", "uint8", "int8") or not type_of(source).shape:
-        return source
-    words = np.ascontiguousarray(source.load() if isinstance(source, TensorFile) else source)
-    return unpack_nibbles(words.view(np.uint8)).view(numpy_dtype(holds))
-
-
 def _require_fitting_marks(name: str, pair: Pair) -> None:
     if misfit := pair.marks.misfit(pair.shape):
         raise InputError(f"what is recorded as {name}.{misfit} was made for a tensor of another shape")
-
-
-def _settle_types(actual: Comparand, expected: Comparand, dtype: str | None) -> tuple[Comparand, Comparand]:
-    """Applies the user's word for the output's dtype, and fills in what a file does not say from the other side."""
-    if dtype and not (is_float(dtype) and _is_untyped_integer(actual, expected, dtype)):
-        actual = _as_output(actual, dtype)
-    if isinstance(expected, TensorFile):
-        if isinstance(actual, TensorFile) and not dtype and _is_recorded_for(expected, actual):
-            actual = actual.recorded_as(Record(expected.dtype))
-        # An int16 file is bits if the output is a 16-bit float.
-        output = actual.dtype if isinstance(actual, TensorFile) else dtype_of(actual)
-        if output and BITS[output] == 16 and not expected.is_raw and expected.holding(output).is_bits:
-            expected = expected.holding(output)
-    actual = _completed(actual, expected)
-    return actual, _completed(expected, actual)
-
-
-def _is_untyped_integer(actual: Comparand, expected: Comparand, dtype: str) -> bool:
-    """Whether `actual` is a bare file of indices or a mask, to go by what is expected of it."""
-    if not isinstance(actual, TensorFile) or actual.dtype is not None:
-        return False
-    theirs = expected.dtype if isinstance(expected, TensorFile) else dtype_of(expected)
-    return theirs is not None and not is_float(theirs) and BITS[theirs] != BITS[dtype]
-
-
-def _is_recorded_for(expected: TensorFile, actual: TensorFile) -> bool:
-    """Whether dtypes.json names a dtype for the expected file that the actual .npy could not have stated."""
-    return expected.promised_exact and not actual.is_raw and not actual.promised_exact and not actual.is_stated
-
-
-def _as_output(actual: Comparand, dtype: str) -> Comparand:
-    current = actual.dtype if isinstance(actual, TensorFile) else dtype_of(actual)
-    if isinstance(actual, TensorFile) and (current is None or (not actual.is_raw and actual.holding(dtype).is_bits)):
-        return actual.holding(dtype)
-    if is_float(dtype) and not is_float(str(current)):  # The indices and masks beside a float output stay exact.
-        return actual
-    if isinstance(actual, TensorFile):
-        return actual.holding(dtype)
-    rounded = round_to(actual, dtype)
-    if not is_float(dtype) and not np.array_equal(widen(rounded), widen(actual)):
-        raise InputError(f"the output holds values that are not {dtype}")
-    return rounded
-
-
-def _completed(source: Comparand, other: Comparand) -> Comparand:
-    if not isinstance(source, TensorFile):
-        return source
-    if source.dtype is None:
-        source = source.holding(other.dtype if isinstance(other, TensorFile) else dtype_of(other))
-    if not source.is_raw or source.shape is not None or source.dtype is None:
-        return source
-    if isinstance(other, TensorFile) and other.is_raw and other.shape is None:
-        return source.holding(shape=(8 * source.storage.size // max(BITS[source.dtype], 1),))
-    other = _completed(other, source.holding(shape=()))
-    return source.holding(shape=cast(tuple[int, ...], type_of(other).shape))
 
 
 def _shape_problem(actual: TensorType, expected: TensorType) -> str:

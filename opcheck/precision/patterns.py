@@ -45,9 +45,8 @@ def _place_patterns(survey: Survey) -> list[ErrorPattern]:
             smallest_slice = min(smallest_slice, survey.pair.size // profile.size)
     start = 0 if tails else _tail_start(survey, survey.flat)
     if start and survey.pair.size - start < smallest_slice - _ALIGNMENT:
-        return [
-            ErrorPattern("tail", f"{opening} the tail of the flattened tensor: {_tail_words(start, survey.pair.size)}")
-        ]
+        message = f"{opening} the tail of the flattened tensor: {_tail_words(start, survey.pair.size)}"
+        return [ErrorPattern("tail", message)]
     return tails + slices
 
 

@@ -98,7 +98,7 @@ class Scaled(Standard):
 
     def criteria(self) -> list[Criterion]:
         found = [
-            at_most("NaN or infinity clashes", self.clashes, 0),
+            self.no_clashes(),
             at_most("largest scaled error", self.largest, self.thresholds["limit"]),
         ]
         if self.is_all_zero and self.expects_something and all(criterion.ok for criterion in found):
@@ -148,7 +148,7 @@ class Rounded(Standard):
         share = min(max(_SHARE_OFF_BY_ONE, self._noise * codes / 2), _MOST_OFF_BY_ONE)
         chance = (1 + 3 * math.sqrt(share * self.size)) / self.size
         return [
-            *([at_most("NaN or infinity clashes", self.clashes, 0)] if is_float(self.dtype) else []),
+            *([self.no_clashes()] if is_float(self.dtype) else []),
             at_most("elements off by more than 1", self.misses, 0),
             at_most("share off by 1", self.off_by_one / self.size, min(share + chance, 1)),
         ]

@@ -21,7 +21,8 @@ def choose_standard(pair: Pair, settings: Settings) -> Standard:
     """The user's word decides; then that of the expected tensor, where `quant` says only that it is quantised."""
     recorded = parse_standard(pair.marks.standard or DEFAULT)
     asked = settings.asked or (DEFAULT if recorded == "quant" else recorded)
-    return (_scaled(pair, is_quantised=recorded == "quant") if asked == DEFAULT else _ttk(pair, asked))(pair, settings)
+    kind = _scaled(pair, is_quantised=recorded == "quant") if asked == DEFAULT else _ttk(pair, asked)
+    return kind(pair, settings)
 
 
 def _scaled(pair: Pair, is_quantised: bool) -> type[Standard]:

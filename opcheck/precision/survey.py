@@ -99,15 +99,15 @@ class Survey:
     def histogram(self) -> dict[str, int]:
         bars = {"0": self.pair.size - self.pair.unwritten - int(self._decades.sum()) - self._unbounded}
         used = np.flatnonzero(self._decades)
-        for decade in used[-_DECADES_SHOWN:]:
+        shown = used[-_DECADES_SHOWN:]
+        for decade in shown:
             exponent = int(decade) + _LOWEST_DECADE
-            if decade == used[-_DECADES_SHOWN:][0] != used[0]:
+            if decade == shown[0] and len(shown) < len(used):
                 bars[f"under 1e{exponent + 1}"] = int(self._decades[: decade + 1].sum())
             else:
                 bars[f"1e{exponent} to 1e{exponent + 1}"] = int(self._decades[decade])
-        return {label: count for label, count in bars.items() if count} | (
-            {"NaN or infinite": self._unbounded} if self._unbounded else {}
-        )
+        bars["NaN or infinite"] = self._unbounded
+        return {label: count for label, count in bars.items() if count}
 
     def heat_map(self) -> HeatMap:
         heights, widths = (

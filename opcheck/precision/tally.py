@@ -45,6 +45,10 @@ class Standard(ABC):
     def wrong(self, block: Rows) -> Array:
         """Which elements of a block are to blame, once every block has been tallied."""
 
+    def no_clashes(self) -> Criterion:
+        """A clash is a NaN or an infinity on one side that the other side does not have."""
+        return at_most("NaN or infinity clashes", self.clashes, 0)
+
     def errors_short_of_overflow(self, block: Rows) -> Errors:
         """An output may overflow where the expected value would too."""
         errors = Errors(block.actual, block.expected)

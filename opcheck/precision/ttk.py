@@ -15,12 +15,17 @@ from opcheck.tensors.arrays import Array, dtype_of, is_integer, round_to, widen
 
 
 class Defaults(NamedTuple):
+    """The thresholds for one dtype."""
+
     rtol: float
     atol: float
     cap_floor: float
+    """These three are `mixed`'s. Its cap on the largest error is never under this."""
     limit: float
     floor: float
+    """These two are `mere-mare`'s."""
     close: float
+    """Both the relative tolerance of `close`, and the share that may miss it."""
 
 
 _FLOAT32: Final = Defaults(2**-10, 2**-16, 0.01, 2**-13, 2**-23, 1e-4)
@@ -59,7 +64,7 @@ class Mixed(Standard):
 
     def criteria(self) -> list[Criterion]:
         return [
-            at_most("NaN or infinity clashes", self.clashes, 0),
+            self.no_clashes(),
             at_most("share outside tolerance", self.misses / self.size, self.thresholds["max_miss"]),
             at_most("largest error", self.largest_error, self._cap()),
         ]
@@ -104,7 +109,7 @@ class MereMare(Standard):
     def criteria(self) -> list[Criterion]:
         limit, mean = self.thresholds["limit"], self.total / max(self.size, 1)
         return [
-            at_most("NaN or infinity clashes", self.clashes, 0),
+            self.no_clashes(),
             Criterion("mean relative error (MERE)", mean, "<", limit, mean < limit),
             Criterion("largest relative error (MARE)", self.largest, "<", 10 * limit, self.largest < 10 * limit),
         ]
@@ -211,7 +216,7 @@ class Quant(Standard):
         if is_integer(self.dtype):
             return [at_most("elements off by more than 1", self.misses, 0)]
         return [
-            at_most("NaN or infinity clashes", self.clashes, 0),
+            self.no_clashes(),
             at_most("share off by more than 1 code", self.misses / self.size, 0.001),
         ]
 

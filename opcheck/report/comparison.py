@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import io
 import math
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any, Final
 
@@ -30,6 +31,13 @@ def print_comparison(console: Console, comparison: Comparison) -> None:
     if len(comparison.verdicts) > 1:
         console.print()
         console.print(marked(console, comparison.ok, words.summary(comparison)))
+
+
+def as_plain_text(show: Callable[[Console], None]) -> str:
+    """What `show` prints, with no colours and no wrapping, as for an assertion's message."""
+    text = io.StringIO()
+    show(Console(file=text, color_system=None, soft_wrap=True, force_jupyter=False, markup=False, emoji=False))
+    return text.getvalue().rstrip()
 
 
 def marked(console: Console, ok: bool, text: str) -> Text:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Final
 
 from opcheck.precision.result import Comparison, Diagnosis, HeatMap, TensorVerdict
 from opcheck.report import comparison_words as words
 from opcheck.report.html import Html, page, table, tag
+from opcheck.tensors.atomic import write_text
+from opcheck.tensors.manifest import MANIFEST
 
 STYLE: Final = """
 .pattern { border-left: 4px solid #d4a72c; background: #d4a72c22; padding: .4rem .8rem; }
@@ -17,9 +20,11 @@ STYLE: Final = """
 """
 
 
-def comparison_html(comparison: Comparison) -> str:
+def write_comparison_page(path: Path, comparison: Comparison, tensors: Sequence[Path], force: bool) -> None:
+    """It never replaces one of the `tensors`, or the dtypes.json beside one."""
     title = words.summary(comparison)
-    return page(f"opcheck: {title}", tag("h1", mark(comparison.ok), " ", title), *sections(comparison), style=STYLE)
+    text = page(f"opcheck: {title}", tag("h1", mark(comparison.ok), " ", title), *sections(comparison), style=STYLE)
+    write_text(path, text, [*tensors, *(each.with_name(MANIFEST) for each in tensors)], force)
 
 
 def sections(comparison: Comparison) -> list[Html]:

@@ -29,9 +29,11 @@ def headline(verdict: TensorVerdict) -> str:
     line = f"{verdict.name}: {verdict.actual} {'passes' if verdict.ok else 'fails'} {verdict.standard}"
     if verdict.diagnosis and verdict.diagnosis.wrong:
         line += f", with {verdict.diagnosis.wrong:,} of {counted(verdict.actual.numel, 'element')} wrong"
-    if verdict.margin is not None:
-        line += f", with a margin of {math.floor(100 * verdict.margin)}%"
-    return line
+    return line + with_margin(verdict.margin)
+
+
+def with_margin(margin: float | None) -> str:
+    return "" if margin is None else f", with a margin of {math.floor(100 * margin)}%"
 
 
 def notes(verdict: TensorVerdict) -> list[str]:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import io
-import math
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, Final
 
 from rich.console import Console
@@ -18,7 +17,7 @@ from opcheck.precision.result import Comparison
 from opcheck.report import comparison_words
 from opcheck.report.as_json import report_data
 from opcheck.report.as_text import print_report
-from opcheck.report.comparison import comparison_json, marked, print_comparison
+from opcheck.report.comparison import as_plain_text, comparison_json, marked, print_comparison
 from opcheck.report.comparison_html import STYLE, mark, sections
 from opcheck.report.console import print_wrapped, printable
 from opcheck.report.html import Html, page, table, tag
@@ -40,7 +39,7 @@ class VerificationReport:
         total, failed = len(found.outcomes), len(found.failed)
         if failed:
             return f"{ops}: {failed:,} of {counted(total, 'case')} {'fails' if failed == 1 else 'fail'}"
-        margin = "" if found.margin is None else f", with a margin of {math.floor(100 * found.margin)}%"
+        margin = comparison_words.with_margin(found.margin)
         return f"{ops}: {counted(total, 'case')} {'passes' if total == 1 else 'pass'}{margin}"
 
     def print(self, console: Console) -> None:
@@ -75,7 +74,7 @@ class VerificationReport:
             say("note:", note, "cyan", indent=2)
 
     def text(self) -> str:
-        return _plain(self.print)
+        return as_plain_text(self.print)
 
     def json(self) -> dict[str, Any]:
         found, failure = self._found, self._found.failure
@@ -97,13 +96,12 @@ class VerificationReport:
             name = f"{outcome.case.label} {self._call(outcome)}"
             failure = ""
             if not outcome.ok:
-                details = _plain(lambda console, of=outcome: self._print_details(console, of))
+                details = as_plain_text(partial(self._print_details, outcome=outcome))
                 if found.failure and found.failure.first is outcome:
                     details += f"\n\n{found.failure.replay}"
                 failure = f'<failure message="{escaped(_cause(outcome))}">{escaped(details)}</failure>'
-            lines.append(
-                f'<testcase classname="{escaped(outcome.case.call.op)}" name="{escaped(name)}">{failure}</testcase>\n'
-            )
+            op = outcome.case.call.op
+            lines.append(f'<testcase classname="{escaped(op)}" name="{escaped(name)}">{failure}</testcase>\n')
         return suite_start(len(lines), len(found.failed)) + "".join(lines) + SUITE_END
 
     def html(self) -> str:
@@ -120,7 +118,7 @@ class VerificationReport:
             if failure.first.comparison:
                 yield from sections(_failed_part(failure.first.comparison))
             elif failure.first.crash:
-                yield tag("pre", failure.first.crash[1])
+                yield tag("pre", failure.first.crash.message)
         rows = (
             (mark(each.ok), each.case.label, tag("code", self._call(each)), _cause(each)) for each in found.outcomes
         )
@@ -140,7 +138,7 @@ class VerificationReport:
             for cause in _causes(outcome)[1:]:
                 console.print(marked(console, False, cause))
         elif outcome.crash:
-            first, *rest = outcome.crash[1].split("\n")
+            first, *rest = outcome.crash.message.split("\n")
             console.print(marked(console, False, first))
             for line in rest:
                 console.print(Text(f"    {printable(line)}", "dim"))
@@ -155,7 +153,7 @@ class VerificationReport:
             "seed": case.recipe.seed,
             "ok": outcome.ok,
             "diagnostics": report_data(outcome.report)["diagnostics"],
-            "error": outcome.crash and outcome.crash[1],
+            "error": outcome.crash and outcome.crash.message,
             "comparison": outcome.comparison and comparison_json(outcome.comparison),
         }
 
@@ -166,15 +164,9 @@ def _failed_part(comparison: Comparison) -> Comparison:
 
 def _causes(outcome: TrialOutcome) -> list[str]:
     if outcome.comparison is None:
-        return [outcome.crash[1].partition("\n")[0] if outcome.crash else outcome.report.errors[0].message]
+        return [outcome.crash.message.partition("\n")[0] if outcome.crash else outcome.report.errors[0].message]
     return list(map(comparison_words.headline, _failed_part(outcome.comparison).verdicts))
 
 
 def _cause(outcome: TrialOutcome) -> str:
     return "; ".join(_causes(outcome)) or "passes"
-
-
-def _plain(show: Any) -> str:
-    text = io.StringIO()
-    show(Console(file=text, color_system=None, soft_wrap=True, force_jupyter=False, markup=False, emoji=False))
-    return text.getvalue().rstrip()

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Final
@@ -45,8 +45,6 @@ class TensorFile:
     """Whether `dtype` is the user's word, or that of a record which the header bears out."""
     stale_dtype: str | None = None
     """What dtypes.json says of it, where its values show that to be wrong."""
-    metadata: Mapping[str, str] = field(default_factory=dict, compare=False)
-    """That of its archive. A .safetensors file holds only tensors, so people put attributes here."""
 
     @property
     def path(self) -> Path:

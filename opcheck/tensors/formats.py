@@ -7,10 +7,10 @@ import json
 import re
 import warnings
 import zipfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, Final, NamedTuple
+from typing import IO, Any, Final, TypeAlias
 
 import numpy as np
 
@@ -26,15 +26,13 @@ _NPY_MAGIC: Final = b"\x93NUMPY"
 _FLOAT4: Final = "float4_e2m1"
 _SAFETENSORS_DTYPES: Final = {"F8_E8M0": "float8_e8m0", "F4": _FLOAT4}
 """Those whose names `find_dtype` does not know."""
+_METADATA: Final = "__metadata__"
 _DEEPEST_NESTING: Final = 16
 _LONGEST_NPY_HEADER: Final = 2**16
 _LONGEST_SAFETENSORS_HEADER: Final = 100_000_000
 
-
-class Headers(NamedTuple):
-    entries: dict[str, Storage]
-    """The tensors by entry name. That of a file with no entries is the empty name."""
-    metadata: Mapping[str, str] = {}
+Headers: TypeAlias = dict[str, Storage]
+"""The tensors by entry name. That of a file with no entries is the empty name."""
 
 
 def read_headers(path: Path) -> Headers:
@@ -45,7 +43,7 @@ def read_headers(path: Path) -> Headers:
         if suffix != RAW and not path.stat().st_size:
             raise InputError("it is empty")
         headers = READERS.get(suffix, _read_raw)(path)
-        if all(each.is_word for each in headers.entries.values()):
+        if all(each.is_word for each in headers.values()):
             raise InputError("it holds no tensors")
     except InputError as error:
         raise InputError(f"can't read {path}: {error}") from None
@@ -55,12 +53,12 @@ def read_headers(path: Path) -> Headers:
 
 
 def _read_raw(path: Path) -> Headers:
-    return Headers({"": Storage(path, np.dtype(np.uint8), (path.stat().st_size,))})
+    return {"": Storage(path, np.dtype(np.uint8), (path.stat().st_size,))}
 
 
 def _read_npy(path: Path) -> Headers:
     with path.open("rb") as stream:
-        return Headers({"": _parse_npy(stream, path, path.stat().st_size)})
+        return {"": _parse_npy(stream, path, path.stat().st_size)}
 
 
 def _read_npz(path: Path) -> Headers:
@@ -74,7 +72,7 @@ def _read_npz(path: Path) -> Headers:
                         entries[name.removesuffix(".npy")] = _npz_entry(stream, path, member.file_size, name)
     except ZIP_ERRORS as error:
         raise InputError(f"it is cut short, or is not an .npz archive ({error})") from None
-    return Headers(entries)
+    return entries
 
 
 def _npz_entry(stream: IO[bytes], path: Path, length: int, member: str) -> Storage:
@@ -134,7 +132,8 @@ def read_metadata(path: Path) -> dict[str, str]:
     """Of an archive that has been opened. A .safetensors file holds only tensors, so people put attributes here."""
     if path.suffix.lower() != ".safetensors" or path.is_dir():
         return {}
-    return dict(_read_safetensors(path).metadata)
+    metadata = json.loads(_safetensors_header(path)).get(_METADATA)
+    return metadata if isinstance(metadata, dict) else {}
 
 
 def _read_safetensors(path: Path) -> Headers:
@@ -143,7 +142,7 @@ def _read_safetensors(path: Path) -> Headers:
     entries = {}
     try:
         header = json.loads(text)
-        metadata = header.pop("__metadata__", None)
+        header.pop(_METADATA, None)
         for name, fields in header.items():
             begin, end = checked_shape(fields["data_offsets"][:1]) + checked_shape(fields["data_offsets"][1:])
             dtype = _SAFETENSORS_DTYPES.get(fields["dtype"]) or find_dtype(fields["dtype"])
@@ -158,7 +157,7 @@ def _read_safetensors(path: Path) -> Headers:
         raise
     except (ValueError, TypeError, KeyError, AttributeError, RecursionError):
         raise InputError("its header is damaged") from None
-    return Headers(entries, metadata if isinstance(metadata, dict) else {})
+    return entries
 
 
 def _read_torch(path: Path) -> Headers:
@@ -177,7 +176,7 @@ def _read_torch(path: Path) -> Headers:
         if name in entries:
             raise InputError(f"two of its entries come to be named {quoted(name)}")
         entries[name] = _torch_entry(torch, path, value)
-    return Headers(entries)
+    return entries
 
 
 def _why_not_loaded(error: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Final
@@ -63,14 +63,19 @@ def read_manifest(folder: Path) -> dict[str, Record]:
 def _parse_record(fields: Any) -> Record:
     if not isinstance(fields, dict) or not isinstance(fields.get("dtype"), str):
         raise InputError('it needs a "dtype"')
-    shape, standard = fields.get("shape"), fields.get("standard")
+
+    def optional(key: str, parse: Callable[[str], str] = str) -> str | None:
+        return parse(str(fields[key])) if fields.get(key) else None
+
     return Record(
-        parse_dtype(fields["dtype"]),
-        None if shape is None else checked_shape(shape),
-        None if standard is None else str(standard),
-        parse_format(str(fields["format"])) if fields.get("format") else None,
-        *(parse_dtype(str(fields[key])) if fields.get(key) else None for key in ("rounded_to", "holds")),
-        *(str(fields[key]) if fields.get(key) else None for key in ("marks", "digest")),
+        dtype=parse_dtype(fields["dtype"]),
+        shape=None if fields.get("shape") is None else checked_shape(fields["shape"]),
+        standard=optional("standard"),
+        format=optional("format", parse_format),
+        rounded_to=optional("rounded_to", parse_dtype),
+        holds=optional("holds", parse_dtype),
+        marks=optional("marks"),
+        digest=optional("digest"),
     )
 
 

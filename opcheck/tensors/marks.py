@@ -44,9 +44,12 @@ class Marks:
     def misfit(self, shape: tuple[int, ...]) -> str | None:
         """The name of an array that does not go with a tensor of this shape, if there is one."""
         for name, array in self.arrays.items():
-            sizes = zip(array.shape[::-1], shape[::-1], strict=False)
-            broadcasts = array.ndim <= len(shape) and all(size in (1, wanted) for size, wanted in sizes)
-            if not (array.ndim and array.shape[:-1] == shape[:-1] if name == "scores" else broadcasts):
+            if name == "scores":
+                fits = array.ndim > 0 and array.shape[:-1] == shape[:-1]
+            else:
+                sizes = zip(array.shape[::-1], shape[::-1], strict=False)
+                fits = array.ndim <= len(shape) and all(size in (1, wanted) for size, wanted in sizes)
+            if not fits:
                 return name
         return None
 

@@ -75,9 +75,9 @@ def split_spelling(spelling: str | Path) -> tuple[Path, str]:
 
 def _open_entries(path: Path, records: Mapping[str, Record]) -> dict[str, TensorFile]:
     files = {}
-    headers, metadata = read_headers(path)
+    headers = read_headers(path)
     for name, storage in headers.items():
-        file = TensorFile(storage, name, metadata=metadata)
+        file = TensorFile(storage, name)
         if not file.is_raw:
             file = replace(file, dtype=dtype_name(storage.dtype))
         record = records.get(path.name) if len(headers) == 1 else None

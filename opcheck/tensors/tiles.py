@@ -29,6 +29,6 @@ def to_tiles(array: Array) -> Array:
 
 def from_tiles(tiles: Array, shape: tuple[int, ...]) -> Array:
     *batch, across, down, height, width = tiles.shape
-    rows, columns = ((1, 1, *shape))[-2:]
+    rows, columns = (1, 1, *shape)[-2:]
     padded = tiles.reshape(*batch, across, down * height, width).swapaxes(-2, -3)
     return padded.reshape(*batch, down * height, across * width)[..., :rows, :columns].reshape(shape)

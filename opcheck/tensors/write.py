@@ -49,9 +49,15 @@ def write_tensors(
             array, path = np.asarray(to_numpy(arrays[name]), order="C"), scratch / file_name
             format, own = (storage_formats or {}).get(name), marks[file_name]
             _WRITERS[file_format](path, to_tiles(array) if (file_format, format) == ("bin", NZ) else array)
-            digests = write_arrays(path, own) if own.arrays else None, digest_of(path)
             records[file_name] = Record(
-                dtype_of(array), array.shape, own.standard, format, own.rounded_to, own.holds, *digests
+                dtype=dtype_of(array),
+                shape=array.shape,
+                standard=own.standard,
+                format=format,
+                rounded_to=own.rounded_to,
+                holds=own.holds,
+                marks=write_arrays(path, own) if own.arrays else None,
+                digest=digest_of(path),
             )
         (scratch / MANIFEST).write_text(updated_manifest(folder, records), encoding="utf-8")
     return [folder / file_name for file_name in file_names.values()]

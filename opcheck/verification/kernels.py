@@ -19,17 +19,20 @@ import numpy as np
 from opcheck.execution.case_folder import write_case
 from opcheck.execution.functions import describe_error, load_function
 from opcheck.execution.generate import Generated
-from opcheck.execution.run import by_file_name
+from opcheck.execution.nesting import by_file_name, map_arrays
 from opcheck.model.errors import InputError, unknown_name
 from opcheck.model.tensor import PerRank
 from opcheck.model.words import listed
-from opcheck.precision.kernel import as_called_for, named_in_order, renamed
+from opcheck.precision.kernel_files import as_called_for
+from opcheck.precision.output_names import named_in_order, renamed
 from opcheck.spec.contract import Spec
 from opcheck.tensors.arrays import Array, to_numpy
 from opcheck.tensors.formats import READERS
 from opcheck.tensors.read import open_collection
 from opcheck.tensors.torch_tensors import require_device, to_torch
 
+TIMEOUT: Final = "timeout"
+"""The kind of failure of a command that does not end."""
 _LAST_LINES: Final = 12
 _PLACES: Final = ("{case}", "{out}")
 
@@ -55,6 +58,9 @@ class UserKernel(Protocol):
 
     def run(self, spec: Spec, case: Generated) -> Ran: ...
 
+    def options(self) -> list[str]:
+        """Those of `opcheck verify` that name this kernel."""
+
 
 class FunctionKernel:
     def __init__(self, function: Callable[..., Any] | str, device: str | None = None) -> None:
@@ -62,6 +68,7 @@ class FunctionKernel:
         if device:
             require_device(device)
         self._function = _loaded(function) if isinstance(function, str) else function
+        self._location = function if isinstance(function, str) else _location_of(function)
         self._device = device
         try:
             self._parameters = list(inspect.signature(self._function).parameters.values())
@@ -72,7 +79,7 @@ class FunctionKernel:
         return argument in self._wanted(spec).values()
 
     def run(self, spec: Spec, case: Generated) -> Ran:
-        inputs = {name: _each(self._handed_over, value) for name, value in case.inputs.items()}
+        inputs = {name: map_arrays(self._handed_over, value) for name, value in case.inputs.items()}
         values = case.attributes(spec) | inputs
         keywords = {key: values.get(own) for key, own in self._wanted(spec).items()}
         by_position = [keywords.pop(each.name) for each in self._parameters if each.kind is each.POSITIONAL_ONLY]
@@ -87,9 +94,13 @@ class FunctionKernel:
         try:
             named = {renamed(spec, str(key)): value for key, value in returned.items() if value is not None}
             outputs = {name: _arranged_like(expected.get(name), value) for name, value in named.items()}
-            return Ran(by_file_name(outputs), by_file_name({name: _each(to_numpy, inputs[name]) for name in inputs}))
+            afterwards = {name: map_arrays(to_numpy, value) for name, value in inputs.items()}
+            return Ran(by_file_name(outputs), by_file_name(afterwards))
         except (ValueError, TypeError, RuntimeError) as error:
             raise KernelFailed("result", f"the kernel returned something that is no tensor: {error}") from error
+
+    def options(self) -> list[str]:
+        return ["--kernel", self._location, *(["--device", self._device] if self._device else [])]
 
     def _handed_over(self, array: Array) -> Any:
         return to_torch(array.copy(), self._device) if self._device else array.copy()
@@ -106,9 +117,8 @@ class FunctionKernel:
                 wanted[parameter.name] = own
             elif parameter.default is parameter.empty or parameter.kind is parameter.POSITIONAL_ONLY:
                 advice = f"{spec.name} has {listed(spec.arguments)}"
-                raise InputError(
-                    f"the kernel takes an {unknown_name('argument', parameter.name, spec.arguments, advice)}"
-                )
+                unknown = unknown_name("argument", parameter.name, spec.arguments, advice)
+                raise InputError(f"the kernel takes an {unknown}")
         if not wanted:
             raise InputError(f"the kernel names no argument of {spec.name}, which has {listed(spec.arguments)}")
         return wanted
@@ -122,8 +132,10 @@ def _loaded(location: str) -> Callable[..., Any]:
     return load_function(location, [Path()])
 
 
-def _each(convert: Callable[[Any], Any], value: Any) -> Any:
-    return type(value)(_each(convert, each) for each in value) if isinstance(value, list | PerRank) else convert(value)
+def _location_of(function: Callable[..., Any]) -> str:
+    """A lambda, or a function within another, has none that can be named."""
+    is_named = inspect.isfunction(function) and function.__qualname__.isidentifier()
+    return f"{inspect.getfile(function)}:{function.__name__}" if is_named else "FILE.py:FUNCTION"
 
 
 def _arranged_like(expected: Any, value: Any) -> Any:
@@ -157,9 +169,11 @@ class CommandKernel:
                 outputs = _read(spec, out, by_file_name(case.execution.outputs))
                 return Ran(outputs, _read(None, folder / "inputs", by_file_name(case.inputs)))
             except InputError as error:
-                raise KernelFailed(
-                    "result", str(error).replace(str(out), "{out}").replace(str(folder), "{case}")
-                ) from None
+                message = str(error).replace(str(out), "{out}").replace(str(folder), "{case}")
+                raise KernelFailed("result", message) from None
+
+    def options(self) -> list[str]:
+        return ["--command", self._command]
 
     def _wait_for(self, command: str, log: Path) -> None:
         with log.open("wb") as stream:
@@ -169,7 +183,7 @@ class CommandKernel:
             try:
                 status = process.wait(self._timeout)
             except subprocess.TimeoutExpired:
-                raise KernelFailed("timeout", f"the command did not end within {self._timeout:g} seconds") from None
+                raise KernelFailed(TIMEOUT, f"the command did not end within {self._timeout:g} seconds") from None
             finally:
                 _end(process)
         said = "\n".join(log.read_text(errors="replace").splitlines()[-_LAST_LINES:]) if status else ""

@@ -14,11 +14,11 @@ from opcheck.execution.stored_inputs import locate_case
 from opcheck.execution.supply import Supply
 from opcheck.formats.calls import read_calls
 from opcheck.model.call import Call
-from opcheck.model.errors import InputError, unknown_name
+from opcheck.model.errors import InputError
 from opcheck.model.target import Target
 from opcheck.model.tensor import members_of
 from opcheck.model.words import listed
-from opcheck.precision.kernel import renamed
+from opcheck.precision.output_names import renamed, unknown_output
 from opcheck.sampling import search
 from opcheck.sampling.pins import Pins
 from opcheck.sampling.request import read_request
@@ -54,7 +54,7 @@ class TrialPlan:
         spec = checker.spec_of(self.cases[0].call)
         for name in names:
             if renamed(spec, name) not in spec.results:
-                raise unknown_name("output", name, spec.results, f"{spec.name} gives {listed(spec.results)}")
+                raise unknown_output(spec, name)
         return [renamed(spec, name) for name in names]
 
 
@@ -78,8 +78,7 @@ def plan_for_call(
         given = supply.arrays()
         if given or _is_whole(checker, supply.call):
             calls = [replace(supply.call, partial=False)] * (choices.count or 1)
-            labels = [f"{supply.spec.name}-{number:04}" for number in range(1, len(calls) + 1)]
-            return TrialPlan([replace(case, given=given) for case in _cases(checker, labels, calls, choices)])
+            return TrialPlan([replace(case, given=given) for case in _cases(checker, _numbered(calls), choices)])
     return _sampled(checker, kernel, op, positional, keywords, choices)
 
 
@@ -90,9 +89,8 @@ def plan_for_file(checker: Checker, op: str | None, file: Path, choices: Choices
     chosen = found[: choices.count]
     if not chosen:
         raise InputError(f"{file} has no call of {op}")
-    notes = [f"only {len(chosen):,} of the {len(found):,} calls in {file} were run"] * (len(chosen) < len(found))
-    labels, calls = zip(*chosen, strict=True)
-    return TrialPlan(_cases(checker, labels, calls, choices), notes=notes)
+    note = f"only {len(chosen):,} of the {len(found):,} calls in {file} were run"
+    return TrialPlan(_cases(checker, chosen, choices), notes=[note] if len(chosen) < len(found) else [])
 
 
 def _is_whole(checker: Checker, call: Call) -> bool:
@@ -100,12 +98,16 @@ def _is_whole(checker: Checker, call: Call) -> bool:
     return checker.spec_of(call).required <= call.arguments.keys() and all(tensor.is_concrete for tensor in tensors)
 
 
-def _cases(checker: Checker, labels: Sequence[str], calls: Sequence[Call], choices: Choices) -> list[Trial]:
+def _numbered(calls: Sequence[Call]) -> list[tuple[str, Call]]:
+    return [(f"{call.op}-{number:04}", call) for number, call in enumerate(calls, 1)]
+
+
+def _cases(checker: Checker, labelled: Sequence[tuple[str, Call]], choices: Choices) -> list[Trial]:
     """Each has a seed of its own."""
-    recipes = read_recipes(0, choices.ranges, choices.plants, [(checker.spec_of(c), c) for c in calls])
+    recipes = read_recipes(0, choices.ranges, choices.plants, [(checker.spec_of(call), call) for _, call in labelled])
     return [
         Trial(label, call, replace(recipe, seed=choices.seed + number))
-        for number, (label, call, recipe) in enumerate(zip(labels, calls, recipes, strict=True))
+        for number, ((label, call), recipe) in enumerate(zip(labelled, recipes, strict=True))
     ]
 
 
@@ -122,20 +124,17 @@ def _sampled(
     untaken = [name for name in free if not kernel.takes(spec, name) and name not in spec.settings]
     pins = replace(pins, arguments={**dict.fromkeys(untaken), **pins.arguments}, for_a_kernel=True)
     soc, cann = checker.target
-    refusals = []
+    count, refusals = choices.count or USUAL_COUNT, []
     for chip in [soc] if soc else sorted(chips_on(spec, cann), key=lambda each: each != _USUAL_CHIP):
         try:
-            found = search.sample(
-                spec, choices.count or USUAL_COUNT, choices.seed, Target(chip, cann), size=choices.size, pins=pins
-            )
+            found = search.sample(spec, count, choices.seed, Target(chip, cann), size=choices.size, pins=pins)
         except search.NoValidCall as refusal:
             refusals.append(refusal)
             continue
         notes = [] if soc else [f"the cases are for {chip}; --soc names another chip"]
         if untaken:
-            notes.append(
-                f"the kernel does not take {listed(untaken)}, so no case has {'it' if len(untaken) == 1 else 'them'}"
-            )
-        labels = [f"{spec.name}-{number:04}" for number in range(1, len(found.calls) + 1)]
-        return TrialPlan(_cases(checker, labels, [each.call for each in found.calls], choices), pins, True, notes)
+            them = "it" if len(untaken) == 1 else "them"
+            notes.append(f"the kernel does not take {listed(untaken)}, so no case has {them}")
+        cases = _cases(checker, _numbered([each.call for each in found.calls]), choices)
+        return TrialPlan(cases, pins, is_sampled=True, notes=notes)
     raise refusals[0] if refusals else InputError(f"no chip has {spec.name} on CANN {cann}")

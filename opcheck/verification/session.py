@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shlex
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -18,6 +18,7 @@ from opcheck.model.errors import InputError
 from opcheck.model.words import counted
 from opcheck.sampling.shrink import MOST_RUNS, Shrinker
 from opcheck.tensors.atomic import check_writable
+from opcheck.verification.kernels import TIMEOUT
 from opcheck.verification.plan import TrialPlan
 from opcheck.verification.trial import Bench, NoReference, Trial, TrialOutcome
 
@@ -78,15 +79,13 @@ def with_failure_kept(
     *,
     out: Path,
     file_format: str = "npy",
-    kernel: Sequence[str],
     shrinks: bool = True,
     advance: Advance = lambda done, total: None,
 ) -> Verification:
-    """`kernel` holds the options that name the kernel, for the line that replays the failure."""
     first = next((outcome for outcome in found.failed if outcome.report.ok), None)
     if first is None:
         return found
-    is_slow = first.crash is not None and first.crash[0] == "timeout"
+    is_slow = first.crash is not None and first.crash.kind == TIMEOUT
     smallest = _shrunk(bench, plan, first, advance) if shrinks and not first.case.given and not is_slow else first
     case, spec = smallest.case, bench.checker.spec_of(first.case.call)
     words = [*call_words(spec, case.call), "--seed", str(case.recipe.seed), *case.recipe.options()]
@@ -96,9 +95,9 @@ def with_failure_kept(
         write_case(folder, spec, bench.data_for(case), file_format)
     except InputError as error:  # the verdict stands all the same
         folder, notes = None, [*found.notes, f"the failing case was not kept: {error}"]
-    replay = shlex.join(
-        ["opcheck", "verify", *([str(folder)] if case.given and folder else words), *kernel, *bench.options()]
-    )
+    what = [str(folder)] if case.given and folder else words
+    how = [*bench.options(), *([] if file_format == "npy" else ["--out-format", file_format])]
+    replay = shlex.join(["opcheck", "verify", *what, *how])
     return replace(found, notes=notes, failure=KeptFailure(first, smallest, folder, replay))
 
 

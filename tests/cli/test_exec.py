@@ -70,6 +70,8 @@ def test_a_bad_file_is_status_2_and_leaves_nothing(cli, folder, content, cause):
         (("x=y.npy", "--out", "."), "it is an input"),
         (("x=x.npy", "--rtol", "1"), "go with --compare"),
         (("x=x.npy", "--compare", "z=y.npy"), "unknown output"),
+        (("x=x.npy", "--compare", "y=y{rank}.npy", "--compare", "y=y.npy"), "names y twice"),
+        (("x=x.npy", "sum_out=true", "--compare", "y=y.npy", "--compare", "sums=s{rank}.npy"), "gives none by rank"),
     ],
 )
 def test_a_mistake_in_usage_is_refused(cli, words, cause):

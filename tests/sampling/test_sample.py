@@ -6,7 +6,7 @@ import pytest
 from opcheck.bind.unbind import command_line
 from opcheck.checker import Checker
 from opcheck.execution.generate import generate
-from opcheck.execution.run import by_file_name
+from opcheck.execution.nesting import by_file_name
 from opcheck.sampling.search import sample
 from opcheck.spec.catalogue import Catalogue
 from opcheck.spec.loader import load_spec

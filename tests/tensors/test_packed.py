@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from opcheck.model.errors import InputError
+from opcheck.tensors.formats import read_metadata
 from opcheck.tensors.read import open_tensor
 
 BYTES = bytes([0x21, 0xF7, 0x80, 0x54])
@@ -25,7 +26,7 @@ def safetensors(folder, shape, data=BYTES):
 
 def test_safetensors_gives_the_logical_shape(tmp_path):
     file = open_tensor(safetensors(tmp_path, [2, 4]))
-    assert (str(file.type), file.metadata) == ("float4_e2m1[2,4]", {"dim": "0"})
+    assert (str(file.type), read_metadata(file.path)) == ("float4_e2m1[2,4]", {"dim": "0"})
     assert file.load().astype(np.float32).tolist() == VALUES
     assert [block.astype(np.float32).tolist() for block in file.blocks(4)] == VALUES
     assert file.holding("float16").load().tolist() == VALUES

@@ -95,6 +95,16 @@ def test_a_wrong_call_is_reported_and_not_run(cli):
     assert not Path("ran").exists()
 
 
+def test_a_kernel_does_not_pass_on_an_output_that_the_call_does_not_give(cli):
+    specs = EXAMPLE.parent / "scale_rows"
+    words = ("verify", "ScaleRows", "x=4x16:f16", "weight=2:f16", "groups=2", "--specs", specs, "--output", "sums")
+    wrong = kernel("return {'sums': np.zeros(4, 'f')}", "x")
+    result = cli(*words, *wrong)
+    assert result.status == 2
+    assert "the call gives no sums" in result.err
+    assert cli(*words, "sum_out=true", *wrong, "--no-shrink").status == 1
+
+
 def test_what_a_kernel_prints_stays_out_of_the_report(cli):
     result = cli(
         "verify", "Add", "x1=3:f16", "x2=3:f16", *kernel("print('tile 0'); return x1 + x2"), "--format", "json"

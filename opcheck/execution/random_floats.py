@@ -38,7 +38,7 @@ def draw_rows(dtype: str, shape: tuple[int, ...], limits: Limits, rng: np.random
         values += shifts * ((limits.shift or 0) + (limits.relative_shift or 0) * spreads)
     largest = float(ml_dtypes.finfo(numpy_dtype(dtype)).max)  # type: ignore[no-untyped-call]
     rounded = round_to(values.clip(-largest, largest), dtype).reshape(shape)
-    return without_ties(rounded) if limits.distinct and shape else rounded
+    return _without_ties(rounded) if limits.distinct and shape else rounded
 
 
 def _move_peaks_to_the_end(rows: Array) -> None:
@@ -49,7 +49,7 @@ def _move_peaks_to_the_end(rows: Array) -> None:
     np.put_along_axis(rows, peaks, last, -1)
 
 
-def without_ties(values: Array) -> Array:
+def _without_ties(values: Array) -> Array:
     """Moves the values of each row towards zero, a code at a time, until no two have the same magnitude."""
     codes = values.view(f"u{values.itemsize}")
     sign = codes.dtype.type(1 << 8 * values.itemsize - 1)
