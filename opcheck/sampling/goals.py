@@ -11,6 +11,7 @@ from opcheck.check.faults import Fault
 from opcheck.check.judgement import Judgement
 from opcheck.check.rules import evaluate_rule
 from opcheck.check.scope import Scope, describe
+from opcheck.model.call import Call
 from opcheck.model.target import Target
 from opcheck.model.tensor import members_of
 from opcheck.model.words import listed
@@ -51,9 +52,15 @@ def _plain_goals(judgement: Judgement) -> Iterator[str]:
     yield from (f"{'with' if name in given else 'without'} {name}" for name in spec.inputs)
     yield from (f"{name} = {describe(scope[name])}" for name in spec.attrs)
     yield from (f"{fit.name} as {fit.pattern}" for fit in judgement.fits)
-    first_shape = next((tensor.shape for value in given.values() for tensor in members_of(value)), ())
-    if isinstance(first_shape, tuple) and first_shape and isinstance(first_shape[-1], int) and first_shape[-1] % 16:
+    if is_unaligned(judgement.call):
         yield UNALIGNED
+
+
+def is_unaligned(call: Call) -> bool:
+    """Whether the last axis of the first tensor is no multiple of 16."""
+    shape = next((tensor.shape for value in call.arguments.values() for tensor in members_of(value)), ())
+    last = shape[-1] if isinstance(shape, tuple) and shape else None
+    return isinstance(last, int) and last % 16 != 0
 
 
 def _dtype_goals(scope: Scope) -> Iterator[str]:

@@ -20,6 +20,7 @@ from opcheck.sampling.goals import (
     goal_of_fault,
     goals_of_invalid_calls,
     goals_of_valid_calls,
+    is_unaligned,
     reached_by_valid,
 )
 from opcheck.sampling.knobs import knobs_of, turned
@@ -106,8 +107,7 @@ def _probed(space: CallSpace, small: list[Judgement], goals: list[str], size: Si
 
 def _can_be_unaligned(space: CallSpace, base: Judgement) -> bool:
     calls = (call for knob, size in knobs_of(base).items() for call in turned(base, knob, size + 1, space.rng))
-    valid = (each for each in map(space.admit, calls) if each and is_plainly_valid(each))
-    return any(reached_by_valid(each, {UNALIGNED}) for each in valid)
+    return any(each and is_plainly_valid(each) for each in map(space.admit, filter(is_unaligned, calls)))
 
 
 def _invalid_calls(space: CallSpace, pool: CallPool, count: int) -> Sample:

@@ -10,7 +10,6 @@ from opcheck.spec.catalogue import Catalogue
 from tests.toy import write_spec
 
 CATALOGUE = Catalogue()
-EXAMPLES = [(name, example) for name in CATALOGUE.names() for example in CATALOGUE.find(name).examples]
 GEN = ("gen", "GroupNormSwishGrad", "x=2x8x50:f32", "num_groups=2")
 
 
@@ -19,20 +18,32 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize(("op", "example"), EXAMPLES)
-def test_gen_then_exec_then_compare_passes(cli, op, example):
+@pytest.mark.parametrize("op", CATALOGUE.names())
+def test_gen_then_exec_then_compare_passes(cli, monkeypatch, op):
+    monkeypatch.setattr("opcheck.checker.open_catalogue", lambda specs: CATALOGUE)  # so that a spec is loaded once
     spec = CATALOGUE.find(op)
-    record = call_record(spec, example_call(spec, spec.examples[example]))
-    Path("calls.jsonl").write_text(json.dumps({"id": "case", **record}))
+    records = {name: call_record(spec, example_call(spec, example)) for name, example in spec.examples.items()}
+    Path("calls.jsonl").write_text("\n".join(json.dumps({"id": name, **record}) for name, record in records.items()))
     assert cli("gen", "--calls", "calls.jsonl", "--out", ".").status == 0
-    words = [
-        f"{name}={value if isinstance(value, str) else json.dumps(value)}" for name, value in record["attrs"].items()
-    ]
-    chip = ["--soc", record["soc"]] if "soc" in record else []
-    executed = cli("exec", record["op"], *words, *chip, "--inputs", "case/inputs", "--out", "out")
-    assert executed.status == 0, executed
-    assert cli("compare", "out", "case/expected", "--standard", "exact").status == 0
-    assert cli("batch", "case/call.json").status == 0
+    assert cli("batch", *(f"{name}/call.json" for name in records)).status == 0
+    for name, record in records.items():
+        attrs = record["attrs"].items()
+        words = [f"{key}={value if isinstance(value, str) else json.dumps(value)}" for key, value in attrs]
+        chip = ["--soc", record["soc"]] if "soc" in record else []
+        executed = cli("exec", record["op"], *words, *chip, "--inputs", f"{name}/inputs", "--out", f"{name}/out")
+        assert executed.status == 0, (name, executed)
+        assert cli("compare", f"{name}/out", f"{name}/expected", "--standard", "exact").status == 0, name
+
+
+def test_a_number_that_a_function_takes_as_a_tensor_is_chosen(cli):
+    tensors = [f"{name}=f16[1,2,8,16]" for name in ("query", "key", "value", "dy", "attention_in")]
+    rest = "softmax_max=f32[1,2,8,8] softmax_sum=f32[1,2,8,8] head_num=2 input_layout=BNSD keep_prob=0.9 --soc A2"
+    words = ("gen", "npu_fusion_attention_grad_v3", *tensors, *rest.split(), "offset=4", "--seed", 7, "--out", "case")
+    assert cli(*words, "seed=f32[1]").status == 1
+    assert cli(*words, "seed=i64[1]").status == 0
+    attrs = json.loads(Path("case/call.json").read_text())["attrs"]
+    assert (attrs["seed"], attrs["offset"]) == (7, 4)
+    assert cli("exec", "case", "--compare", "case/expected").status == 0
 
 
 def test_left_out_inputs_are_filled_in_and_saved_statistics_match_x(cli):

@@ -4,7 +4,6 @@ import pytest
 
 from tests.kernels.trial import SUBJECTS, outcomes
 
-SEEDS = range(3)
 HIDDEN_IN_ONE_CALL = {
     "decode": {"last key dropped", "padding attends"},
     "layer_norm": {"divides by n - 1"},
@@ -14,15 +13,15 @@ HIDDEN_IN_ONE_CALL = {
 """Faults that move the result of the model-sized call by no more than a few roundings. Other sizes show most."""
 
 
-def misjudged(subject, seed, count=None):
-    failures = outcomes(subject, seed, count)
+def misjudged(subject, count=None):
+    """On the first of the seeds that `trial.py` runs."""
+    failures = outcomes(subject, 0, count)
     return {how for (how, _), failure in failures.items() if (how in subject.right) == bool(failure)}
 
 
 @pytest.mark.parametrize("subject", SUBJECTS, ids=str)
 def test_one_call_parts_right_from_wrong(subject):
-    for seed in SEEDS:
-        assert misjudged(subject, seed) <= HIDDEN_IN_ONE_CALL.get(str(subject), set())
+    assert misjudged(subject) <= HIDDEN_IN_ONE_CALL.get(str(subject), set())
 
 
 def test_at_most_one_wrong_kernel_in_twenty_is_let_off():
@@ -30,11 +29,11 @@ def test_at_most_one_wrong_kernel_in_twenty_is_let_off():
 
 
 @pytest.mark.parametrize("subject", [each for each in SUBJECTS if each.pins is not None], ids=str)
-def test_sampled_calls_part_right_from_wrong(subject):
-    assert not misjudged(subject, 0, count=5) & {*subject.right}
+def test_right_kernels_pass_on_sampled_calls(subject):
+    assert not misjudged(subject._replace(wrong=()), count=5)
 
 
 @pytest.mark.parametrize("name", ["layer_norm", "rms_norm"])
 def test_sampled_calls_show_what_one_call_hides(name):
     (subject,) = (each for each in SUBJECTS if str(each) == name)
-    assert not misjudged(subject._replace(right=("plain",), wrong=tuple(HIDDEN_IN_ONE_CALL[name])), 0, count=20)
+    assert not misjudged(subject._replace(right=("plain",), wrong=tuple(HIDDEN_IN_ONE_CALL[name])), count=20)

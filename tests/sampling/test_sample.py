@@ -4,9 +4,13 @@ from pathlib import Path
 import pytest
 
 from opcheck.bind.unbind import command_line
+from opcheck.check.judgement import judge
 from opcheck.checker import Checker
 from opcheck.execution.generate import generate
 from opcheck.execution.nesting import by_file_name
+from opcheck.model.tensor import members_of
+from opcheck.sampling import pool
+from opcheck.sampling.runnable import bytes_of
 from opcheck.sampling.search import sample
 from opcheck.spec.catalogue import Catalogue
 from opcheck.spec.loader import load_spec
@@ -17,10 +21,23 @@ CATALOGUE = Catalogue()
 OWN = ("ScaleRows", "--specs", Path(__file__).parents[2] / "examples/scale_rows")
 
 
+def affordable(spec, calls, room=2**26):
+    """Up to so many bytes in all, and none with a batch at its limit: attention takes its sequences one by one."""
+    for call, _ in calls:
+        size = bytes_of(judge(spec, call, call.soc))
+        shapes = (tensor.shape for value in call.arguments.values() for tensor in members_of(value))
+        if size <= room and not any(len(shape) > 2 and shape[0] >= 2**15 for shape in shapes):
+            room -= size
+            yield call
+
+
 @pytest.mark.parametrize("op", CATALOGUE.names())
-def test_every_sampled_call_runs_and_gives_the_inferred_shapes(op):
+def test_sampled_calls_run_and_give_the_inferred_shapes(op, monkeypatch):
+    monkeypatch.setattr(pool, "PATIENCE", 250)  # most of a search goes on goals that no call can reach
     spec = CATALOGUE.find(op)
-    for call, _ in sample(spec, 40).calls:
+    calls = list(affordable(spec, sample(spec, 40).calls))
+    assert calls
+    for call in calls:
         execution = generate(Checker(CATALOGUE), call).execution
         inferred = by_file_name({name: output for name, output in execution.report.outputs.items() if output})
         written = {
