@@ -22,7 +22,7 @@ OPERATORS_HEAD = """\
 # Operators
 
 `opcheck show OP` gives an operator's contract, its other names, and the sources that it describes.
-The column CANN has the releases that a spec was held to.
+The column CANN has the releases whose sources a spec was compared with.
 On a chip in parentheses, the operator runs but its spec does not give a full verdict.
 `make docs` writes this page from the specs.
 """

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any, Final, TypeAlias
 
 from opcheck.bind.values import read_named
 from opcheck.model.call import Call
 from opcheck.model.spelling import parse_numeric
 from opcheck.model.target import Target
-from opcheck.model.tensor import TensorList
+from opcheck.model.tensor import TensorList, TensorType
 from opcheck.spec.contract import Spec
 from opcheck.spec.parts import Example
 
@@ -39,21 +39,26 @@ def make_call(
     return Call(spec.name, given, target.soc, "", partial, cann=target.cann)
 
 
-@lru_cache(maxsize=1024)
+@functools.lru_cache(maxsize=1024)
 def _short_cuts(spec: Spec) -> dict[str, _ShortCut]:
     """Quick readers for the forms in which call files hold most arguments."""
     cuts: dict[str, _ShortCut] = {}
     for name, tensor in spec.inputs.items():
-        if not (tensor.has_values or tensor.unpack):
-            cuts[name] = (list, _numeric_list) if tensor.is_list else (str, parse_numeric)
+        read = _unless_packed if tensor.unpack else parse_numeric
+        cuts[name] = (list, functools.partial(_each_of_list, read)) if tensor.is_list else (str, read)
     for name, attribute in spec.attrs.items():
         if attribute.type in _PLAIN_ATTRIBUTES and not attribute.words:
             cuts[name] = _PLAIN_ATTRIBUTES[attribute.type]
     return cuts
 
 
-def _numeric_list(spellings: list[Any]) -> TensorList | None:
-    tensors = [tensor for each in spellings if type(each) is str and (tensor := parse_numeric(each))]
+def _unless_packed(spelling: str) -> TensorType | None:
+    tensor = parse_numeric(spelling)
+    return tensor if tensor and tensor.dtype != "int32" else None
+
+
+def _each_of_list(read: Callable[[str], TensorType | None], spellings: list[Any]) -> TensorList | None:
+    tensors = [tensor for each in spellings if type(each) is str and (tensor := read(each))]
     return TensorList(tensors) if 0 < len(tensors) == len(spellings) else None
 
 

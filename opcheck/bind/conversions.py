@@ -48,7 +48,9 @@ def convert(key: str, place: Place, raw: Any, api: Api | None) -> Any:
 def _as_list(declared: Input, value: Any) -> Any:
     """PyTorch turns a tensor of any integers into a list, where a schema has one, and the list has no dtype."""
     is_whole = isinstance(value, TensorType) and isinstance(value.dtype, str) and "int" in value.dtype
-    return replace(value, dtype=literal_dtype(declared)) if is_whole and declared.has_values else value
+    if is_whole and declared.has_values and value.dtype != (dtype := literal_dtype(declared)):
+        return replace(value, dtype=dtype)
+    return value
 
 
 def _only_element(key: str, raw: Any) -> int | Unknown:

@@ -91,6 +91,7 @@ def choose_api(spec: Spec, name: str, arguments: Mapping[str, Any]) -> Api | Non
     return min(overloads, key=lambda api: _misfits(spec, api, given))
 
 
+@lru_cache(maxsize=1024)
 def _overloads(spec: Spec, name: str) -> Sequence[Api]:
     overloads = spec.overloads(name)
     parsed = parse_name(name)
@@ -107,10 +108,10 @@ def _overloads(spec: Spec, name: str) -> Sequence[Api]:
 def _misfits(spec: Spec, api: Api, arguments: Mapping[str, Any]) -> tuple[int, int, int]:
     """Counts the arguments that have no place, those that are a list for a tensor or the reverse, and those lacking."""
     homeless = wrong_kind = 0
-    lacking = _required(api)
+    lacking = set(_required(api))
     for key, value in spread_out(api, arguments).items():
         place = find_place(spec, str(key), api)
-        lacking -= {place.parameter} if place else set()
+        lacking.discard(place.parameter if place else "")
         if place is None or not (place.owner is api or _is_derived_from_inputs(api, place.argument)):
             homeless += 1
         elif place.owner and isinstance(place.declared, Input) and place.declared.has_values:
@@ -118,10 +119,11 @@ def _misfits(spec: Spec, api: Api, arguments: Mapping[str, Any]) -> tuple[int, i
     return homeless, wrong_kind, len(lacking)
 
 
-def _required(api: Api) -> set[str]:
+@lru_cache(maxsize=1024)
+def _required(api: Api) -> frozenset[str]:
     """The parameters that pass an input which the operator can't do without."""
     inputs = ((name, api.declared[name]) for name in api.passes)
-    return {name for name, declared in inputs if isinstance(declared, Input) and not declared.optional}
+    return frozenset(name for name, declared in inputs if isinstance(declared, Input) and not declared.optional)
 
 
 def _is_derived_from_inputs(api: Api, argument: str) -> bool:

@@ -13,7 +13,7 @@ from opcheck.model.attribute import MAX_ITEMS, Respelled, as_written, parse_attr
 from opcheck.model.dtype import BITS, parse_dtype
 from opcheck.model.errors import InputError, RanksDiffer
 from opcheck.model.report import InferredType
-from opcheck.model.spelling import parse_format, parse_shape, parse_tensor
+from opcheck.model.spelling import parse_format, parse_numeric, parse_shape, parse_tensor
 from opcheck.model.tensor import ND, PerRank, TensorList, TensorType, has_elements
 from opcheck.model.unknown import UNKNOWN, Unknown
 from opcheck.model.words import quoted
@@ -65,6 +65,8 @@ def read_named(name: str, declared: Input | Attribute, raw: Any) -> Any:
 def read_value(declared: Input | Attribute, raw: Any) -> Any:
     """The argument's value in a `Call`, or None if it is absent."""
     if isinstance(declared, Input):
+        if type(raw) is str and (tensor := parse_numeric(raw)) and not (declared.unpack and tensor.dtype == "int32"):
+            return TensorList([tensor]) if declared.is_list else tensor  # the usual case, at a fifth of the cost
         return _read_input(declared, raw)
     if declared.type == TENSOR:
         return _read_input(_ANY_TENSORS if _is_tensor_list(raw) else _ANY_TENSOR, raw)

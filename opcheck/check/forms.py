@@ -12,7 +12,7 @@ from contextlib import suppress
 from typing import Any, Final, NoReturn
 
 from opcheck.check.plan import Form, Plan
-from opcheck.check.scope import Scope
+from opcheck.check.scope import Scope, are_exact
 from opcheck.model.tensor import TensorList, TensorType
 from opcheck.spec.expression import Expression
 from opcheck.spec.logic import ABSENT, EVALUATION_ERRORS, Skip
@@ -20,6 +20,11 @@ from opcheck.spec.parts import Block, Case, Cases, Output, Rule
 
 _MAX_FORMS: Final = 1024
 """For each contract."""
+
+VARIES: Final = object()
+"""Stands in a form for a value that is no part of it."""
+_VARIES_UNSEEN: Final = object()
+"""Likewise, where the value is not even known."""
 
 
 def settle(scope: Scope, ignore: Collection[str]) -> Form:
@@ -29,7 +34,7 @@ def settle(scope: Scope, ignore: Collection[str]) -> Form:
     if (form := plan.forms.get(key)) is None:
         if len(plan.forms) >= _MAX_FORMS:
             plan.forms.clear()
-        form = plan.forms[key] = _Sizeless.like(scope, dict(given)).what_is_left(ignore)
+        form = plan.forms[key] = _Sizeless.like(scope, given).what_is_left(ignore)
     scope.form = form
     scope |= form.lets
     return form
@@ -38,19 +43,20 @@ def settle(scope: Scope, ignore: Collection[str]) -> Form:
 def forms_of(values: Mapping[str, Any], plan: Plan) -> list[tuple[str, Any]]:
     """What a form holds of each argument or dtype that is not at its default."""
     usual, derived = plan.defaults.get, plan.derived_names
-    return [
-        (name, value.form if type(value) is TensorType else _form_of(value, name in plan.modes))
-        for name, value in values.items()
-        if value is not usual(name) and name not in derived
-    ]
-
-
-def _form_of(value: Any, is_mode: bool) -> Any:
-    """What the form holds of a value that is no single tensor; None if nothing."""
-    kind = type(value)
-    if kind is TensorList:
-        return tuple([each.form for each in value])
-    return value if kind is str or kind is bool or value is ABSENT or (is_mode and kind is int) else None
+    forms: list[Any] = []
+    for name, value in values.items():
+        if value is usual(name) or name in derived:
+            continue
+        if (kind := type(value)) is TensorType:
+            value = value.form
+        elif kind is TensorList:
+            value = tuple([each.form for each in value])
+        elif kind is float or (kind is int and name not in plan.modes):
+            value = VARIES
+        elif kind is not str and kind is not int and kind is not bool and value is not ABSENT:
+            value = VARIES if are_exact([value]) else _VARIES_UNSEEN
+        forms.append((name, value))
+    return forms
 
 
 class _Varies(Exception):
@@ -63,7 +69,7 @@ def _vary(*_: object) -> NoReturn:
 
 class _SizelessTensor:
     def __init__(self, form: tuple[Any, ...]) -> None:
-        for field, value in zip(("dtype", "rank", "format", "packed"), form, strict=True):
+        for field, value in zip(("dtype", "rank", "format", "packed"), form, strict=False):
             if value is not None:
                 setattr(self, field, value)
 
@@ -77,18 +83,17 @@ class _Sizeless(Scope):
     """The `let`s that have turned out to read something else."""
 
     @classmethod
-    def like(cls, scope: Scope, given: Iterable[str]) -> _Sizeless:
-        plan = scope.plan
-        sizeless = cls({name: value for name, value in scope.items() if name not in plan.derived_names})
-        sizeless.take_over(scope, plan, exact=True)
+    def like(cls, scope: Scope, forms: Iterable[tuple[str, Any]]) -> _Sizeless:
+        sizeless = cls({name: value for name, value in scope.items() if name not in scope.plan.derived_names})
+        sizeless.take_over(scope, scope.plan, exact=True)
         sizeless.varying = set()
-        for name in given:
-            if type(value := scope[name]) is TensorType:
-                sizeless[name] = _SizelessTensor(value.form)
-            elif type(value) is TensorList:
-                sizeless[name] = TensorList(_SizelessTensor(each.form) for each in value)  # type: ignore[misc]
-            elif _form_of(value, name in plan.modes) is None:
-                sizeless.pop(name, None)
+        for name, form in forms:
+            if form is VARIES or form is _VARIES_UNSEEN:
+                del sizeless[name]
+            elif type(scope[name]) is TensorType:
+                sizeless[name] = _SizelessTensor(form)
+            elif type(scope[name]) is TensorList:
+                sizeless[name] = TensorList(map(_SizelessTensor, form))  # type: ignore[arg-type]
         return sizeless
 
     def __missing__(self, name: str) -> Any:
@@ -110,6 +115,7 @@ class _Sizeless(Scope):
         return Form(
             constants,
             lets={name: value for name, value in constants.items() if name in spec.lets},
+            inputs=[each.name for each in given],
             shapes={each.name: self._cases(each.shape) for each in given if each.shape},
             dtypes={each.name: self._cases(each.dtype) for each in given if each.dtype},
             rules=tuple(self._rules(spec.rule_tree, ignore)),

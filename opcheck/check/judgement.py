@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, Final
 
 from opcheck.check.dtypes import check_own_dtypes
@@ -24,7 +24,6 @@ from opcheck.model.tensor import TensorType, members_of, with_each_tensor
 from opcheck.model.unknown import BLAMED, UNKNOWN, Unknown
 from opcheck.spec.contract import Spec
 from opcheck.spec.guard import Only
-from opcheck.spec.parts import Unchecked
 
 _MAX_REORDERINGS: Final = 16
 
@@ -40,12 +39,10 @@ class Judgement:
     assumes: list[str]
     order: list[str]
     """The inputs, in the order in which they got to bind the sizes."""
-    gaps: tuple[Unchecked, ...]
-    """Those of the spec in which the call may fall."""
+    ways: list[Way]
+    """The straight-line code that the call has passed."""
     has_a_say: bool = True
     """Whether this chip counts when no chip is named. It does not if the spec leaves the call unchecked on it."""
-    ways: list[Way] = field(default_factory=list)
-    """The straight-line code that the call has passed."""
     _outputs: dict[str, InferredOutput] | None = None
 
     @property
@@ -61,9 +58,7 @@ class Judgement:
 
 def judge(spec: Spec, call: Call, soc: str, ignore: Collection[str] = (), like: Judgement | None = None) -> Judgement:
     """`like` is the same call's judgement on another chip. Where the blame could fall either way, it falls as there."""
-    arguments, required = call.arguments, spec.required
-    given = like.order if like else [name for name in spec.inputs if name in arguments or name in required]
-    best = _judge_in_order(spec, call, soc, ignore, given, {})
+    best = _judge_in_order(spec, call, soc, ignore, like.order if like else None, ())
     if best.faults:
         best = _blame_the_odd_one_out(best, ignore, break_ties=like is None)
         if culprits := _attributes_at_fault(best.scope.spec, best.faults):
@@ -72,7 +67,10 @@ def judge(spec: Spec, call: Call, soc: str, ignore: Collection[str] = (), like: 
             best.faults[:0] = [fault for faults in culprits.values() for fault in faults]
             best.scope = first.scope
         _drop_explained(spec, best)
-    _note_what_is_unchecked(best)
+    if not best.ways:  # which are learnt only from calls that are fully checked
+        _note_what_is_unchecked(best)
+        if not best.faults and not best.assumes and best.scope.exact:
+            learn_from(best.scope)
     if call.api or call.remarks:  # last, since no gap in the spec makes up for these
         _hold_to_signature(best, ignore)
     # What one chip can count, all can.
@@ -104,20 +102,21 @@ def _reads_any(spec: Spec, fault: Fault, names: set[str]) -> bool:
 
 
 def _judge_in_order(
-    spec: Spec, call: Call, soc: str, ignore: Collection[str], order: list[str], at_fault: Collection[str]
+    spec: Spec, call: Call, soc: str, ignore: Collection[str], order: list[str] | None, at_fault: Collection[str]
 ) -> Judgement:
-    """The inputs bind sizes in the given `order`. The attributes `at_fault` are treated as already in error."""
+    """The inputs bind sizes in `order`, or as declared. The attributes `at_fault` count as already in error."""
     scope, faults, assumes = open_scope(spec, call, soc, ignore, at_fault)
-    form = scope.form
+    order = order or scope.form.inputs
     matcher = Matcher(scope)
     matcher.match(order)
     if not scope.exact:  # a let may have been worked out from a size that is now better known
         scope.forget_lets()
     faults += matcher.faults
     assumes += matcher.assumes
-    check_own_dtypes(scope, order, faults, assumes)
-    if not faults and scope.exact and (way := way_through(form, scope)):
-        return Judgement(call, soc, scope, matcher.fits, faults, assumes, order, (), ways=[way])
+    if scope.form.dtypes:
+        check_own_dtypes(scope, order, faults, assumes)
+    if not faults and scope.exact and (way := way_through(scope.form, scope)):
+        return Judgement(call, soc, scope, matcher.fits, faults, assumes, order, [way])
     if len(faults) > 1:
         _drop_copies_of_wrong_inputs(scope, faults)
     if ignore:
@@ -128,9 +127,7 @@ def _judge_in_order(
     apply_rules(rule_scope.form.rules, rule_scope, faults, assumes)
     if rule_scope is not scope:
         scope.failures += rule_scope.failures
-    elif not faults and not assumes and scope.exact:
-        learn_from(scope)
-    return Judgement(call, soc, scope, matcher.fits, faults, assumes, order, form.gaps)
+    return Judgement(call, soc, scope, matcher.fits, faults, assumes, order, [])
 
 
 def _drop_copies_of_wrong_inputs(scope: Scope, faults: list[Fault]) -> None:
@@ -235,22 +232,20 @@ def _names_of(spec: Spec, fault: Fault) -> set[str]:
 
 def _note_what_is_unchecked(judgement: Judgement) -> None:
     scope, spec, notes = judgement.scope, judgement.scope.spec, []
-    for entry in judgement.gaps:
+    for entry in scope.form.gaps:
         applies = scope.holds(entry.when)
         if applies is True:
             notes.append(Fault("unchecked", "", scope.fill(entry.message), "warning"))
             judgement.has_a_say = judgement.has_a_say and entry.only.socs is None
         elif applies is not False and applies is not BLAMED:
-            judgement.assumes.append(f"this gap in the spec does not touch the call: {scope.fill(entry.message)}")
+            judgement.assumes.append(
+                f"the call is not a case that opcheck leaves unchecked: {scope.fill(entry.message)}"
+            )
         # What a source did not record may well be the unchecked mode; a size of -1 is no reason to think so.
         if entry.waives and (applies is True or applies is UNKNOWN):
             judgement.faults = [_waive(spec, fault, entry.waives) for fault in judgement.faults]
-    inputs, arguments = spec.inputs, judgement.call.arguments
     for name in judgement.order:
-        value = arguments.get(name)
-        if type(value) is TensorType and value.format in inputs[name].formats:
-            continue
-        for tensor in members_of(value):
+        for tensor in members_of(judgement.call.arguments.get(name)):
             if tensor.format not in spec.inputs[name].formats:
                 message = f"the rules for {name} in the format {tensor.format} are not recorded"
                 notes.append(Fault("unchecked", name, message, "warning"))

@@ -7,9 +7,9 @@ from typing import Final
 
 from opcheck.check.dtypes import bind_dtype_table
 from opcheck.check.faults import Fault, rule_for
-from opcheck.check.forms import forms_of, settle
+from opcheck.check.forms import VARIES, forms_of, settle
 from opcheck.check.plan import plan_for
-from opcheck.check.scope import Scope, are_exact
+from opcheck.check.scope import Scope
 from opcheck.model.call import Call
 from opcheck.model.unknown import BLAMED, UNKNOWN, Unknown
 from opcheck.spec.contract import Spec
@@ -23,8 +23,8 @@ def open_scope(
 ) -> tuple[Scope, list[Fault], list[str]]:
     """The call's scope, its faults so far, and what is assumed. The attributes `at_fault` count as already in error."""
     plan, arguments = plan_for(spec, soc, call.cann), call.arguments
-    is_plain = not (at_fault or call.params) and are_exact(arguments.values())
-    key = (call.api, soc, *ignore, *(given := forms_of(arguments, plan))) if is_plain else ()
+    given, is_plain = forms_of(arguments, plan), not (at_fault or call.params)
+    key = (call.api, soc, *ignore, *given) if is_plain else ()
     if (earlier := plan.openings.get(key)) is not None:
         return earlier.with_arguments(arguments), [], []
 
@@ -36,7 +36,7 @@ def open_scope(
     bind_dtype_table(scope, faults, assumes)
     form = settle(scope, ignore)
     is_clean = is_plain and scope.exact and not faults and not assumes
-    if is_clean and form.decides_dtypes and not any(name in plan.modes for name, kind in given if kind is None):
+    if is_clean and form.decides_dtypes and not any(name in plan.modes for name, kind in given if kind is VARIES):
         if len(plan.openings) >= _MAX_REMEMBERED:
             plan.openings.clear()
         plan.openings[key] = scope.in_form(form)

@@ -15,15 +15,13 @@ from opcheck.model.tensor import MAX_SIZE, TensorList, TensorType
 def too_large(call: Call, outputs: Mapping[str, InferredOutput]) -> Fault | None:
     """An output that is too large is blamed on the first argument."""
     for name, value in call.arguments.items():
-        if value.is_vast if type(value) is TensorType else type(value) is TensorList and _has_a_vast_one(value):
-            return Fault("shape", name, TooLarge(name))
+        if (kind := type(value)) is TensorType or kind is TensorList:
+            for tensor in (value,) if kind is TensorType else value:
+                if tensor.is_vast:
+                    return Fault("shape", name, TooLarge(name))
     for name, output in outputs.items():
         for _, shape in output if isinstance(output, list) else (output,) if output else ():
             sizes: Any = shape or ()
             if str not in map(type, sizes) and math.prod(sizes) > MAX_SIZE:
                 return Fault("shape", next(iter(call.arguments), name), TooLarge(name))
     return None
-
-
-def _has_a_vast_one(tensors: TensorList) -> bool:
-    return any(each.is_vast for each in tensors)

@@ -43,6 +43,8 @@ class Form:
     """The numbers, words and flags that are the same in all such calls, by name."""
     lets: Mapping[str, Any]
     """The `let`s among them."""
+    inputs: list[str]
+    """Those that such calls give, or should."""
     shapes: Mapping[str, Cases]
     dtypes: Mapping[str, Cases]
     """These two have, for each input, the cases that may apply."""
@@ -84,7 +86,9 @@ class Plan:
         """By form, a scope whose arguments and dtypes had no fault."""
         shapes = {name: each.shape for name, each in contract.inputs.items()}
         dtypes = {name: each.dtype for name, each in contract.inputs.items()}
-        self.any_form = Form({}, {}, shapes, dtypes, contract.rule_tree, contract.unchecked, contract.outputs)
+        self.any_form = Form(
+            {}, {}, [*contract.inputs], shapes, dtypes, contract.rule_tree, contract.unchecked, contract.outputs
+        )
         self.fitters: dict[int, Fitter] = {}
         """By the id of their pattern."""
         self.solvable: dict[tuple[str, str], bool] = {}

@@ -6,15 +6,18 @@ way would have bound too.
 
 from __future__ import annotations
 
+from typing import Any
+
 from opcheck.check.faults import Fit
 from opcheck.check.plan import Fitter
 from opcheck.check.scope import Scope
-from opcheck.model.tensor import TensorType, members_of
+from opcheck.check.solving import can_solve, solve
+from opcheck.model.tensor import TensorList, TensorType
 from opcheck.model.unknown import Undecided
 from opcheck.spec.contract import Spec
 from opcheck.spec.logic import Unbound
 from opcheck.spec.parts import Cases, Input
-from opcheck.spec.patterns import Kind, Pattern
+from opcheck.spec.patterns import Kind, Pattern, Term
 
 
 def fit_quickly(scope: Scope, declared: Input, cases: Cases, fits: list[Fit]) -> bool:
@@ -23,7 +26,7 @@ def fit_quickly(scope: Scope, declared: Input, cases: Cases, fits: list[Fit]) ->
         return True
     tensor, (when, _, patterns) = scope[declared.name], cases[0]
     if type(tensor) is not TensorType:
-        if len(members_of(tensor)) != 1:
+        if type(tensor) is not TensorList or len(tensor) != 1:
             return False
         tensor = tensor[0]
     try:
@@ -46,7 +49,7 @@ def fit_quickly(scope: Scope, declared: Input, cases: Cases, fits: list[Fit]) ->
 def _compile(spec: Spec, declared: Input, pattern: Pattern) -> Fitter:
     """Straight-line code, several times as fast as a loop over the terms. `[N, 2 * C]` becomes
 
-    len(shape) == 2 and scope.setdefault('N', shape[0]) == shape[0] and scope.value(terms[1].options[0]) == shape[1]
+    len(shape) == 2 and scope.setdefault('N', shape[0]) == shape[0] and agrees(scope, terms[1], shape[1])
     """
     terms = pattern.terms
     if pattern.runs > 1 or any(t.kind in (Kind.EITHER, Kind.AT_LEAST) or t.name in declared.each for t in terms):
@@ -61,8 +64,21 @@ def _compile(spec: Spec, declared: Input, pattern: Pattern) -> Fitter:
         elif term.name in spec.attrs:
             tests.append(f"scope[{term.name!r}] == {size}")
         elif term.options:
-            tests.append(f"scope.value(terms[{at}].options[0]) == {size}")
+            tests.append(f"agrees(scope, terms[{at}], {size})")
     # Of the spec's own text, only quoted names reach this code.
     source = f"lambda scope, shape: ({''.join(sizes)}) if {' and '.join(tests)} else False"
-    fitter: Fitter = eval(source, {"terms": terms, "__builtins__": {"len": len}})
+    fitter: Fitter = eval(source, {"terms": terms, "agrees": _agrees, "__builtins__": {"len": len}})
     return fitter
+
+
+def _agrees(scope: Scope, term: Term, size: Any) -> Any:
+    """A formula with one size that is not bound yet binds it."""
+    formula = term.options[0]
+    try:
+        return scope.value(formula) == size
+    except Unbound as unbound:
+        if term.kind is Kind.RUN or not can_solve(scope, formula, unbound.name):
+            raise
+        if is_whole := type(value := solve(scope, formula, unbound.name, size)) is int:
+            scope[unbound.name] = value
+        return is_whole

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from opcheck.check.chips import ByChips, chips_on, judge_on_chips, treatment
 from opcheck.check.contrast import Contrast, contrast
@@ -19,6 +19,14 @@ if TYPE_CHECKING:
     from opcheck.spec.api import Api
 
 
+class Dissent(NamedTuple):
+    """A group of releases with the opposite verdict, and the call as it was judged there."""
+
+    releases: tuple[str, ...]
+    call: Call
+    judged: ByChips
+
+
 def runs(spec: Spec, call: Call, judged: ByChips) -> bool:
     """Whether the call has no error: on its chip, or with none named, on some chip."""
     socs = chips_on(spec, call.cann)
@@ -26,16 +34,13 @@ def runs(spec: Spec, call: Call, judged: ByChips) -> bool:
     return is_clean and bool(call.soc in socs if call.soc else socs)
 
 
-def dissenting(
-    spec: Spec, call: Call, own: ByChips, ignore: Collection[str]
-) -> list[tuple[tuple[str, ...], Call, ByChips]]:
-    """Each group of releases with the opposite verdict, newest first, with the call as it was judged there."""
-    found, is_ok = [], runs(spec, call, own)
-    groups = other_groups(spec, call.soc, call.cann, call.api)
-    for releases in _in_doubt(spec, own[0][1], groups, ignore) if is_ok else groups:
+def dissenting(spec: Spec, call: Call, own: ByChips, ignore: Collection[str], is_ok: bool) -> list[Dissent]:
+    """Newest first. `is_ok` is what `runs` says of the call's own release."""
+    found, groups = [], other_groups(spec, call.soc, call.cann, call.api)
+    for releases in _in_doubt(spec, own[0][1], groups, ignore) if is_ok and groups else groups:
         there = replace(call, cann=releases[-1])
         if runs(spec, there, judged := judge_on_chips(spec, there, ignore)) != is_ok:
-            found.append((releases, there, judged))
+            found.append(Dissent(releases, there, judged))
     return found
 
 

@@ -3,7 +3,7 @@
 The function knows one answer: that the next call takes the same way, and so has no fault either. On anything else it
 gives up, and the rules are applied one by one. For attention it starts like this:
 
-    let_route = bounded('decode' if scope['S'] == 1 and scope['Dv'] == scope['D'] else 'prefill')
+    let_route = ('decode' if scope['S'] == 1 and scope['Dv'] == scope['D'] else 'prefill')
     if not (scope['B'] <= 65536): return False
 """
 
@@ -55,7 +55,7 @@ def learn_from(scope: Scope) -> None:
         tests = [*_tests_of(form.rules, sample), *(_test_of_gap(gap, sample) for gap in form.gaps)]
         # A scope gets a `let` only after those that it reads.
         read = [name for name in sample if name in sample.spec.lets and name not in form.lets]
-        lets = [f"{local_name(name)} = bounded({_source(sample, sample.spec.lets[name])})" for name in read]
+        lets = [f"{local_name(name)} = {_source(sample, sample.spec.lets[name], is_kept=True)}" for name in read]
         form.ways.append(compile_lines((*lets, *tests, "return True")))
 
 
@@ -82,5 +82,5 @@ def _test_of_gap(gap: Unchecked, sample: Scope) -> str:
     return f"if {_source(sample, gap.when) if gap.when else True}: return False"
 
 
-def _source(scope: Scope, expression: Expression, variables: tuple[str, ...] = ()) -> str:
-    return inline_source(expression.source, scope.form.constants, {*scope.spec.lets, *variables})
+def _source(scope: Scope, expression: Expression, variables: tuple[str, ...] = (), *, is_kept: bool = False) -> str:
+    return inline_source(expression.source, scope.form.constants, {*scope.spec.lets, *variables}, is_kept=is_kept)

@@ -28,11 +28,13 @@ def missing_target(spec: Spec, call: Call) -> Diagnostic | None:
 
 
 def doubts(spec: Spec, call: Call, judged: ByChips) -> Iterator[Diagnostic]:
-    """Where the verdict does not reach: a release that the spec was not held to, and chips that had no say."""
+    """Where the verdict does not reach: a release that the spec was not compared with, and chips that had no say."""
     if call.cann:
         release = nearest_known(call.cann)
-        not_held = f"the spec was not held to CANN {release}" if release not in spec.releases else ""
-        if doubt := doubt_about(Target(call.soc, call.cann)) or not_held:
+        not_compared = (
+            f"the spec was not compared with the sources of CANN {release}" if release not in spec.releases else ""
+        )
+        if doubt := doubt_about(Target(call.soc, call.cann)) or not_compared:
             yield Diagnostic("warning", "unchecked", (), f"not checked: {doubt}", "only a run on the chip can tell")
     if call.soc is None:
         chips = [chip for group, _ in judged for chip in group]

@@ -13,8 +13,10 @@ from opcheck.model.tensor import TensorType
 from opcheck.model.unknown import Unknown
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Call:
+    """Never changed. It is not frozen, since that would treble the time to make one."""
+
     op: str
     arguments: Mapping[str, Any]
     """By def-file name: a `TensorType`, a `TensorList`, an attribute's value, or `UNKNOWN` where the source does not

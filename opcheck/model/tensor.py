@@ -39,12 +39,17 @@ class TensorType:
     """Whether the dtype is known and every size is a number."""
     is_vast: bool = field(init=False, repr=False)
     """Whether it is known to have more elements than CANN can count."""
+    form: tuple[str | None, int | None, str, bool | None, bool] = field(init=False, repr=False)
+    """Its `dtype`, `rank`, `format` and `packed`, with None for what is not known; and `is_concrete`."""
 
     def __post_init__(self) -> None:
-        is_numeric = type(self.shape) is tuple and _ONLY_INT.issuperset(map(type, self.shape))
-        self.is_concrete = is_numeric and type(self.dtype) is str
-        self.is_vast = is_numeric and self.numel > MAX_SIZE
+        shape: Any = self.shape
+        dtype, rank = self.dtype if type(self.dtype) is str else None, len(shape) if type(shape) is tuple else None
+        is_numeric = rank is not None and _ONLY_INT.issuperset(map(type, shape))
+        self.is_concrete = is_numeric and dtype is not None
+        self.is_vast = is_numeric and math.prod(shape) > MAX_SIZE
         self.in_words = self.in_words and self._fills_words()  # it may have been changed since it was unpacked
+        self.form = dtype, rank, self.format, None if dtype is None else self.in_words, self.is_concrete
 
     def _fills_words(self) -> bool:
         last = self.shape[-1] if isinstance(self.shape, tuple) and self.shape else None
@@ -54,13 +59,6 @@ class TensorType:
     def packed(self) -> bool | Unknown:
         """`in_words`, as a spec reads it: a dtype that is not known may be int32."""
         return self.dtype if isinstance(self.dtype, Unknown) else self.in_words
-
-    @property
-    def form(self) -> tuple[str | None, int | None, str, bool | None]:
-        """All but its sizes and values: its `dtype`, `rank`, `format` and `packed`, with None for what is not known."""
-        dtype, shape = self.dtype, self.shape
-        rank = len(shape) if type(shape) is tuple else None
-        return (dtype, rank, self.format, self.in_words) if type(dtype) is str else (None, rank, self.format, None)
 
     @property
     def as_given(self) -> TensorType:

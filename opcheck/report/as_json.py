@@ -59,7 +59,8 @@ def _output(output: InferredOutput) -> Any:
         return [_output(member) for member in output]
     if output is None:
         return None
-    return {"dtype": output.dtype, "shape": output.shape} | ({} if output.format == ND else {"format": output.format})
+    plain = {"dtype": output.dtype, "shape": output.shape}
+    return plain if output.format == ND else plain | {"format": output.format}
 
 
 def _diagnostic(diagnostic: Diagnostic) -> dict[str, Any]:

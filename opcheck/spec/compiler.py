@@ -59,9 +59,23 @@ def local_name(name: str) -> str:
     return f"let_{name}"
 
 
-def inline_source(source: str, known: Mapping[str, Any], local_names: Collection[str]) -> str:
-    """The plain form as text, with `known` values filled in and without the branches that they rule out."""
-    return f"({ast.unparse(_Inlined(known, local_names).visit(parse(source)))})"
+def inline_source(source: str, known: Mapping[str, Any], local_names: Collection[str], *, is_kept: bool) -> str:
+    """The plain form as text, with `known` values filled in and without the branches that they rule out.
+
+    A value that `is_kept` for other expressions to build on is bounded, as a scope bounds a `let`.
+    """
+    tree = _Inlined(known, local_names).visit(parse(source))
+    return f"{'bounded' * (is_kept and _may_grow(tree))}({ast.unparse(tree)})"
+
+
+def _may_grow(node: ast.expr) -> bool:
+    """Whether the value may be larger than any that went into it."""
+    match node:
+        case ast.BoolOp(values=values):
+            return any(map(_may_grow, values))
+        case ast.IfExp(body=body, orelse=otherwise):
+            return _may_grow(body) or _may_grow(otherwise)
+    return not isinstance(node, ast.Compare | ast.Constant | ast.Name | ast.Subscript | ast.Attribute | ast.UnaryOp)
 
 
 @lru_cache(maxsize=4096)

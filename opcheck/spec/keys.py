@@ -176,7 +176,7 @@ SPEC: Final[Section] = {
     "upstream": ("text", "The sources and release that the contract describes."),
     **_ALIASES,
     "socs": ("some guarded chip", "The chips that it runs on."),
-    "releases": ("some release", "The CANN releases that the spec was held to."),
+    "releases": ("some release", "The CANN releases whose sources the spec was compared with."),
     "coverage": ("coverage", "`signature` if the spec knows only names and dtypes."),
     "include": ("some text", "Parts to merge in."),
     "rename": ("named text", "New names for the parts' arguments, sizes and lets."),

@@ -156,7 +156,7 @@ def test_the_short_cut_to_other_releases_finds_just_those_that_decide_otherwise(
         takes = {cann: runs(spec, replace(call, soc=soc, cann=cann), judged[cann]) for cann in RELEASES}
         for own in RELEASES:
             here = replace(call, soc=soc, cann=own)
-            others = {each for group, _, _ in dissenting(spec, here, judged[own], ()) for each in group}
+            others = {each for group, _, _ in dissenting(spec, here, judged[own], (), takes[own]) for each in group}
             assert others == {each for each in spec.releases if takes[each] != takes[own]}, (call, own)
 
 

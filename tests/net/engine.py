@@ -1,6 +1,7 @@
 """Every use that the net makes of opcheck's internals. Calls go in and come out as a snapshot holds them."""
 
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from random import Random
@@ -21,6 +22,7 @@ from opcheck.model.target import RELEASES, Target
 from opcheck.sampling.rebuild import rebuild
 from opcheck.spec import compiler, functions
 from opcheck.spec.document import Document
+from opcheck.spec.logic import ABSENT
 from opcheck.spec.read_spec import build_spec
 from opcheck.spec.roots import BUILT_IN, spec_files
 from tests.net.limits import limits_of, moved, watched
@@ -39,8 +41,14 @@ def turn_off_fast_paths(monkeypatch):
     monkeypatch.setattr(arguments, "_short_cuts", lambda _: {})
     monkeypatch.setattr(releases, "_in_doubt", lambda spec, judged, groups, ignore: groups)
     for module in (opening, judgement, fixes):
-        monkeypatch.setattr(module, "settle", lambda scope, ignore: scope.form)
+        monkeypatch.setattr(module, "settle", _settle_nothing)
     monkeypatch.setattr(judgement, "learn_from", lambda scope: None)
+
+
+def _settle_nothing(scope, ignore):
+    given = [name for name in scope.spec.inputs if scope[name] is not ABSENT]
+    scope.form = replace(scope.plan.any_form, inputs=given)
+    return scope.form
 
 
 def compile_at_once(monkeypatch):
