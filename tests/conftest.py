@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import io
 import re
 import sys
@@ -10,6 +11,7 @@ from hypothesis import settings
 
 from opcheck.cli.main import main
 
+gc.set_threshold(200_000)  # as the program does; the collector would walk the loaded specs over and over
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

@@ -30,7 +30,8 @@ def known_calls(name):
 def require_true_hints(spec, call):
     """Goes by way of JSON, as a program that applies the fixes would."""
     arguments = call_record(spec, call)
-    for fault in json.loads(to_json(report_data(check(spec, call))))["diagnostics"]:
+    faults = json.loads(to_json(report_data(check(spec, call))))["diagnostics"]
+    for fault in faults:
         assert fault["hint"] or fault["severity"] == "note"
         for fix in fault["fixes"]:
             changed = make_call(spec, arguments["inputs"] | arguments["attrs"] | fix, target=call.target)
@@ -39,12 +40,13 @@ def require_true_hints(spec, call):
             assert not [
                 d for d in left if d.rule == fault["rule"] and (is_own_rule or d.args[:1] == tuple(fault["args"][:1]))
             ]
+    return faults
 
 
 @pytest.mark.parametrize("name", CATALOGUE.names())
-def test_each_rules_own_example_gets_a_true_hint(name):
-    for call in known_calls(name):
-        require_true_hints(CATALOGUE.find(name), call)
+def test_each_rules_own_example_gets_a_true_hint_that_is_more_than_its_formula(name):
+    faults = [fault for call in known_calls(name) for fault in require_true_hints(CATALOGUE.find(name), call)]
+    assert not [fault["rule"] for fault in faults if fault["hint"].startswith("change the call so")]
 
 
 @pytest.mark.parametrize("name", CATALOGUE.names())
@@ -61,9 +63,3 @@ def test_applying_a_hint_clears_its_error(name, seed, slips):
     require_true_hints(
         spec, replace(make_call(spec, record["inputs"] | record["attrs"], target=call.target), api=call.api)
     )
-
-
-@pytest.mark.parametrize("name", CATALOGUE.names())
-def test_no_built_in_rule_falls_back_on_its_formula_for_a_hint(name):
-    reports = (check(CATALOGUE.find(name), call) for call in known_calls(name))
-    assert not [d.rule for report in reports for d in report.diagnostics if d.hint.startswith("change the call so")]

@@ -23,7 +23,8 @@ from opcheck.sampling.rebuild import rebuild
 from opcheck.spec import compiler, functions
 from opcheck.spec.document import Document
 from opcheck.spec.logic import ABSENT
-from opcheck.spec.read_spec import build_spec
+from opcheck.spec.node import Node, ReadState
+from opcheck.spec.read_spec import _read, build_spec
 from opcheck.spec.roots import BUILT_IN, spec_files
 from tests.net.limits import limits_of, moved, watched
 from tests.net.snapshot import FOLDER, Call
@@ -97,10 +98,12 @@ class Operator:
         return having[-1] if having and having[-1] != RELEASES[-1] else None
 
     def mutant(self, limit, step):
-        return self._build(moved(self._data, limit, step))
+        """Moving a limit changes no name and no signature, so most of building a spec can be skipped."""
+        spec = _read(Node(moved(self._data, limit, step), (), ReadState(self._compiled)), ())
+        return replace(spec, read_apis=lambda _: self.spec.apis)
 
-    def report(self, spec, call):
-        return examine(spec, self._bind(spec, call))[0]
+    def report(self, spec, call, with_fixes=True):
+        return examine(spec, self._bind(spec, call), with_fixes=with_fixes)[0]
 
     def outcome(self, spec, call):
         """Differs between two specs where their verdicts do, at a fraction of a report's cost."""

@@ -53,6 +53,7 @@ class Pins:
         }
         for line in near.values():
             # Against the spec as it is, so that a stale verdict can't pass for a pin.
-            if len({verdict_of(line.call, partial(self._operator.report, spec)) for spec in specs}) > 1:
+            judges = (partial(self._operator.report, spec, with_fixes=False) for spec in specs)
+            if len({verdict_of(line.call, judge) for judge in judges}) > 1:
                 return line
         return None
