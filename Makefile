@@ -1,37 +1,11 @@
+# `make TASK` is short for `python3 tasks.py TASK`.
 PYTHON ?= python3
-BIN := .venv/bin
+TASKS := demo test lint docs snapshots bench
 
-.PHONY: demo test lint bench docs snapshots clean
+.PHONY: $(TASKS) clean
 
-demo: .venv/.base
-	@$(BIN)/python examples/demo.py
-
-test: .venv/.test
-	$(BIN)/pytest -q -n auto
-
-lint: .venv/.dev
-	$(BIN)/ruff check . .ci
-	$(BIN)/ruff format --check . .ci
-	$(BIN)/mypy --strict opcheck
-	$(BIN)/opcheck lint --strict --exec
-
-bench: .venv/.bench
-	$(BIN)/python -m benchmarks
-
-docs: .venv/.base
-	$(BIN)/python docs/generate.py
-
-snapshots: .venv/.base
-	$(BIN)/python -m tests.net.update
+$(TASKS):
+	@$(PYTHON) tasks.py $@
 
 clean:
-	rm -rf .venv build dist
-
-# .venv/.NAME records that the extra NAME is installed; base is no extra.
-.PRECIOUS: .venv/.%
-.venv/.%: pyproject.toml
-	@test -x $(BIN)/pip || $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10) and "opcheck needs Python 3.10 or later: try PYTHON=python3.12")'
-	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.$(if $(filter base,$*),,[$*])'
-	@$(BIN)/python -m compileall -q opcheck
-	@touch $@
+	rm -rf .venv build dist specs/.prebuilt

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import io
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 from rich.console import Console
 from rich.terminal_theme import MONOKAI
 from rich.text import Text
 
-import opcheck
 from opcheck.model.target import NEWEST, RELEASES, Target, spell_releases
-from opcheck.report.as_text import print_report
 from opcheck.spec.catalogue import Catalogue
 from opcheck.spec.contract import Spec
 
@@ -27,12 +28,8 @@ On a chip in parentheses, the operator runs but its spec does not give a full ve
 `make docs` writes this page from the specs.
 """
 
-# Three slips: a value that is shorter than the key, lengths that stop short, and no mask for a causal mode.
-PICTURED = [
-    "query=1536x32x128:bf16 key=1536x8x128:bf16 value=1024x8x128:bf16",
-    "actual_seq_lengths=[900,1024,1500] actual_seq_lengths_kv=[900,1024,1536]",
-    "num_heads=32 num_key_value_heads=8 input_layout=TND sparse_mode=3",
-]
+PICTURED = "run --keep-going --soc A2 examples/models/port.py"
+COLUMNS = 100
 
 # Rich's own template loads a font from the web.
 SVG = """\
@@ -72,17 +69,21 @@ def _chips(spec: Spec) -> str:
     return "; ".join(map(spelled, spec.socs)) if spec.soc_guards else ", ".join(map(spelled, spec.socs))
 
 
-def report_picture() -> str:
-    console = Console(file=io.StringIO(), width=80, record=True, force_terminal=True, markup=False, highlight=False)
-    command = " \\\n    ".join(["opcheck infer FusedInferAttentionScore --soc A2", *PICTURED])
-    console.print(Text.assemble(("$ ", "dim"), command, "\n"))
-    arguments = dict(word.split("=") for word in " ".join(PICTURED).split())
-    print_report(console, opcheck.infer("FusedInferAttentionScore", arguments, soc="A2"))
-    return console.export_svg(title="", theme=MONOKAI, code_format=SVG, unique_id="report")
+def run_picture() -> str:
+    """What the command really prints, in the colours that a terminal would show."""
+    environment = os.environ | {"FORCE_COLOR": "1", "TERM": "xterm", "COLUMNS": str(COLUMNS), "PYTHONUTF8": "1"}
+    environment.pop("NO_COLOR", None)
+    command = [sys.executable, "-m", "opcheck", *PICTURED.split()]
+    done = subprocess.run(command, cwd=DOCS.parent, env=environment, capture_output=True, encoding="utf-8", check=False)
+    console = Console(file=io.StringIO(), width=COLUMNS, record=True, force_terminal=True, highlight=False)
+    console.print(
+        Text.assemble(("$ ", "dim"), f"opcheck {PICTURED}\n"), Text.from_ansi(done.stdout + done.stderr), sep=""
+    )
+    return console.export_svg(title="", theme=MONOKAI, code_format=SVG, unique_id="run")
 
 
 def generated() -> dict[Path, str]:
-    return {DOCS / "operators.md": operators_page(), DOCS / "report.svg": report_picture()}
+    return {DOCS / "operators.md": operators_page(), DOCS / "run.svg": run_picture()}
 
 
 if __name__ == "__main__":

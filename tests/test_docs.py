@@ -12,9 +12,11 @@ import yaml
 
 from docs.generate import generated
 from opcheck.spec.catalogue import Catalogue
+from tasks import TASKS
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.md")])
+README, CHINESE = ROOT / "README.md", ROOT / "README.zh-CN.md"
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # `run` is left out because its program writes straight to the file descriptors.
 OPCHECK_ALONE = re.compile(r"opcheck (?!run )(?P<words>[^|&;<>#]*)(?:> (?P<file>\S+))?\s*(?:#.*)?")
@@ -84,18 +86,32 @@ def terminal(cli, tmp_path, monkeypatch):
     return run
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if any(commands(page))], ids=page_id)
+@pytest.mark.parametrize("page", [page for page in PAGES if any(commands(page)) and page != CHINESE], ids=page_id)
 def test_every_command_runs_and_prints_what_is_shown(page, terminal):
     for command, shown in commands(page):
-        # make and pip install packages, so here they are only rehearsed.
-        if command.startswith("make "):
-            assert shell(command.replace("make", f"make -n -C '{ROOT}'", 1))[0] == 0, command
+        # These install packages, so here they are only looked up.
+        if task := re.match(r"(?:make|python3 tasks.py) (\w+)", command):
+            assert task[1] in TASKS, command
+            assert task[1] in (ROOT / "Makefile").read_text(), command
         elif command.startswith("pip "):
             assert (ROOT / "pyproject.toml").is_file()
         else:
-            status, printed = terminal(command.replace("-m venv", "-m venv --without-pip"))  # pip takes seconds to add
-            assert status == ("status 1" in command or "✗" in (shown or "")), f"$ {command}\n{printed}"
+            status, printed = terminal(command)
+            assert status == ("status 1" in command or bool(re.search("^✗", shown or "", re.MULTILINE))), (
+                f"$ {command}\n{printed}"
+            )
             assert shown is None or re.fullmatch(as_pattern(shown), printed), f"$ {command}\n{printed}"
+
+
+def test_the_chinese_page_has_the_english_pages_commands_links_and_figures():
+    def facts(page):
+        steps = [(command.partition("#")[0].strip(), shown) for command, shown in commands(page)]
+        targets = [link for link in links(page) if link[0] not in (README, CHINESE)]
+        code = set(re.findall(r"`([^`]+)`", prose(page)))
+        return steps, targets, code, set(re.findall(r"\d[\d.,]*\d", prose(page)))
+
+    assert len(facts(README)[0]) > 5
+    assert facts(CHINESE) == facts(README)
 
 
 def test_the_python_page_runs():
@@ -136,4 +152,5 @@ def test_generated_files_are_current():
 
     for path, text in generated().items():
         assert words(path.read_text(encoding="utf-8")) == words(text), f"{path.name} is stale: run `make docs`"
-    assert f"[{len(Catalogue().names())} operators]" in (ROOT / "README.md").read_text()
+    assert f"[{len(Catalogue().names())} operators]" in README.read_text("utf-8")
+    assert f"There are {len(Catalogue().names())} " in (ROOT / "CHANGELOG.md").read_text("utf-8")

@@ -1,10 +1,12 @@
 """Specs written inside tests."""
 
 import textwrap
+from dataclasses import replace
 
 from opcheck.bind.arguments import make_call
 from opcheck.checker import Checker
-from opcheck.model.target import parse_target
+from opcheck.explain.report import examine
+from opcheck.model.target import NEWEST, parse_target
 from opcheck.spec.catalogue import Catalogue
 from opcheck.spec.loader import load_spec
 
@@ -17,6 +19,11 @@ def write_spec(folder, body, name="Toy", version=2):
 
 def check(spec, call):
     return Checker(Catalogue().including(spec)).report(call)
+
+
+def check_briefly(spec, call):
+    """With no search for fixes, and on one release only, which takes a fraction of the time."""
+    return examine(spec, replace(call, cann=call.cann or NEWEST), with_fixes=False)[0]
 
 
 def toy_judge(folder, body):

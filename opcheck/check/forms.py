@@ -8,7 +8,6 @@ left to check. To learn whether it decides an expression, that is simply evaluat
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import suppress
 from typing import Any, Final, NoReturn
 
 from opcheck.check.plan import Form, Plan
@@ -108,13 +107,7 @@ class _Sizeless(Scope):
     def what_is_left(self, ignore: Collection[str]) -> Form:
         spec = self.spec
         given = [each for name, each in spec.inputs.items() if self.get(name) is not ABSENT]
-        for name in spec.lets:
-            with suppress(_Varies, Skip, *EVALUATION_ERRORS):
-                self[name]
-        constants = {name: value for name, value in self.items() if _is_literal(value)}
-        return Form(
-            constants,
-            lets={name: value for name, value in constants.items() if name in spec.lets},
+        form = Form(
             inputs=[each.name for each in given],
             shapes={each.name: self._cases(each.shape) for each in given if each.shape},
             dtypes={each.name: self._cases(each.dtype) for each in given if each.dtype},
@@ -123,6 +116,9 @@ class _Sizeless(Scope):
             outputs={name: self._output(each) for name, each in spec.outputs.items()},
             decides_dtypes=None not in map(self._holds, self.plan.row_conditions),
         )
+        form.constants = {name: value for name, value in self.items() if _is_literal(value)}
+        form.lets = {name: value for name, value in form.constants.items() if name in spec.lets}
+        return form
 
     def _output(self, output: Output) -> Output | None:
         if (exists := self._holds(output.when)) is False:

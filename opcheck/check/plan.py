@@ -39,10 +39,6 @@ class TableSearch(NamedTuple):
 class Form:
     """What a contract still has to ask of calls that differ only in sizes and numbers. `forms` works it out."""
 
-    constants: Mapping[str, Any]
-    """The numbers, words and flags that are the same in all such calls, by name."""
-    lets: Mapping[str, Any]
-    """The `let`s among them."""
     inputs: list[str]
     """Those that such calls give, or should."""
     shapes: Mapping[str, Cases]
@@ -51,6 +47,10 @@ class Form:
     rules: tuple[Rule | Block, ...]
     gaps: tuple[Unchecked, ...]
     outputs: Mapping[str, Output | None]
+    constants: Mapping[str, Any] = field(default_factory=dict)
+    """The numbers, words and flags that are the same in all such calls, by name."""
+    lets: Mapping[str, Any] = field(default_factory=dict)
+    """The `let`s among them."""
     decides_dtypes: bool = False
     """Whether the same rows of the dtype table apply to all such calls."""
     ways: list[Way] = field(default_factory=list)
@@ -87,7 +87,7 @@ class Plan:
         shapes = {name: each.shape for name, each in contract.inputs.items()}
         dtypes = {name: each.dtype for name, each in contract.inputs.items()}
         self.any_form = Form(
-            {}, {}, [*contract.inputs], shapes, dtypes, contract.rule_tree, contract.unchecked, contract.outputs
+            [*contract.inputs], shapes, dtypes, contract.rule_tree, contract.unchecked, contract.outputs
         )
         self.fitters: dict[int, Fitter] = {}
         """By the id of their pattern."""

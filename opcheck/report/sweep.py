@@ -19,7 +19,7 @@ from opcheck.report.as_json import quick_json, report_data
 from opcheck.report.as_text import print_diagnostic
 from opcheck.report.console import print_wrapped, printable, verdict_mark
 from opcheck.report.sweep_table import table_lines
-from opcheck.sweeping.grid import Cell, Grid, Reason
+from opcheck.sweeping.grid import Cell, Reason, VerdictGrid
 from opcheck.sweeping.run import Combination, Sweep
 
 _MAX_REASONS: Final = 52
@@ -35,7 +35,7 @@ def write_reports(sweep: Sweep, combinations: Iterable[Combination], stream: Tex
             stream.write(quick_json({"at": at, **place, **report_data(report)}) + "\n")
 
 
-def print_grid(console: Console, grid: Grid, ok: bool) -> None:
+def print_grid(console: Console, grid: VerdictGrid, ok: bool) -> None:
     sweep = grid.sweep
     print_wrapped(console, Text(printable(_subject(sweep)), "bold"), hang=2)
     fixed = {name: values[0] for name, values in sweep.axes.items() if len(values) == 1}
@@ -97,7 +97,7 @@ def _heading(reason: Reason, sweep: Sweep) -> Text:
     return Text.assemble((f"{_letter(reason.number)}:", "bold"), " ", printable(", ".join(filter(None, parts))))
 
 
-def _totals(console: Console, grid: Grid, ok: bool) -> Text:
+def _totals(console: Console, grid: VerdictGrid, ok: bool) -> Text:
     counts = Counter(cell.standing for cell in grid.cells)
     parts = ", ".join(f"{counts[each]:,} {each}" for each in STANDINGS if counts[each])
     if remarked := sum(cell.standing == "valid" and bool(cell.reasons) for cell in grid.cells):

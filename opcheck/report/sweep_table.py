@@ -12,7 +12,7 @@ from rich.text import Text
 
 from opcheck.model.attribute import spell_value
 from opcheck.report.console import printable
-from opcheck.sweeping.grid import Cell, Grid
+from opcheck.sweeping.grid import Cell, VerdictGrid
 
 MAX_ROWS: Final = 100
 _ROWS_AT_A_GLANCE: Final = 32
@@ -27,7 +27,7 @@ class _Axis(NamedTuple):
     """By the place of a value, what to call it; or all the values that it stands for."""
 
 
-def table_lines(grid: Grid, width: int, mark: Callable[[Cell], Text]) -> Iterator[Text]:
+def table_lines(grid: VerdictGrid, width: int, mark: Callable[[Cell], Text]) -> Iterator[Text]:
     """The last name that fits goes across. In a large table, values that fare alike share a row or a column."""
     cell_width = max(mark(cell).cell_len for cell in set(grid.cells))
     axes = _axes_of(grid, lambda axis, values: [[position] for position in range(len(values))])
@@ -57,7 +57,7 @@ def table_lines(grid: Grid, width: int, mark: Callable[[Cell], Text]) -> Iterato
         yield Text(f"and {more:,} more rows; --format json has them all", "dim")
 
 
-def _axes_of(grid: Grid, group: Callable[[int, Sequence[Any]], list[list[int]]]) -> list[_Axis]:
+def _axes_of(grid: VerdictGrid, group: Callable[[int, Sequence[Any]], list[list[int]]]) -> list[_Axis]:
     axes = []
     for number, (name, values) in enumerate(grid.sweep.axes.items()):
         if len(values) > 1:

@@ -6,6 +6,8 @@ import inspect
 import multiprocessing
 import os
 import sys
+import tempfile
+import uuid
 import warnings
 from collections.abc import Iterator
 from contextvars import ContextVar
@@ -62,9 +64,16 @@ def _alone(meet: private.Kernel) -> private.Kernel:
             yield from meet(url, rank, world_size, **options)
             return
         rank = int(os.environ.get("RANK", 0)) if rank < 0 else rank
-        yield dist.HashStore(), rank, int(os.environ.get("WORLD_SIZE", 1)) if world_size < 0 else world_size
+        yield _own_store(), rank, int(os.environ.get("WORLD_SIZE", 1)) if world_size < 0 else world_size
 
     return rendezvous
+
+
+def _own_store() -> Any:
+    """PyTorch for Windows has no store in memory."""
+    if hasattr(dist, "HashStore"):
+        return dist.HashStore()
+    return dist.FileStore(os.path.join(tempfile.gettempdir(), f"opcheck-{uuid.uuid4()}"), 1)
 
 
 def install() -> None:

@@ -12,7 +12,7 @@ from opcheck.spec.functions import FUNCTIONS
 from opcheck.spec.parts import Attribute, Input
 from opcheck.spec.syntax import ExpressionError
 from opcheck.sweeping.brackets import hide_brackets, split_outside_brackets
-from opcheck.sweeping.formula import Formula, Values
+from opcheck.sweeping.formula import SweptFormula, Values
 
 _TENSOR: Final = re.compile(
     r"(?:(?P<sizes>[^:@]+):(?P<dtype>[\w.]+)|(?P<prefix>[A-Za-z][\w.:]*)\s*(?P<listed>\[.*\])|(?P<bare>[^:@]+))"
@@ -68,7 +68,7 @@ def _number(text: str, declared: Input | Attribute | None, known: Collection[str
     kind = declared.type if isinstance(declared, Attribute) else "list_int" if declared else ""
     if kind == "string" or text.lstrip("+-") in ("None", "null", "inf", "nan"):
         return None
-    formula = Formula(text)
+    formula = SweptFormula(text)
     is_whole = kind.endswith("int") and not getattr(declared, "words", None)
     if not (re.search("[*/]", text) or any(is_whole or name in known for name in formula.names)):
         return None
@@ -98,7 +98,7 @@ def _tensor(text: str, known: Collection[str]) -> Filler | None:
     def size(written: str) -> str:
         if re.fullmatch(r"-?\d+|\?|None|\*|\.\.\.", written):
             return written
-        formula = Formula(written)
+        formula = SweptFormula(written)
         names.extend(formula.names)
         blanks.append(formula.size)
         return "{}"

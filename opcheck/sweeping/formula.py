@@ -36,13 +36,13 @@ class NoValue(Exception):
         self.message, self.hint = message, hint
 
 
-class Formula:
+class SweptFormula:
     def __init__(self, source: str) -> None:
         """Raises `ExpressionError`."""
         self.source = source.strip()
         self.names, code, *_ = compile_expression(self.source)
         self._compute = function_of(code)
-        self._divisions: list[tuple[Formula, Formula]] | None = None
+        self._divisions: list[tuple[SweptFormula, SweptFormula]] | None = None
 
     def value(self, values: Values) -> Any:
         """Raises `NoValue`; or `InputError`, where it is the formula that is wrong and not the numbers."""
@@ -102,9 +102,9 @@ class Formula:
         return f"{self.source}, with {', '.join(f'{name}={values[name]}' for name in self.names)},"
 
 
-def _divisions_in(tree: ast.expr) -> list[tuple[Formula, Formula]]:
+def _divisions_in(tree: ast.expr) -> list[tuple[SweptFormula, SweptFormula]]:
     divisions = (node for node in ast.walk(tree) if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div))
-    return [(Formula(ast.unparse(node.left)), Formula(ast.unparse(node.right))) for node in divisions]
+    return [(SweptFormula(ast.unparse(node.left)), SweptFormula(ast.unparse(node.right))) for node in divisions]
 
 
 def _named(source: str, value: int) -> str:

@@ -41,7 +41,7 @@ class Cell(NamedTuple):
     reasons: tuple[int, ...]
 
 
-class Grid:
+class VerdictGrid:
     def __init__(self, sweep: Sweep) -> None:
         self.sweep = sweep
         self.cells: list[Cell] = []

@@ -157,7 +157,7 @@ class CommandKernel:
         return True
 
     def run(self, spec: Spec, case: Generated) -> Ran:
-        with tempfile.TemporaryDirectory(prefix="opcheck-") as scratch:
+        with tempfile.TemporaryDirectory(prefix="opcheck-", ignore_cleanup_errors=True) as scratch:
             folder, out = Path(scratch, "case"), Path(scratch, "out")
             write_case(folder, spec, case, self._file_format)
             out.mkdir()
@@ -196,7 +196,10 @@ class CommandKernel:
 
 def _end(process: subprocess.Popen[bytes]) -> None:
     """With all that it has started."""
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        if process.poll() is None:
+            subprocess.run(["taskkill", "/T", "/F", "/PID", str(process.pid)], capture_output=True, check=False)
+    else:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
     process.kill()

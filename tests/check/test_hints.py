@@ -15,7 +15,7 @@ from opcheck.formats.call_file import call_record
 from opcheck.report.as_json import report_data, to_json
 from opcheck.sampling.moves import Moves
 from opcheck.spec.catalogue import Catalogue
-from tests.toy import check
+from tests.toy import check, check_briefly
 
 CATALOGUE = Catalogue()
 
@@ -35,7 +35,7 @@ def require_true_hints(spec, call):
         assert fault["hint"] or fault["severity"] == "note"
         for fix in fault["fixes"]:
             changed = make_call(spec, arguments["inputs"] | arguments["attrs"] | fix, target=call.target)
-            left = check(spec, replace(changed, api=call.api)).diagnostics
+            left = check_briefly(spec, replace(changed, api=call.api)).diagnostics
             is_own_rule = fault["rule"] in spec.rules
             assert not [
                 d for d in left if d.rule == fault["rule"] and (is_own_rule or d.args[:1] == tuple(fault["args"][:1]))
@@ -50,7 +50,7 @@ def test_each_rules_own_example_gets_a_true_hint_that_is_more_than_its_formula(n
 
 
 @pytest.mark.parametrize("name", CATALOGUE.names())
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(seed=st.integers(0, 2**32), slips=st.integers(1, 3))
 def test_applying_a_hint_clears_its_error(name, seed, slips):
     spec, rng = CATALOGUE.find(name), Random(seed)

@@ -9,7 +9,7 @@ from opcheck.bind.unbind import command_line
 from opcheck.model.tensor import members_of, with_each_tensor
 from opcheck.model.unknown import DYNAMIC, UNKNOWN
 from opcheck.spec.catalogue import Catalogue
-from tests.toy import check
+from tests.toy import check_briefly
 
 CATALOGUE = Catalogue()
 
@@ -60,11 +60,11 @@ def test_a_valid_call_stays_free_of_errors_when_something_is_unknown(op):
     spec = CATALOGUE.find(op)
     for example in spec.examples.values():
         call = example_call(spec, example)
-        outputs = check(spec, call).outputs
+        outputs = check_briefly(spec, call).outputs
         for vague in calls_that_may_mean_another(spec, call):
-            assert not check(spec, vague).errors, command_line(spec, vague)
+            assert not check_briefly(spec, vague).errors, command_line(spec, vague)
         for vague in vaguer_calls(spec, call):
-            report = check(spec, vague)
+            report = check_briefly(spec, vague)
             assert not report.errors, command_line(spec, vague)
             assert all(agrees(report.outputs[name], outputs[name]) for name in outputs), (
                 command_line(spec, vague),
