@@ -15,7 +15,7 @@ from opcheck.model.errors import InputError
 from opcheck.model.report import Report
 from opcheck.model.target import Target
 from opcheck.model.tensor import PerRank
-from opcheck.project import choose_target, project_target
+from opcheck.project import chip_as_spelled, choose_target, project_target
 from opcheck.spec.catalogue import SpecPaths, own_roots
 from opcheck.spec.watch import current_catalogue
 from opcheck.tensors.naming import names_a_file
@@ -109,7 +109,8 @@ class Request(NamedTuple):
         catalogue = current_catalogue(tuple(map(os.path.abspath, own_roots(specs))), op)
         ignored = (ignore,) if isinstance(ignore, str) else tuple(ignore)
         in_file = Target() if soc and cann else _project_target(os.getcwd(), int(time.monotonic()))
-        checker = Checker(catalogue, choose_target(soc, cann, in_file), ignored, strict, notes_on_chip(soc))
+        notes = notes_on_chip(chip_as_spelled(soc, in_file))
+        checker = Checker(catalogue, choose_target(soc, cann, in_file), ignored, strict, notes)
         checker.require_known_rules(op)
         return cls(checker, op, *_split(arguments, keywords))
 

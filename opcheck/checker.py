@@ -18,7 +18,7 @@ from opcheck.model.call import Call
 from opcheck.model.errors import HandedOn, InputError, NotCovered, unknown_name
 from opcheck.model.report import Diagnostic, Report
 from opcheck.model.target import Target
-from opcheck.project import choose_target, project_target
+from opcheck.project import chip_as_spelled, choose_target, project_target
 from opcheck.spec.catalogue import Catalogue, SpecPaths, open_catalogue
 from opcheck.spec.contract import ENGINE_RULES, NAME_RULE, OUTPUT_RULE, RELEASE_RULE, SETUP_RULE, UNUSED_RULE, Spec
 
@@ -50,8 +50,9 @@ class Checker(NamedTuple):
         strict: bool = False,
     ) -> Checker:
         """From options as the user spells them. What they leave out of the target, the project's settings give."""
-        target = choose_target(soc, cann, Target() if soc and cann else project_target(os.getcwd()))
-        return cls(open_catalogue(specs), target, tuple(ignore or ()), strict, notes_on_chip(soc))
+        in_file = Target() if soc and cann else project_target(os.getcwd())
+        target, notes = choose_target(soc, cann, in_file), notes_on_chip(chip_as_spelled(soc, in_file))
+        return cls(open_catalogue(specs), target, tuple(ignore or ()), strict, notes)
 
     def bind(
         self,

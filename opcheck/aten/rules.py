@@ -52,9 +52,11 @@ class _Limit(NamedTuple):
     message: str
     doubtful_message: str
     hint: str
+    doc: str
 
     def over(self, rows: str) -> dict[str, Any]:
-        return {"for": f"{self.columns} in {rows}", "require": self.require, "message": self.message, "hint": self.hint}
+        words = {"message": self.message, "hint": self.hint, "doc": self.doc}
+        return {"for": f"{self.columns} in {rows}", "require": self.require, **words}
 
 
 _DTYPES: Final = _Limit(
@@ -65,6 +67,7 @@ _DTYPES: Final = _Limit(
     message="{label} is {held}, which {function} does not take",
     doubtful_message="{label} is {held}, which {function} may not take: {doubt}",
     hint=_CAST_HINT,
+    doc="the function takes these dtypes",
 )
 _RANKS: Final = _Limit(
     rule=names.RANK_RULE,
@@ -74,6 +77,7 @@ _RANKS: Final = _Limit(
     message="{label} has {count} axes, and {function} takes at most {most}",
     doubtful_message="{label} has {count} axes, and {function} may take {most}: {doubt}",
     hint="reshape first, dropping axes of size 1 and merging neighbours that stay together",
+    doc="the function takes this many axes",
 )
 
 

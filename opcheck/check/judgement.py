@@ -4,10 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Final
 
+from opcheck.check.blame import (
+    attributes_at_fault,
+    drop_copies_of_wrong_inputs,
+    drop_explained,
+    names_of,
+    with_faults_blamed,
+)
 from opcheck.check.dtypes import check_own_dtypes
-from opcheck.check.faults import Fault, Fit, WrongCombination, WrongRank, WrongSize, rule_for
+from opcheck.check.faults import Fault, Fit, WrongSize, rule_for
 from opcheck.check.forms import settle
 from opcheck.check.inference import infer_outputs
 from opcheck.check.opening import open_scope
@@ -20,8 +27,8 @@ from opcheck.check.straight_line import learn_from, way_through
 from opcheck.model.call import Call
 from opcheck.model.report import InferredOutput
 from opcheck.model.target import Target, nearest_known
-from opcheck.model.tensor import TensorType, members_of, with_each_tensor
-from opcheck.model.unknown import BLAMED, UNKNOWN, Unknown
+from opcheck.model.tensor import members_of
+from opcheck.model.unknown import BLAMED, UNKNOWN
 from opcheck.spec.contract import Spec
 from opcheck.spec.guard import Only
 
@@ -61,12 +68,12 @@ def judge(spec: Spec, call: Call, soc: str, ignore: Collection[str] = (), like: 
     best = _judge_in_order(spec, call, soc, ignore, like.order if like else None, ())
     if best.faults:
         best = _blame_the_odd_one_out(best, ignore, break_ties=like is None)
-        if culprits := _attributes_at_fault(best.scope.spec, best.faults):
+        if culprits := attributes_at_fault(best.scope.spec, best.faults):
             # Judge again without those attributes, so that what only followed from them goes away.
             first, best = best, _judge_in_order(spec, call, soc, ignore, best.order, culprits)
             best.faults[:0] = [fault for faults in culprits.values() for fault in faults]
             best.scope = first.scope
-        _drop_explained(spec, best)
+        drop_explained(spec, best.faults)
     if not best.ways:  # which are learnt only from calls that are fully checked
         _note_what_is_unchecked(best)
         if not best.faults and not best.assumes and best.scope.exact:
@@ -118,63 +125,16 @@ def _judge_in_order(
     if not faults and scope.exact and (way := way_through(scope.form, scope)):
         return Judgement(call, soc, scope, matcher.fits, faults, assumes, order, [way])
     if len(faults) > 1:
-        _drop_copies_of_wrong_inputs(scope, faults)
+        drop_copies_of_wrong_inputs(scope, faults)
     if ignore:
         faults = [fault for fault in faults if fault.rule not in ignore]
     rule_scope = scope
     if faults:
-        settle(rule_scope := _with_faults_blamed(scope, faults), ignore)
+        settle(rule_scope := with_faults_blamed(scope, faults), ignore)
     apply_rules(rule_scope.form.rules, rule_scope, faults, assumes)
     if rule_scope is not scope:
         scope.failures += rule_scope.failures
     return Judgement(call, soc, scope, matcher.fits, faults, assumes, order, [])
-
-
-def _drop_copies_of_wrong_inputs(scope: Scope, faults: list[Fault]) -> None:
-    """An input that must have another's shape or dtype is not at fault for differing from a wrong one."""
-    for fault in list(faults):
-        detail = fault.detail
-        if isinstance(detail, WrongSize):
-            models = [name for option in detail.at.term.options for name in option.names]
-        elif isinstance(detail, WrongRank):
-            models = [name for pattern in detail.patterns for name in pattern.names]
-        elif fault.rule == "dtype" and fault.subject:
-            models = list(scope.select(scope.spec.inputs[fault.subject].dtype).names)
-        else:
-            continue
-        if any(other.rule == fault.rule and fault.subject != other.subject in models for other in faults):
-            faults[:] = [other for other in faults if other is not fault]
-
-
-def _with_faults_blamed(scope: Scope, faults: list[Fault]) -> Scope:
-    """The scope that the rules see: each dtype, shape or axis that is already in error reads as `BLAMED`."""
-    blamed = scope.fork()
-    blamed.exact = False
-    for fault in faults:
-        detail = fault.detail
-        if isinstance(detail, Only):  # an argument that the target lacks
-            blamed[fault.subject] = BLAMED
-            continue
-        for name in detail.changes if isinstance(detail, WrongCombination) else [fault.subject]:
-            if members_of(blamed.get(name)):
-                blamed[name] = with_each_tensor(blamed[name], lambda *tensor, at=fault: _blame_tensor(at, *tensor))
-            elif name in blamed:
-                blamed[name] = BLAMED
-    return blamed
-
-
-def _blame_tensor(fault: Fault, member: int, tensor: TensorType) -> dict[str, Any]:
-    detail = fault.detail
-    if isinstance(detail, WrongRank):
-        return {"shape": BLAMED, "values": BLAMED} if member == detail.member else {}
-    if isinstance(detail, WrongSize):
-        if member != detail.fit.member or isinstance(tensor.shape, Unknown):
-            return {}
-        if isinstance(detail.at.size, tuple):
-            return {"shape": BLAMED, "values": BLAMED}
-        shape = tuple(BLAMED if axis in detail.at.axes else size for axis, size in enumerate(tensor.shape))
-        return {"shape": shape, "values": BLAMED}
-    return {"dtype": BLAMED}
 
 
 def _blame_the_odd_one_out(best: Judgement, ignore: Collection[str], *, break_ties: bool) -> Judgement:
@@ -201,33 +161,6 @@ def _blame_the_odd_one_out(best: Judgement, ignore: Collection[str], *, break_ti
 def _takes_another_pattern(one: Judgement, other: Judgement) -> bool:
     ours, theirs = ({(fit.name, fit.member): id(fit.pattern) for fit in each.fits} for each in (one, other))
     return ours.keys() == theirs.keys() and ours != theirs and len(one.assumes) <= len(other.assumes)
-
-
-def _attributes_at_fault(spec: Spec, faults: list[Fault]) -> dict[str, list[Fault]]:
-    """The attributes that broke a rule about them alone, each with those faults."""
-    culprits: dict[str, list[Fault]] = {}
-    for fault in faults:
-        if fault.severity == "error" and (rule := spec.rules.get(fault.rule)) and not rule.loop:
-            read = [name for name in spec.reads(rule.require.names) if name not in spec.lets and name != "soc"]
-            if len(read) == 1 and read[0] in spec.attrs:
-                culprits.setdefault(read[0], []).append(fault)
-    return culprits
-
-
-def _drop_explained(spec: Spec, judgement: Judgement) -> None:
-    """Drops each fault whose rule comes `after` another that failed. A warning never explains away an error."""
-    faults = judgement.faults
-    for fault in list(faults):
-        if (rule := spec.rules.get(fault.rule)) and rule.after:
-            causes = (other for other in faults if other is not fault and other.severity in ("error", fault.severity))
-            if any(_names_of(spec, other) & set(rule.after) for other in causes):
-                faults.remove(fault)
-
-
-def _names_of(spec: Spec, fault: Fault) -> set[str]:
-    """The fault's rule, and the blocks around it."""
-    rule = spec.rules.get(fault.rule)
-    return {fault.rule, *(rule.blocks if rule else ())}
 
 
 def _note_what_is_unchecked(judgement: Judgement) -> None:
@@ -259,5 +192,5 @@ def _note_what_is_unchecked(judgement: Judgement) -> None:
 
 def _waive(spec: Spec, fault: Fault, waives: frozenset[str]) -> Fault:
     is_certain = fault.rule == "missing" or isinstance(fault.detail, Only)
-    is_waived = bool(waives & _names_of(spec, fault)) or ("all" in waives and not is_certain)
+    is_waived = bool(waives & names_of(spec, fault)) or ("all" in waives and not is_certain)
     return fault._replace(severity="warning", waived=True) if is_waived and fault.severity == "error" else fault

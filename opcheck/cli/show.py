@@ -10,7 +10,10 @@ from opcheck.cli.options import Cann, Format, FormatOption, OpName, Soc, Specs
 def show(
     op: OpName,
     topic: Annotated[
-        str, typer.Argument(metavar="[TOPIC]", help="An argument, output, feature or rule; or rules, examples or apis.")
+        str,
+        typer.Argument(
+            metavar="[TOPIC]", help="An argument, output, feature or rule; or rules, dtypes, examples or apis."
+        ),
     ] = "",
     soc: Soc = None,
     cann: Cann = None,

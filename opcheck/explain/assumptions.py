@@ -14,6 +14,8 @@ from opcheck.spec.contract import Spec
 
 def in_words(spec: Spec, call: Call, assumes: Iterable[str]) -> tuple[str, ...]:
     """In a call that gives every size, a rule is undecided only for want of some tensor's values, so that is said."""
+    if spec.from_table:  # its formulas are generated, and mean nothing to a reader
+        assumes = [getattr(spec.rules.get(each.partition(": ")[0]), "doc", "") or each for each in assumes]
     assumes, given = dict.fromkeys(assumes), call.arguments
     tensors = [tensor for value in given.values() for tensor in members_of(value)]
     if call.partial or any(map(is_open, given.values())) or not all(tensor.is_concrete for tensor in tensors):

@@ -164,7 +164,7 @@ class _Printer:
             self.section("upstream says", (("", [fragment]) for fragment in failing["says"]))
         if self._is_summary:
             self._console.print()
-            more = f"more: opcheck show {page['name']} ARGUMENT, FEATURE or RULE; or rules, examples or apis"
+            more = f"more: opcheck show {page['name']} ARGUMENT, FEATURE or RULE; or rules, dtypes, examples, apis"
             self._print(_text(more, "dim"), hang=2)
 
 

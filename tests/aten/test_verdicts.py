@@ -280,3 +280,7 @@ c,torch.nn.functional.silu,"((4,8),)","('float64',)",
         ("aclnnMaxDim", "error:api-dtype"),
         ("torch.ops.aten.silu.default", "error:api-dtype"),
     ]
+
+
+def test_what_is_assumed_of_a_plain_operator_is_said_in_words():
+    assert opcheck.infer("aclnnAbs", self="4x3").assumes == ("the function takes these dtypes",)

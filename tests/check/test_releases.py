@@ -163,3 +163,10 @@ def test_the_short_cut_to_other_releases_finds_just_those_that_decide_otherwise(
 def test_a_default_that_a_release_lacks_is_refused_there(tmp_path):
     toy = toy_judge(tmp_path, "attrs: {mode: {type: int, default: 2, choices: [0, {is: 2, since: 9.2}]}}")
     assert (rules_of(toy(soc="A2", cann="8.5")), toy(soc="A2").releases) == (["choice"], ("9.2",))
+
+
+def test_a_chip_that_lacks_the_operator_is_not_told_what_other_chips_refuse(tmp_path):
+    body = "socs: [A2, A3]\ninputs: {x: {shape: [N]}}\nrules: {even: {socs: [A2], require: N % 2 == 0}}"
+    toy = toy_judge(tmp_path, body)
+    assert rules_of(toy(x="f16[3]"), "warning") == ["even"]
+    assert [each.rule for each in toy(x="f16[3]", soc="310P").diagnostics] == ["soc"]

@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from opcheck.project import chip_as_spelled, project_target
-
 CALL = {"op": "RmsNorm", "soc": "A2", "inputs": {"x": "f16[2,64]", "gamma": "f16[64]"}}
 
 
@@ -34,12 +32,11 @@ def test_another_tools_table_is_its_own(cli, text):
     assert json.loads(cli("infer", "SwiGlu", "2x64:f16", "--format", "json").out)["soc"] is None
 
 
-def test_the_chips_spelling_is_that_of_the_setting_that_counts(tmp_path, monkeypatch):
+def test_an_ambiguous_chip_gets_a_note_if_it_is_the_setting_that_counts(cli, monkeypatch):
     Path("pyproject.toml").write_text('[tool.opcheck]\nsoc = "Ascend910B"\n')
-    in_file = project_target(str(tmp_path))
-    assert chip_as_spelled(None, in_file) == "Ascend910B"
+    assert "first-generation" in cli("infer", "SwiGlu", "2x4:f16").out
     monkeypatch.setenv("OPCHECK_SOC", "A3")
-    assert [chip_as_spelled(option, in_file) for option in (None, "A2")] == ["A3", "A2"]
+    assert "first-generation" not in cli("infer", "SwiGlu", "2x4:f16").out
 
 
 @pytest.mark.parametrize("options", [(), ("--soc", "Ascend910B")])

@@ -75,6 +75,12 @@ class TestCache:
             file.write_bytes(damage(file.read_bytes()))
         assert Catalogue([tmp_path]).find("Toy").name == "Toy"
 
+    def test_an_installed_entry_serves_until_its_spec_changes(self, tmp_path, cache, monkeypatch):
+        load_spec(path := write_spec(tmp_path, "summary: one\n"))
+        monkeypatch.setattr("opcheck.spec.cache.PREBUILT", cache.rename(tmp_path / "prebuilt"))
+        assert (load_spec(path).summary, cache.exists()) == ("one", False)
+        assert load_spec(write_spec(tmp_path, "summary: two\n")).summary == "two"
+
     def test_no_cache_is_needed(self, tmp_path, cache):
         cache.write_text("a file where the folder should be")
         assert list(load_spec(write_spec(tmp_path, PLAIN)).inputs) == ["x"]
