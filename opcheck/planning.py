@@ -9,7 +9,7 @@ from typing import Any
 from opcheck.api import Request
 from opcheck.spec.catalogue import SpecPaths
 from opcheck.sweeping.axes import checked_axes
-from opcheck.sweeping.model_config import names_in, read_config
+from opcheck.sweeping.model_config import ModelConfig, names_in, read_config
 from opcheck.sweeping.run import Combination, Sweep
 from opcheck.sweeping.written import written_calls
 
@@ -35,5 +35,5 @@ def sweep(
     checker, name, positional, named = Request.of(called, arguments, keywords, specs, soc, cann, (), strict)
     checker = checker._replace(ignore=(ignore,) if isinstance(ignore, str) else tuple(ignore))
     calls = written_calls(checker, op if isinstance(op, os.PathLike) else name, positional, named)
-    names = names_in(config) if isinstance(config, Mapping) else read_config(config) if config else {}
+    names = names_in(config) if isinstance(config, Mapping) else read_config(config) if config else ModelConfig()
     return iter(Sweep(calls, checked_axes(over or {}), names, checker))

@@ -86,6 +86,7 @@ class _Sizeless(Scope):
         sizeless = cls({name: value for name, value in scope.items() if name not in scope.plan.derived_names})
         sizeless.take_over(scope, scope.plan, exact=True)
         sizeless.varying = set()
+        sizeless.update(dict.fromkeys(scope.api.traits if scope.api else (), True))
         for name, form in forms:
             if form is VARIES or form is _VARIES_UNSEEN:
                 del sizeless[name]

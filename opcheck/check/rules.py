@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, Final
 
 from opcheck.check.faults import Fault
@@ -57,16 +58,28 @@ def evaluate_rule(rule: Rule, scope: Scope) -> tuple[bool | Unknown, dict[str, A
     rows = scope.value(rule.loop.rows)
     if rows is None or isinstance(rows, Unknown):
         return True if rows is None else rows, {}
-    outcome: bool | Unknown = True
-    for row in rows:
-        values = dict(zip(rule.loop.variables, row, strict=True))
-        scope.update(values)
-        verdict = _requirement(rule, scope)
-        if verdict is False:
-            return False, values
-        if isinstance(verdict, Unknown):
-            outcome = verdict.absorb(outcome)
-    return outcome, {}
+    with _restored(scope, rule.loop.variables):
+        outcome: bool | Unknown = True
+        for row in rows:
+            scope.update(values := dict(zip(rule.loop.variables, row, strict=True)))
+            verdict = _requirement(rule, scope)
+            if verdict is False:
+                return False, values
+            if isinstance(verdict, Unknown):
+                outcome = verdict.absorb(outcome)
+        return outcome, {}
+
+
+@contextmanager
+def _restored(scope: Scope, names: tuple[str, ...]) -> Iterator[None]:
+    """A loop's variables mean nothing to the next rule."""
+    hidden = {name: scope[name] for name in names if name in scope}
+    try:
+        yield
+    finally:
+        for name in names:
+            scope.pop(name, None)
+        scope.update(hidden)
 
 
 def _requirement(rule: Rule, scope: Scope) -> bool | Unknown:

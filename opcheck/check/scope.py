@@ -137,6 +137,13 @@ class Scope(dict[str, Any]):
             self.exact = False
             return BLAMED
 
+    def read(self, name: str) -> Any:
+        """As `value`, for one name."""
+        let = self.spec.lets.get(name)
+        if let is None:
+            return self.get(name)
+        return True if self.api is not None and name in self.api.traits else self.value(let)
+
     def holds(self, condition: Expression | None) -> bool | Unknown:
         """Whether something applies: it does with no condition, and does not if the condition reads what is absent."""
         if condition is None:

@@ -83,4 +83,5 @@ def _test_of_gap(gap: Unchecked, sample: Scope) -> str:
 
 
 def _source(scope: Scope, expression: Expression, variables: tuple[str, ...] = (), *, is_kept: bool = False) -> str:
-    return inline_source(expression.source, scope.form.constants, {*scope.spec.lets, *variables}, is_kept=is_kept)
+    known = {name: value for name, value in scope.form.constants.items() if name not in variables}
+    return inline_source(expression.source, known, {*scope.spec.lets, *variables}, is_kept=is_kept)

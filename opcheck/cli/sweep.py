@@ -57,7 +57,7 @@ def sweep(
     from opcheck.report.sweep import print_grid, write_reports
     from opcheck.sweeping.axes import parse_axes
     from opcheck.sweeping.grid import VerdictGrid
-    from opcheck.sweeping.model_config import read_config
+    from opcheck.sweeping.model_config import ModelConfig, read_config
     from opcheck.sweeping.run import Combination, Sweep
     from opcheck.sweeping.written import written_calls
 
@@ -65,7 +65,7 @@ def sweep(
         raise InputError("give either an operator and its arguments, or a call file")
     axes, checker = parse_axes(over or ()), Checker.open(specs, soc, cann, ignore, strict)
     written = written_calls(checker, calls or str(op), *read_words(arguments))
-    run = Sweep(written, axes, read_config(config) if config else {}, checker)
+    run = Sweep(written, axes, read_config(config) if config else ModelConfig(), checker)
     grid, ok = VerdictGrid(run), False
     # Lines that stream to the terminal show progress enough, and a bar would garble them.
     with nullcontext(None) if format is Format.json and sys.stdout.isatty() else progress_bar("sweeping") as progress:

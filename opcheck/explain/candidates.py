@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import Any, Final
 
@@ -16,12 +16,12 @@ _LARGEST_DIVISOR_TRIED: Final = 512
 _KEPT_ON_EACH_SIDE: Final = 3
 
 
-def numbers_in(scope: Scope, rule: Rule) -> set[int]:
+def numbers_in(scope: Scope, rule: Rule, loop_values: Mapping[str, Any]) -> set[int]:
     """The constants that a rule spells out, and the numbers that it reads."""
     names = scope.spec.reads(rule.require.names)
     expressions = [rule.require, *(scope.spec.lets[name] for name in names if name in scope.spec.lets)]
     values: list[Any] = [number for expression in expressions for number in expression.numbers if number < 2**63]
-    for value in map(scope.get, names):
+    for value in (loop_values.get(name, scope.read(name)) for name in names):
         shapes: list[Any] = [tensor.shape for tensor in members_of(value)[:1]] or [value]
         values += [size for shape in shapes for size in (shape[:8] if isinstance(shape, tuple) else [shape])]
     return set(islice(dict.fromkeys(value for value in values if type(value) is int and value >= 0), _MAX_POOL))

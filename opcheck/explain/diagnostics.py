@@ -219,7 +219,7 @@ def _plain_message(scope: Scope, rule: Rule) -> str:
     """For a rule that has no message, or one that reads what this call leaves open: the requirement and its values."""
     facts = []
     for name in dict.fromkeys((*rule.require.names, *(rule.loop.variables if rule.loop else ()))):
-        value = scope.value(scope.spec.lets[name]) if name in scope.spec.lets else scope.get(name)
+        value = scope.read(name)
         if has_value(value) or value is ABSENT:
             facts.append(f"{name} is absent" if value is ABSENT else f"{name} = {describe(value)}")
     return f"{rule.require.source} does not hold" + (f": {listed(facts)}" if facts else "")

@@ -205,7 +205,7 @@ class Fixer:
 
     def _offers(self, name: str, rule: Rule, fault: Fault) -> Iterator[Offer | None]:
         spec, current = self._spec, self.scope.get(name)
-        pool = numbers_in(self.scope, rule)
+        pool = numbers_in(self.scope, rule, fault.detail)
 
         def passes(target: str, value: Any) -> bool:
             return evaluate_rule(rule, self.scope.fork({target: value}))[0] is True

@@ -105,8 +105,8 @@ class ShapeExplainer:
 
     def _wanted_size(self, wrong: WrongSize, witnesses: list[tuple[Fit, Placed]]) -> str:
         term = wrong.at.term
-        scope, lets, spelling = self._scope, self._spec.lets, self._fixer.spelling
-        read = {name: scope.value(lets[name]) if name in lets else scope.get(name) for name in _names_in(wrong)}
+        spelling = self._fixer.spelling
+        read = {name: self._scope.read(name) for name in _names_in(wrong)}
         others = {name: value for name, value in read.items() if name != wrong.unsolved and has_value(value)}
         given = listed(f"{spelling(n)} = {describe(others[n])}" for n in others if n not in self._spec.inputs)
         if wrong.unsolved:

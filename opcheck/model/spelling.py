@@ -58,7 +58,7 @@ def parse_tensor(text: str) -> TensorType:
         if len(text) > _LONGEST_SPELLING:
             raise InputError(f"it is longer than {_LONGEST_SPELLING} characters")
         body, at, storage = text.strip().partition("@")
-        sizes, dtype = _split_dtype(body.strip())
+        sizes, dtype = split_dtype(body.strip())
         return TensorType(
             UNKNOWN if dtype is None else parse_dtype(dtype), parse_shape(sizes), parse_format(storage) if at else ND
         )
@@ -100,7 +100,7 @@ def parse_shape(text: str) -> Shape:
     return tuple(map(_parse_size, words))
 
 
-def _split_dtype(text: str) -> tuple[str, str | None]:
+def split_dtype(text: str) -> tuple[str, str | None]:
     if mlir := re.fullmatch(r"tensor<(.*)>", text):
         sizes, x, dtype = re.sub("complex", "\0", mlir[1]).rpartition("x")
         return sizes if x else "[]", dtype.replace("\0", "complex")

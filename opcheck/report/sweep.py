@@ -39,9 +39,10 @@ def print_grid(console: Console, grid: VerdictGrid, ok: bool) -> None:
     sweep = grid.sweep
     print_wrapped(console, Text(printable(_subject(sweep)), "bold"), hang=2)
     fixed = {name: values[0] for name, values in sweep.axes.items() if len(values) == 1}
+    origins = {name: f" ({'/'.join(keys)})" for name, keys in sweep.derived.items()}
     for label, values in (("with", fixed), ("from the config:", sweep.from_config)):
         if values:
-            print_wrapped(console, Text(printable(f"{label} {_spell(values)}"), "dim"), hang=2)
+            print_wrapped(console, Text(printable(f"{label} {_spell(values, origins)}"), "dim"), hang=2)
     console.print()
     for line in table_lines(grid, console.width, partial(_mark, console)):
         console.print(line, soft_wrap=True)
@@ -65,8 +66,8 @@ def _subject(sweep: Sweep) -> str:
     return f"{calls} on {', '.join(listed(each) for each in (socs, releases) if each)}".removesuffix(" on ")
 
 
-def _spell(values: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name}={spell_value(value)}" for name, value in values.items())
+def _spell(values: Mapping[str, Any], remarks: Mapping[str, str] | None = None) -> str:
+    return ", ".join(f"{name}={spell_value(value)}{(remarks or {}).get(name, '')}" for name, value in values.items())
 
 
 def _letter(number: int) -> str:
@@ -94,7 +95,8 @@ def _heading(reason: Reason, sweep: Sweep) -> Text:
     calls = listed([*names[:_MAX_CALLS_NAMED], f"{more} more"] if more > 1 else names)
     at = {name: reason.at[name] for name in reason.call.axes if len(sweep.axes[name]) > 1}
     parts = (reason.call.written.file and f"in {calls}", f"first at {_spell(at)}" if at else "in every combination")
-    return Text.assemble((f"{_letter(reason.number)}:", "bold"), " ", printable(", ".join(filter(None, parts))))
+    heading = ", ".join(filter(None, parts)) + (" (the values differ elsewhere)" if reason.varies else "")
+    return Text.assemble((f"{_letter(reason.number)}:", "bold"), " ", printable(heading))
 
 
 def _totals(console: Console, grid: VerdictGrid, ok: bool) -> Text:

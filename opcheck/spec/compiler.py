@@ -50,8 +50,9 @@ def compile_expression(source: str, *, three_valued: bool = False) -> Compiled:
     return tuple(rewriter.names), code, tuple(rewriter.literals), tuple(rewriter.asks_for), rewriter.orders
 
 
-def function_of(code: CodeType) -> Callable[[Any], Any]:
-    return FunctionType(code, _GLOBALS)
+def function_of(code: CodeType, divide: Callable[[Any, Any], Any] | None = None) -> Callable[[Any], Any]:
+    """`divide` gives `/` another meaning."""
+    return FunctionType(code, _GLOBALS | {functions.divide.__name__: divide} if divide else _GLOBALS)
 
 
 def local_name(name: str) -> str:

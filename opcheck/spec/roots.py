@@ -20,7 +20,12 @@ def spec_files(root: Path, *, with_parts: bool = False) -> Iterator[str]:
     if not root.is_dir():
         yield str(root)
         return
-    for folder, subfolders, names in os.walk(root):
+    seen: set[str] = set()
+    for folder, subfolders, names in os.walk(root, followlinks=True):
+        if (real := os.path.realpath(folder)) in seen:  # by way of a link
+            subfolders.clear()
+            continue
+        seen.add(real)
         subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
         for name in sorted(names):
             if name.lower().endswith(SUFFIXES) and not name.startswith("." if with_parts else ("_", ".")):

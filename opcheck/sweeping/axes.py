@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from numbers import Number
 from typing import Any, Final, TypeAlias
 
 from opcheck.model.errors import InputError
@@ -38,7 +40,7 @@ def parse_axes(words: Iterable[str]) -> Axes:
 
 def checked_axes(over: Mapping[str, Any]) -> Axes:
     """A lone value counts as a list of one, and a repeated one counts once."""
-    lists = {name: values if isinstance(values, list | tuple | range) else [values] for name, values in over.items()}
+    lists = {str(name): _as_list(values) for name, values in over.items()}
     _require_few({name: len(values) for name, values in lists.items()})
     for name, values in lists.items():
         if not name.isidentifier():
@@ -48,6 +50,16 @@ def checked_axes(over: Mapping[str, Any]) -> Axes:
         for value in values if name in Target._fields else ():
             parse_target(**dict.fromkeys(Target._fields) | {name: value})
     return {name: [*{repr(value): value for value in values}.values()] for name, values in lists.items()}
+
+
+def _as_list(values: Any) -> list[Any]:
+    """NumPy's numbers become Python's. One more than the limit is enough to be refused."""
+    given = (
+        islice(values, MAX_COMBINATIONS + 1)
+        if isinstance(values, Iterable) and not isinstance(values, str)
+        else [values]
+    )
+    return [value.item() if isinstance(value, Number) and hasattr(value, "item") else value for value in given]
 
 
 def _values_of(item: str, name: str) -> Sequence[Any]:

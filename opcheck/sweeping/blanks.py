@@ -8,16 +8,15 @@ from typing import Any, Final, NamedTuple
 
 from opcheck.model.attribute import spell_value
 from opcheck.model.dtype import find_dtype
+from opcheck.model.errors import InputError
+from opcheck.model.spelling import split_dtype
+from opcheck.model.words import quoted
 from opcheck.spec.functions import FUNCTIONS
-from opcheck.spec.parts import Attribute, Input
+from opcheck.spec.parts import TENSOR, Attribute, Input
 from opcheck.spec.syntax import ExpressionError
 from opcheck.sweeping.brackets import hide_brackets, split_outside_brackets
 from opcheck.sweeping.formula import SweptFormula, Values
 
-_TENSOR: Final = re.compile(
-    r"(?:(?P<sizes>[^:@]+):(?P<dtype>[\w.]+)|(?P<prefix>[A-Za-z][\w.:]*)\s*(?P<listed>\[.*\])|(?P<bare>[^:@]+))"
-    r"(?:@(?P<format>\w+))?"
-)
 _X: Final = r"×|(?<=[\dA-Z?\s])x|x(?=[\dA-Z?\s-])"
 """An x between two sizes, as opposed to one within a name."""
 
@@ -39,7 +38,9 @@ def filler_for(raw: Any, declared: Input | Attribute | None, known: Collection[s
         return Filler((text,), lambda values: values[text] if is_whole else as_typed(values[text]))
     try:
         return _tensor(text, known) if _is_a_tensor(text, declared) else _number(text, declared, known)
-    except ExpressionError:
+    except ExpressionError as error:
+        if any(name in known for name in re.findall(r"[^\W\d]\w*", text)):
+            raise InputError(f"{quoted(text)}: {error}") from None
         return None  # the reader of the call says what is wrong with it
 
 
@@ -57,10 +58,18 @@ def _members(items: Collection[Any], declared: Input | Attribute | None, known: 
 
 
 def _is_a_tensor(text: str, declared: Input | Attribute | None) -> bool:
+    if isinstance(declared, Attribute) and declared.type != TENSOR:
+        return False
     if isinstance(declared, Input) and not declared.has_values:
         return text not in ("None", "null", "?")
-    parts = _TENSOR.fullmatch(text)
-    return bool(parts and not parts["bare"]) and getattr(declared, "type", "") != "string"
+    return _parts_of(text)[1] != ""
+
+
+def _parts_of(tensor: str) -> tuple[str, str, str]:
+    """Its sizes, dtype and format, as text."""
+    body, _, format = tensor.partition("@")
+    sizes, dtype = (body, None) if body.strip().isidentifier() else split_dtype(body.strip())
+    return re.sub(r"^(?:torch\.)?Size\((.*)\)$", r"\1", sizes.strip()), (dtype or "").strip(), format.strip()
 
 
 def _number(text: str, declared: Input | Attribute | None, known: Collection[str]) -> Filler | None:
@@ -81,16 +90,14 @@ def _as_argument(value: Any) -> Any:
 
 
 def _tensor(text: str, known: Collection[str]) -> Filler | None:
-    if not (parts := _TENSOR.fullmatch(text)):
-        return None
-    sizes = _sizes_in((parts["sizes"] or parts["listed"] or parts["bare"]).strip(), known)
-    dtype, format = parts["dtype"] or parts["prefix"] or "", parts["format"]
+    written_sizes, dtype, format = _parts_of(text)
+    sizes = _sizes_in(written_sizes, known)
     blanks: list[Callable[[Values], Any]] = []
     names: list[str] = []
 
     def word(written: str, is_name: bool) -> str:
         if not is_name:
-            return written
+            return written.replace("{", "{{").replace("}", "}}")
         names.append(written)
         blanks.append(lambda values: values[written])
         return "{}"

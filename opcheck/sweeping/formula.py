@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Mapping
+import math
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any, Final
 
+from opcheck.model.attribute import spell_value
 from opcheck.model.errors import InputError
 from opcheck.model.tensor import MAX_SIZE
+from opcheck.model.words import quoted
 from opcheck.spec.compiler import compile_expression, function_of
-from opcheck.spec.functions import MAX_ITEMS
+from opcheck.spec.functions import MAX_ITEMS, divide
 from opcheck.spec.logic import EVALUATION_ERRORS
 from opcheck.spec.syntax import parse
 
 FORMULA_RULE: Final = "formula"
 """The rule for a formula that gives no size, as 32/3 does not."""
+
+_ROUNDING_ERROR: Final = 1e-12
+"""90 * 0.7 is not quite 63 in floating point."""
 
 
 class Values(dict[str, Any]):
@@ -36,40 +43,57 @@ class NoValue(Exception):
         self.message, self.hint = message, hint
 
 
+class _Uneven(Exception):
+    pass
+
+
+def _divide_evenly(whole: Any, parts: Any) -> Any:
+    """A half or a quarter may yet be rounded up to one copy by `max`. No other fraction has a meaning."""
+    if type(whole) is int and type(parts) is int and whole % parts and parts % whole:
+        raise _Uneven
+    return divide(whole, parts)
+
+
 class SweptFormula:
+    """Its methods raise `NoValue`; or `InputError`, where it is the formula that is wrong and not the numbers."""
+
     def __init__(self, source: str) -> None:
         """Raises `ExpressionError`."""
         self.source = source.strip()
         self.names, code, *_ = compile_expression(self.source)
-        self._compute = function_of(code)
-        self._divisions: list[tuple[SweptFormula, SweptFormula]] | None = None
+        self._real, self._even = function_of(code), function_of(code, _divide_evenly)
 
     def value(self, values: Values) -> Any:
-        """Raises `NoValue`; or `InputError`, where it is the formula that is wrong and not the numbers."""
-        values.turns = 0
-        try:
-            return self._compute(values)
-        except ArithmeticError as error:
-            reason = "divides by 0" if isinstance(error, ZeroDivisionError) else "is too large"
-            raise NoValue(
-                f"{self.source} {reason}", f"choose values for which {self.source} can be worked out"
-            ) from None
-        except EVALUATION_ERRORS as error:
-            self._require_even_divisions(values)  # as in `[1] * (E/EP)`
-            raise InputError(f"{self._with_values(values)} can't be worked out ({error})") from None
+        return self._computed(self._real, values)
 
     def whole(self, values: Values) -> Any:
         """The value, for a place that takes no fraction."""
-        value = self.value(values)
+        value = self._computed(self._even, values)
         return value if type(value) is int else self._without_fractions(value, values)
 
     def size(self, values: Values) -> int:
         size = self.whole(values)
         if type(size) is not int:
-            raise InputError(f"{self._with_values(values)} is {size!r}, which is not a size")
+            raise InputError(f"{self.source} is {quoted(spell_value(size))}, which is not a size")
         if not 0 <= size <= MAX_SIZE:
-            raise NoValue(f"{self.source} is {size}, which no size can be", f"{self.source} must be from 0 to 2^63 - 1")
+            raise NoValue(f"{self.source} is {size}, which no size can be", f"{self.source} must be 0 to 2^63 - 1")
         return size
+
+    def _computed(self, compute: Callable[[Values], Any], values: Values) -> Any:
+        values.turns = 0
+        try:
+            return compute(values)
+        except _Uneven:
+            self._blame_a_division(values)
+            raise NoValue(
+                f"{self.source} does not divide evenly", f"each / in {self.source} must leave no rest"
+            ) from None
+        except ArithmeticError as error:
+            reason = "divides by 0" if isinstance(error, ZeroDivisionError) else "is too large"
+            raise NoValue(f"{self.source} {reason}", f"choose values for which {self.source} has one") from None
+        except EVALUATION_ERRORS as error:
+            self._blame_a_division(values)  # as in `[1] * (E/EP)`
+            raise InputError(f"{self.source} can't be worked out ({error})") from None
 
     def _without_fractions(self, value: Any, values: Values) -> Any:
         if isinstance(value, tuple):
@@ -77,35 +101,37 @@ class SweptFormula:
         if type(value) is not float:
             return value
         # Half a head of 128 channels is not 64 channels, so a whole result does not excuse a division.
-        self._require_even_divisions(values)
-        if not value.is_integer():
-            raise NoValue(f"{self.source} is {value:g}", f"{self.source} must be a whole number")
-        return int(value)
+        self._blame_a_division(values)
+        if not (math.isfinite(value) and math.isclose(value, round(value), rel_tol=_ROUNDING_ERROR)):
+            raise NoValue(f"{self.source} is {value:.10g}", f"{self.source} must be a whole number")
+        return round(value)
 
-    def _require_even_divisions(self, values: Values) -> None:
-        if self._divisions is None:
-            self._divisions = _divisions_in(parse(self.source))
-        uneven = []
-        for top, bottom in self._divisions:
+    def _blame_a_division(self, values: Values) -> None:
+        """Raises `NoValue` if one is uneven."""
+        for top, bottom, may_copy in self._divisions:
             try:
-                whole, parts = top._compute(values), bottom._compute(values)
+                whole, parts = top._real(values), bottom._real(values)
             except EVALUATION_ERRORS:  # it lies in a branch that is not taken, or reads a loop's variable
                 continue
-            if type(whole) is int and type(parts) is int and parts and whole % parts:
-                uneven.append((whole < parts, top.source, bottom.source, whole, parts))
-        if uneven:  # one that gives less than 1 may be inside a max(..., 1), so any other goes first
-            _, top_source, bottom_source, whole, parts = min(uneven, key=lambda each: each[0])
-            message = f"{_named(top_source, whole)} does not split into {parts} equal parts"
-            raise NoValue(message, f"{bottom_source} must divide {top_source}")
+            if (
+                type(whole) is int
+                and type(parts) is int
+                and parts
+                and whole % parts
+                and (parts % whole or not may_copy)
+            ):
+                named = top.source if top.source == str(whole) else f"{top.source} ({whole})"
+                hint = f"{bottom.source} must divide {top.source}" + (", or be a multiple of it" if may_copy else "")
+                raise NoValue(f"{named} does not split into {parts} equal parts", hint)
 
-    def _with_values(self, values: Mapping[str, Any]) -> str:
-        return f"{self.source}, with {', '.join(f'{name}={values[name]}' for name in self.names)},"
-
-
-def _divisions_in(tree: ast.expr) -> list[tuple[SweptFormula, SweptFormula]]:
-    divisions = (node for node in ast.walk(tree) if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div))
-    return [(SweptFormula(ast.unparse(node.left)), SweptFormula(ast.unparse(node.right))) for node in divisions]
-
-
-def _named(source: str, value: int) -> str:
-    return source if source == str(value) else f"{source} ({value})"
+    @cached_property
+    def _divisions(self) -> list[tuple[SweptFormula, SweptFormula, bool]]:
+        """The two sides of each, and whether it stands directly in a `max`."""
+        nodes = [*ast.walk(parse(self.source))]
+        calls = (node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "max")
+        in_max = [argument for call in calls for argument in call.args]
+        return [
+            (SweptFormula(ast.unparse(node.left)), SweptFormula(ast.unparse(node.right)), node in in_max)
+            for node in nodes
+            if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
+        ]

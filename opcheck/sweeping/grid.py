@@ -5,17 +5,18 @@ from __future__ import annotations
 import itertools
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Final, NamedTuple
 
 from opcheck.batch.summary import Standing
+from opcheck.model.dtype import BITS
 from opcheck.model.report import Diagnostic, Report
 from opcheck.spec.contract import RELEASE_RULE, SETUP_RULE
 from opcheck.sweeping.formula import FORMULA_RULE
 from opcheck.sweeping.run import Combination, Sweep, SweptCall
 
-_NUMBERS: Final = re.compile(r"\b\d+\b(?:[,.] ?\d+)*")
+_VALUES: Final = re.compile(rf"\b\d+\b(?:[,.] ?\d+)*|\b(?:{'|'.join(BITS)})\b")
 
 
 @dataclass(slots=True)
@@ -28,6 +29,8 @@ class Reason:
     number: int
     calls: dict[SweptCall, None] = field(default_factory=dict)
     """All in which it came up."""
+    varies: bool = False
+    """Whether its message has other values elsewhere."""
 
     def with_hint(self, sweep: Sweep) -> Diagnostic:
         """A reason is told once, so its fix is worth searching for."""
@@ -61,15 +64,16 @@ class VerdictGrid:
                 key = _key_of(diagnostic)
                 if (reason := self._reasons.get(key)) is None:
                     reason = self._reasons[key] = Reason(diagnostic, call, combination.at, len(self._reasons))
+                reason.varies = reason.varies or diagnostic.message != reason.diagnostic.message
                 reason.calls[call] = found[reason.number] = None
         cell = Cell(cell.standing, tuple(sorted(found))) if found else cell
         self.cells.append(self._distinct.setdefault(cell, cell))
 
-    def cell_at(self, positions: Sequence[int]) -> Cell:
-        """`positions` has the place of a value on each axis."""
+    def cell_at(self, places: Mapping[int, int]) -> Cell:
+        """`places` has, by the number of an axis, the place of a value on it. An axis of one value may be left out."""
         index = 0
-        for position, values in zip(positions, self.sweep.axes.values(), strict=True):
-            index = index * len(values) + position
+        for number, values in enumerate(self.sweep.axes.values()):
+            index = index * len(values) + places.get(number, 0)
         return self.cells[index]
 
     def alike_values(self, axis: int) -> list[list[int]]:
@@ -98,7 +102,7 @@ def _worth_telling(report: Report, cell: Cell) -> Iterator[Diagnostic]:
 
 
 def _key_of(diagnostic: Diagnostic) -> tuple[str, ...]:
-    """The numbers in a message change from one combination to the next, so they are no part of a reason."""
+    """The numbers and dtypes in a message change from one combination to the next, so they are no part of a reason."""
     if diagnostic.rule == FORMULA_RULE:
         return FORMULA_RULE, diagnostic.hint
-    return diagnostic.rule, diagnostic.severity, _NUMBERS.sub("", diagnostic.message)
+    return diagnostic.rule, diagnostic.severity, _VALUES.sub("", diagnostic.message)

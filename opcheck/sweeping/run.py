@@ -18,6 +18,7 @@ from opcheck.model.words import did_you_mean, listed
 from opcheck.spec.problems import SpecError
 from opcheck.sweeping.axes import Axes
 from opcheck.sweeping.formula import FORMULA_RULE, NoValue, Values
+from opcheck.sweeping.model_config import ModelConfig
 from opcheck.sweeping.template import CallTemplate, require_no_names
 from opcheck.sweeping.written import WrittenCall
 
@@ -45,16 +46,20 @@ class Combination(NamedTuple):
 class Sweep:
     """Iterating gives each `Combination`, with the last name changing fastest. Raises `InputError`."""
 
-    def __init__(self, calls: Sequence[WrittenCall], axes: Axes, config: Mapping[str, Any], checker: Checker) -> None:
+    def __init__(self, calls: Sequence[WrittenCall], axes: Axes, config: ModelConfig, checker: Checker) -> None:
         self.axes, self.checker = axes, checker
-        known = {*config, *axes}.difference(Target._fields)
+        known = {*config.values, *axes}.difference(Target._fields)
         self.calls = [SweptCall(written, checker, known) for written in calls]
         for call in self.calls:
             call.require_values(known)
         mentioned = {name for call in self.calls for name in call.template.names}
         for name in (name for name in axes if name not in Target._fields):
             self._sweep_argument(name, mentioned)
-        self.from_config = {name: value for name, value in config.items() if name in mentioned and name not in axes}
+        self.from_config = {name: config.values[name] for name in config.values if name in mentioned - axes.keys()}
+        self.derived = {name: keys for name, keys in config.derived.items() if name in self.from_config}
+        for name, keys in self.derived.items():
+            if not axes.keys().isdisjoint(keys):
+                raise InputError(f"the config has no {name}, and {'/'.join(keys)} is swept; write that in its place")
         for call in self.calls:
             call.axes = [name for name in axes if name in Target._fields or name in call.template.names]
 
@@ -79,6 +84,8 @@ class Sweep:
         asking = [template for template in able if template.places_of(name) or name in template.names]
         for template in asking if asking or name in mentioned else able:
             template.sweep_argument(name)
+        if able and not any(name in call.template.names for call in self.calls):
+            raise InputError(f"{name} is written as a formula, so its values would not be tried; sweep a name in that")
         if not able and name not in mentioned:
             names = listed(sorted(mentioned)) if mentioned else "none"
             near = did_you_mean(name, [*mentioned, *Target._fields, *self.calls[0].template.arguments])

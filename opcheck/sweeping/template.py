@@ -93,4 +93,4 @@ def require_no_names(call: Call) -> None:
     for argument, value in call.arguments.items():
         for tensor in members_of(value):
             if isinstance(tensor.shape, tuple) and any(isinstance(size, str) for size in tensor.shape):
-                raise InputError(f"{argument} is still {tensor}; write its sizes in brackets, with commas between them")
+                raise InputError(f"{argument} is {tensor}, and the names in that are not filled in")

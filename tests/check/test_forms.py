@@ -1,14 +1,16 @@
 """What is worked out once for calls of one form never carries one call's numbers over to the next."""
 
 import random
+import textwrap
 
 import pytest
 
+import opcheck
 from opcheck.check import straight_line
 from opcheck.checker import Checker
 from opcheck.spec.catalogue import Catalogue
 from opcheck.spec.parts import Rule
-from tests.toy import rules_of, toy_judge
+from tests.toy import rules_of, toy_judge, write_spec
 
 BODY = """
     let:
@@ -72,3 +74,31 @@ def test_a_form_that_comes_often_is_compiled_and_leaves_few_rules():
     assert judgement.ways
     rules = [entry for entry in judgement.scope.form.rules if isinstance(entry, Rule)]
     assert 0 < len(rules) < len(judgement.scope.spec.rules) / 10
+
+
+@pytest.mark.parametrize(
+    ("name", "body"),
+    [
+        (
+            "npu_toy",
+            """
+            let: {small: false}
+            rules: {limit: {require: N <= (64 if N and small else 128)}}
+            apis: {npu_toy: {signature: (Tensor x) -> (), traits: [small]}}
+            """,
+        ),
+        ("Toy", "rules: {limit: {for: level in x.shape, require: level <= 64}}"),
+        (
+            "Toy",
+            """
+            rules:
+              first: {for: "word in ['a', 'b']", require: N > 0}
+              limit: {until: 8.5, for: "word in ['a', 'b']", require: word == 'b' or N <= 64}
+            """,
+        ),
+    ],
+)
+def test_compiled_code_gives_traits_and_loop_variables_their_own_values(tmp_path, name, body):
+    spec = write_spec(tmp_path, "inputs: {x: {shape: [N]}}\n" + textwrap.dedent(body))
+    reports = (opcheck.infer(name, x=f"f16[{size}]", soc="A2", specs=spec) for size in range(1, 80))
+    assert sum(report.ok and not report.releases for report in reports) == 64

@@ -114,6 +114,16 @@ def test_a_broken_spec_does_not_fall_back_on_the_built_in_one(tmp_path):
         Catalogue([tmp_path]).find("GroupNormSwish")
 
 
+@pytest.mark.skipif(os.name == "nt", reason="making a link takes a privilege there")
+def test_a_linked_folder_is_read_once(tmp_path):
+    for folder in ("own", "real"):
+        (tmp_path / folder).mkdir()
+    write_spec(tmp_path / "real", "summary: mine\n", "RmsNorm")
+    (tmp_path / "own/link").symlink_to(tmp_path / "real")
+    (tmp_path / "real/loop").symlink_to(tmp_path / "own")
+    assert Catalogue([tmp_path / "own"]).find("RmsNorm").summary == "mine"
+
+
 def test_a_folder_with_no_specs_is_refused(tmp_path):
     (tmp_path / "ci.yaml").write_text("jobs: []\n")
     with pytest.raises(InputError, match="no specs in"):

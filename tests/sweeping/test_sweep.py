@@ -3,6 +3,7 @@
 import json
 import re
 
+import numpy as np
 import pytest
 
 import opcheck
@@ -80,10 +81,13 @@ def test_each_verdict_is_that_of_the_plain_call(cli):
         ("(TP, -1):f16", "float16[4,-1]"),
         ("f16[half*128, ceil_div(max_len, TP), max_len//TP]", "float16[64,3,2]"),
         ("TP", "[4]"),
+        ("tensor<2xTPxf16>", "float16[2,4]"),
+        ("torch.Size([2, TP]):torch.float16", "float16[2,4]"),
+        ("f16[0.7 * (86+TP), widths[1]]", "float16[63,7]"),
     ],
 )
 def test_names_in_a_tensor(echo, x, filled):
-    config = {"TP": 4, "DT": "f16", "num_experts": 6, "max_len": 9, "half": 0.5}
+    config = {"TP": 4, "DT": "f16", "num_experts": 6, "max_len": 9, "half": 0.5, "widths": [5, 7]}
     assert echo({}, x=x, config=config).split("|")[0] == filled
 
 
@@ -115,6 +119,10 @@ def test_a_swept_attribute_is_set_unless_the_call_works_it_out(echo, arguments, 
         ({"x": "f16[64/TP]"}, "64 does not split into 3 equal parts"),
         ({"x": "f16[4/TP * 384]"}, "4 does not split into 3 equal parts"),
         ({"x": "f16[max(1/TP, 1) + 8/TP]"}, "8 does not split into 3 equal parts"),
+        ({"x": "f16[max(2/TP, 1)]"}, "2 does not split into 3 equal parts"),
+        ({"x": "f16[1/TP * 384]"}, "1 does not split into 3 equal parts"),
+        ({"count": "min(32/TP, 8)"}, "32 does not split into 3 equal parts"),
+        ({"lengths": "[n/TP for n in [3, 4]]"}, "[n/TP for n in [3, 4]] does not divide evenly"),
         ({"count": "(TP+1)/TP"}, "TP + 1 (4) does not split into 3 equal parts"),
         ({"lengths": "[1] * (8/TP)"}, "8 does not split into 3 equal parts"),
         ({"x": "f16[0.5*TP]"}, "0.5*TP is 1.5"),
@@ -176,7 +184,8 @@ def test_the_status_says_whether_some_combination_is_valid(cli, words, status):
         (["x=4x8/TP:f16", "--over", "tp=1"], "TP has no value; did you mean tp?"),
         (["x=4x8:f16", "--over", "TP=1,2"], "no call has a name or an argument TP"),
         (["x=4x8:f16", "--over", "epsilom=1"], "did you mean epsilon?"),
-        (["x=tensor<Bx8xf16>", "--over", "soc=A2"], "x is still float16[B,8]"),
+        (["x=4x8:f16", "epsilon=1/E", "--over", "E=1", "--over", "epsilon=1,2"], "epsilon is written as a formula"),
+        (["x=4x8:f16", "epsilon=1/sqrt(D)", "--over", "D=1"], "unknown function 'sqrt'"),
         (["x=Bx8:f16", "--over", "B"], "--over takes NAME=VALUE"),
         (["x=Bx8:f16", "--over", "B="], "B has no values"),
         (["x=Bx8:f16", "--over", "B=1", "--over", "B=2"], "gives B twice"),
@@ -235,6 +244,7 @@ def test_a_broken_line_stops_the_sweep_and_is_named(cli, tmp_path, text, message
             "dtype[hidden_size]",
             "bfloat16[8]",
         ),
+        ({"dtype": "float32", "text_config": {"torch_dtype": "bf16"}}, "dtype[8]", "bfloat16[8]"),
         ({"n_routed_experts": 256, "intermediate_size": 7}, "f16[num_experts,moe_intermediate_size]", "float16[256,7]"),
     ],
 )
@@ -247,9 +257,33 @@ def test_a_config_yields_to_over_and_sets_no_attribute(echo):
     assert echo({"H": 2}, x="f16[H]", config={"H": 8, "block": 99}) == "float16[2]||1|1.0|plain|16"
 
 
-def test_no_head_size_is_made_up_for_latent_attention(echo):
-    with pytest.raises(opcheck.InputError, match="head_dim has no value"):
-        echo({}, x="f16[head_dim]", config={"hidden_size": 7168, "num_attention_heads": 128, "kv_lora_rank": 512})
+@pytest.mark.parametrize(
+    ("name", "keys", "axes", "message"),
+    [
+        ("head_dim", {"kv_lora_rank": 512}, {}, "head_dim has no value"),
+        ("num_key_value_heads", {"num_kv_heads": 1}, {}, "num_key_value_heads has no value"),
+        ("num_key_value_heads", {"num_key_value_heads": [4, 8]}, {}, "which is not a size"),
+        ("moe_intermediate_size", {"expert_ffn_hidden_size": 16}, {}, "moe_intermediate_size has no value"),
+        ("head_dim", {}, {"hidden_size": [64, 128]}, "hidden_size/num_attention_heads is swept"),
+    ],
+)
+def test_no_size_is_made_up_where_the_default_may_be_wrong(echo, name, keys, axes, message):
+    config = {"hidden_size": 64, "num_attention_heads": 4, "intermediate_size": 32} | keys
+    with pytest.raises(opcheck.InputError, match=message):
+        echo(axes, x=f"f16[hidden_size, {name}]", config=config)
+
+
+def test_values_may_come_as_any_iterable_of_any_numbers():
+    for values in (np.array([2, 3]), (n for n in (2, 3)), [np.int64(2), np.int32(3)]):
+        assert [each.ok for each in opcheck.sweep("SwiGlu", "f16[8/TP]", over={"TP": values})] == [True, False]
+    with pytest.raises(opcheck.InputError, match="at most 1,000,000"):
+        opcheck.sweep("SwiGlu", "f16[N]", over={"N": range(10**30)})
+
+
+def test_a_name_with_too_many_values_for_columns_is_listed_in_each_row(cli):
+    result = cli("sweep", "RmsNorm", "x=4xC/G:f16", "gamma=C/G:f16", *over(C="1..30", G="1..30"), "--soc", "A2")
+    assert "12  ✓ for 1,2,3,4,6,12; ✗ a for others" in result.out.splitlines()
+    assert "a: first at C=1, G=2 (the values differ elsewhere)" in result.out
 
 
 def test_users_text_can_not_drive_the_terminal(cli, tmp_path):
