@@ -88,9 +88,8 @@ def _mark(console: Console, cell: Cell) -> Text:
 
 def _heading(reason: Reason, sweep: Sweep) -> Text:
     """`a: in qkv and attention, first at TP=3`."""
-    names = [
-        *dict.fromkeys(f"line {w.line}" if w.id == w.line else str(w.id) for w in (c.written for c in reason.calls))
-    ]
+    written = (call.written for call in reason.calls)
+    names = [*dict.fromkeys(f"line {each.line}" if each.id in (each.line, "") else str(each.id) for each in written)]
     more = len(names) - _MAX_CALLS_NAMED
     calls = listed([*names[:_MAX_CALLS_NAMED], f"{more} more"] if more > 1 else names)
     at = {name: reason.at[name] for name in reason.call.axes if len(sweep.axes[name]) > 1}

@@ -93,7 +93,8 @@ class SweptFormula:
             raise NoValue(f"{self.source} {reason}", f"choose values for which {self.source} has one") from None
         except EVALUATION_ERRORS as error:
             self._blame_a_division(values)  # as in `[1] * (E/EP)`
-            raise InputError(f"{self.source} can't be worked out ({error})") from None
+            given = ", ".join(f"{name}={values[name]!r}" for name in self.names)
+            raise InputError(f"{self.source} can't be worked out from {given} ({error})") from None
 
     def _without_fractions(self, value: Any, values: Values) -> Any:
         if isinstance(value, tuple):

@@ -76,5 +76,7 @@ def names_in(config: Mapping[str, Any]) -> ModelConfig:
 def _as_value(value: Any) -> Any:
     """A number, a word or a list of those; None for anything else."""
     if isinstance(value, list):
-        return tuple(value) if all(isinstance(item, int | float | str) for item in value) else None
+        return tuple(map(_as_value, value)) if all(isinstance(item, int | float | str) for item in value) else None
+    if re.fullmatch(r"\d{1,18}(\.0)?", str(value)):  # 4096.0 and "4096" must divide as 4096 does
+        return int(str(value).removesuffix(".0"))
     return value if isinstance(value, int | float | str) else None

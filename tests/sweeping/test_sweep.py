@@ -245,6 +245,7 @@ def test_a_broken_line_stops_the_sweep_and_is_named(cli, tmp_path, text, message
             "bfloat16[8]",
         ),
         ({"dtype": "float32", "text_config": {"torch_dtype": "bf16"}}, "dtype[8]", "bfloat16[8]"),
+        ({"hidden_size": "64", "num_attention_heads": 4.0}, "f16[2*hidden_size,head_dim]", "float16[128,16]"),
         ({"n_routed_experts": 256, "intermediate_size": 7}, "f16[num_experts,moe_intermediate_size]", "float16[256,7]"),
     ],
 )
