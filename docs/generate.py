@@ -75,10 +75,11 @@ def run_picture() -> str:
     environment.pop("NO_COLOR", None)
     command = [sys.executable, "-m", "opcheck", *PICTURED.split()]
     done = subprocess.run(command, cwd=DOCS.parent, env=environment, capture_output=True, encoding="utf-8", check=False)
-    console = Console(file=io.StringIO(), width=COLUMNS, record=True, force_terminal=True, highlight=False)
-    console.print(
-        Text.assemble(("$ ", "dim"), f"opcheck {PICTURED}\n"), Text.from_ansi(done.stdout + done.stderr), sep=""
+    printed = (done.stdout + done.stderr).replace(os.sep, "/")
+    console = Console(
+        file=io.StringIO(), width=COLUMNS, record=True, legacy_windows=False, force_terminal=True, highlight=False
     )
+    console.print(Text.assemble(("$ ", "dim"), f"opcheck {PICTURED}\n"), Text.from_ansi(printed), sep="")
     return console.export_svg(title="", theme=MONOKAI, code_format=SVG, unique_id="run")
 
 
@@ -88,4 +89,4 @@ def generated() -> dict[Path, str]:
 
 if __name__ == "__main__":
     for path, text in generated().items():
-        path.write_text(text, encoding="utf-8")
+        path.write_text(text, encoding="utf-8", newline="\n")

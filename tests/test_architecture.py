@@ -15,7 +15,7 @@ import opcheck
 from opcheck.spec.catalogue import Catalogue
 
 PACKAGE = Path(opcheck.__file__).parent
-LAYERS = re.findall(r"^\| `opcheck/(\w+)", (PACKAGE.parent / "docs/architecture.md").read_text(), re.MULTILINE)
+LAYERS = re.findall(r"^\| `opcheck/(\w+)", (PACKAGE.parent / "docs/architecture.md").read_text("utf-8"), re.MULTILINE)
 SOURCES = sorted(path for path in PACKAGE.rglob("*.py") if path.parent != PACKAGE or path.stem[0] != "_")
 
 
@@ -27,7 +27,7 @@ def test_a_package_imports_only_from_those_above_it_in_the_docs():
     upward = [
         f"{path.relative_to(PACKAGE)} imports {node.module}"
         for path in SOURCES
-        for node in ast.walk(ast.parse(path.read_text()))
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
         if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("opcheck.")
         if LAYERS.index(node.module.split(".")[1]) > LAYERS.index(layer_of(path))
     ]
@@ -36,7 +36,7 @@ def test_a_package_imports_only_from_those_above_it_in_the_docs():
 
 def imports_of(path):
     """Those that run, at any time; not those that only a type checker follows."""
-    tree = ast.parse(path.read_text())
+    tree = ast.parse(path.read_text("utf-8"))
     tree.body = [
         node for node in tree.body if not (isinstance(node, ast.If) and "TYPE_CHECKING" in ast.dump(node.test))
     ]
@@ -51,7 +51,9 @@ def test_no_modules_import_one_another():
 
 def test_each_type_has_a_name_of_its_own():
     own = (path for path in SOURCES if "packages" not in path.relative_to(PACKAGE).parts)  # those have torch_npu's
-    classes = (node for path in own for node in ast.parse(path.read_text()).body if isinstance(node, ast.ClassDef))
+    classes = (
+        node for path in own for node in ast.parse(path.read_text("utf-8")).body if isinstance(node, ast.ClassDef)
+    )
     assert [
         name for name, count in Counter(node.name for node in classes).items() if count > 1 and name[0] != "_"
     ] == []
@@ -73,7 +75,9 @@ def test_infer_reads_a_files_header_without_any_formula(tmp_path):
 def test_the_engine_names_no_operator():
     names = {name for name in Catalogue().names() if len(name) > 10}
     for path in (path for path in SOURCES if layer_of(path) not in ("reference", "cli")):
-        strings = {node.value for node in ast.walk(ast.parse(path.read_text())) if isinstance(node, ast.Constant)}
+        strings = {
+            node.value for node in ast.walk(ast.parse(path.read_text("utf-8"))) if isinstance(node, ast.Constant)
+        }
         assert not names & strings, path
 
 

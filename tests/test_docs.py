@@ -86,6 +86,7 @@ def terminal(cli, tmp_path, monkeypatch):
     return run
 
 
+@pytest.mark.skipif(os.name == "nt", reason="the docs show a POSIX shell")
 @pytest.mark.parametrize("page", [page for page in PAGES if any(commands(page)) and page != CHINESE], ids=page_id)
 def test_every_command_runs_and_prints_what_is_shown(page, terminal):
     for command, shown in commands(page):

@@ -13,7 +13,7 @@ from opcheck.spec.loader import load_spec
 
 def write_spec(folder, body, name="Toy", version=2):
     path = folder / f"{name.lower()}.yaml"
-    path.write_text(f"opcheck: {version}\nname: {name}\n{textwrap.dedent(body)}")
+    path.write_text(f"opcheck: {version}\nname: {name}\n{textwrap.dedent(body)}", "utf-8")
     return path
 
 

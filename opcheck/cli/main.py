@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import sys
+from errno import EINVAL
 from importlib import import_module
 from typing import Annotated, NoReturn
 
@@ -109,17 +110,16 @@ def main() -> None:
             build_app("".join(sys.argv[1:2]))(prog_name="opcheck")
         finally:
             sys.stdout.flush()
-    except (BrokenPipeError, SystemExit) as stop:
+    except SystemExit as stop:
         # Typer and Rich answer a closed pipe with status 1, which here would mean that the call is wrong.
-        if not isinstance(stop, BrokenPipeError) and not isinstance(stop.__context__, BrokenPipeError):
-            raise
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for Python's last flush
-        sys.exit(_PIPE_CLOSED)
+        _leave_if_the_pipe_closed(stop.__context__)
+        raise
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except InputError as error:
         _refuse(str(error))
     except OSError as error:
+        _leave_if_the_pipe_closed(error)
         _refuse(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
     except MemoryError:
         _refuse("this machine ran out of memory")
@@ -127,6 +127,15 @@ def main() -> None:
         if os.environ.get("OPCHECK_DEBUG"):
             raise
         _refuse(f"a fault in opcheck itself: {error!r}. OPCHECK_DEBUG=1 shows where.")
+
+
+def _leave_if_the_pipe_closed(error: BaseException | None) -> None:
+    is_so_on_windows = (
+        os.name == "nt" and isinstance(error, OSError) and (error.errno, error.filename) == (EINVAL, None)
+    )
+    if isinstance(error, BrokenPipeError) or is_so_on_windows:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for Python's last flush
+        sys.exit(_PIPE_CLOSED)
 
 
 def _refuse(message: str) -> NoReturn:

@@ -187,7 +187,7 @@ class CommandKernel:
             finally:
                 _end(process)
         said = "\n".join(log.read_text(errors="replace").splitlines()[-_LAST_LINES:]) if status else ""
-        if status in (126, 127):  # the shell's words for a program that it can't find or start
+        if status in (126, 127, 9009):  # the shells' words for a program that it can't find or start
             raise InputError(f"can't run the command: {said}")
         if status:
             how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"

@@ -149,6 +149,7 @@ def test_common_options_may_stand_before_the_command(cli):
     )
 
 
+@pytest.mark.skipif(os.name == "nt", reason="a child can't be started that way there")
 def test_a_closed_standard_output_still_gives_the_status():
     done = run_process("infer", *RIGHT, preexec_fn=lambda: os.close(1))
     assert (done.returncode, done.stderr) == (0, b"")

@@ -23,7 +23,7 @@ def run(cli, capfd, monkeypatch, tmp_path):
 
     def run(*words):
         result, printed = cli("run", *words), capfd.readouterr()
-        return result._replace(out=printed.out + result.out, err=printed.err + result.err)
+        return result._replace(out=printed.out.replace("\r\n", "\n") + result.out, err=printed.err + result.err)
 
     return run
 

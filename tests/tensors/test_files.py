@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from opcheck.tensors.write import write_tensors
 
 X = np.arange(-7, 8, dtype=np.float32).reshape(3, 5)
 HERE = Path()
+ODD_NAME = "a b.0.npy" if os.name == "nt" else "a:b.0.npy"
 
 
 @pytest.fixture(autouse=True)
@@ -46,9 +48,9 @@ def test_what_is_written_reads_back(file_format, dtype):
         (round_to(X, "int4"), ":int4", "int4"),
     ],
 )
-@pytest.mark.parametrize("spelling", ["a:b.0.npy", "in.npz:x", "in.npz"])
+@pytest.mark.parametrize("spelling", [ODD_NAME, "in.npz:x", "in.npz"])
 def test_each_way_of_saving_gives_the_values(stored, suffix, dtype, spelling):
-    np.save("a:b.0.npy", stored)
+    np.save(ODD_NAME, stored)
     np.savez_compressed("in.npz", x=stored)
     file = open_tensor(spelling + suffix)
     assert (file.type.dtype, file.type.format) == (dtype, "NZ" if "@" in suffix else "ND")

@@ -1,5 +1,4 @@
 import json
-import shlex
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -10,7 +9,6 @@ import pytest
 EXAMPLE = Path(__file__).parents[2] / "examples/tiled_kernel"
 BUGGY, MENDED = (f"{EXAMPLE / 'kernel.py'}:{name}" for name in ("rms_norm", "mended_rms_norm"))
 MATRIX = ("x=f16[-1,-1]", "gamma=f16[-1]")
-PYTHON = shlex.quote(sys.executable)
 
 
 def kernel(body, parameters="x1, x2"):
@@ -114,21 +112,22 @@ def test_what_a_kernel_prints_stays_out_of_the_report(cli):
 
 
 def test_a_command_gets_raw_files(cli):
-    command = f"{PYTHON} {shlex.quote(str(EXAMPLE / 'run_case.py'))} {{case}} {{out}}"
+    command = f'"{sys.executable}" "{EXAMPLE / "run_case.py"}" {{case}} {{out}}'
     assert cli("verify", "RmsNorm", *MATRIX, "-n", 2, "--command", command, "--out-format", "bin").status == 0
 
 
 @pytest.mark.parametrize(
-    ("command", "said"),
+    ("code", "timeout", "said"),
     [
-        ("true {case}", "the kernel gave no such output"),
-        ("echo broke {case} >&2; exit 3", "exited with status 3"),
-        ("sleep 30; echo {case}", "did not end within 0.3 seconds"),
-        ("cp {case}/inputs/x2.npy {case}/inputs/x1.npy", "the kernel changed"),
+        ("pass", 60, "the kernel gave no such output"),
+        ("sys.exit(3)", 60, "exited with status 3"),
+        ("time.sleep(30)", 0.3, "did not end within 0.3 seconds"),
+        ("os.chdir(sys.argv[1]); shutil.copy('inputs/x2.npy', 'inputs/x1.npy')", 60, "the kernel changed"),
     ],
 )
-def test_ways_for_a_command_to_fail(cli, command, said):
-    result = cli("verify", "Add", "x1=3:f16", "x2=3:f16", "--command", command, "--timeout", 0.3, "--no-shrink")
+def test_ways_for_a_command_to_fail(cli, code, timeout, said):
+    command = f'"{sys.executable}" -c "import os, shutil, sys, time; {code}" {{case}}'
+    result = cli("verify", "Add", "x1=3:f16", "x2=3:f16", "--command", command, "--timeout", timeout, "--no-shrink")
     assert result.status == 1
     assert said in result.out
 

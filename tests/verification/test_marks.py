@@ -1,6 +1,7 @@
 """What a reference says about judging reaches every way of comparing; and gen's data shows faults."""
 
 import json
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -71,9 +72,8 @@ def test_every_way_of_comparing_agrees(cli, op, call, name, change, passes):
         np.save(f"kernel/{key}.npy", array)
     assert cli("compare", "kernel", "case/expected").status == (not passes)
     assert cli("exec", "case", "--compare", "kernel").status == (not passes)
-    assert cli("verify", "case", "--command", f"cp {Path('kernel').absolute()}/* {{out}} # {{case}}").status == (
-        not passes
-    )
+    copy = "import shutil, sys; shutil.copytree('kernel', sys.argv[1], dirs_exist_ok=True)"
+    assert cli("verify", "case", "--command", f'"{sys.executable}" -c "{copy}" {{out}} {{case}}').status == (not passes)
     try:
         opcheck.assert_close(outputs, case.expected)
     except AssertionError:
