@@ -29,7 +29,7 @@ On a chip in parentheses, the operator runs but its spec does not give a full ve
 """
 
 PICTURED = "run --keep-going --soc A2 examples/models/port.py"
-COLUMNS = 100
+COLUMNS = 104
 
 # Rich's own template loads a font from the web.
 SVG = """\

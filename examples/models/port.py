@@ -11,13 +11,13 @@ def random(*shape: int) -> torch.Tensor:
 
 
 x, gamma = random(BATCH, 1, HEADS * HEAD_SIZE), random(HEADS * HEAD_SIZE)
-key, value = (random(BATCH, KV_HEADS, CACHED, HEAD_SIZE) for _ in range(2))
+k, v = (random(BATCH, KV_HEADS, CACHED, HEAD_SIZE) for _ in range(2))
 turns = torch.polar(torch.ones(CACHED, HEAD_SIZE // 2), torch.rand(CACHED, HEAD_SIZE // 2)).npu()
 positions = torch.tensor([17, 300], device="npu")
 
 x, _ = torch_npu.npu_rms_norm(x, gamma.bfloat16())
 pairs = torch.view_as_complex(x.float().view(BATCH, HEADS, 1, -1, 2))
 turn = turns[positions]
-query = torch.view_as_real(pairs * turn[:, None, None]).flatten(-2).half()
-out, _ = torch_npu.npu_fused_infer_attention_score(query, key, value, num_heads=HEADS, input_layout="BNSD")
+q = torch.view_as_real(pairs * turn[:, None, None]).flatten(-2).half()
+out, _ = torch_npu.npu_fused_infer_attention_score(q, k, v, num_heads=HEADS, input_layout="BNSD")
 print(tuple(out.shape))
