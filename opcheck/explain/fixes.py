@@ -196,6 +196,7 @@ class Fixer:
             if name in self._spec.attrs
             else with_each_tensor(given[name], lambda *_, to=dtype: {"dtype": to})
             for name, dtype in changes.items()
+            if name in self._spec.attrs or members_of(given[name])
         }
 
     def added(self, name: str) -> Fix:

@@ -15,7 +15,7 @@ from opcheck.formats.call_file import call_record
 from opcheck.report.as_json import report_data, to_json
 from opcheck.sampling.moves import Moves
 from opcheck.spec.catalogue import Catalogue
-from tests.toy import check, check_briefly
+from tests.toy import check, check_briefly, toy_judge
 
 CATALOGUE = Catalogue()
 
@@ -63,3 +63,8 @@ def test_applying_a_hint_clears_its_error(name, seed, slips):
     require_true_hints(
         spec, replace(make_call(spec, record["inputs"] | record["attrs"], target=call.target), api=call.api)
     )
+
+
+def test_a_hint_leaves_an_unrecorded_input_as_it_is(tmp_path):
+    body = "dtypes: [{T: [float16, int8]}]\ninputs: {x: {dtype: T}, y: {dtype: T}}\nrules: {real: {require: T != int8}}"
+    assert toy_judge(tmp_path, body)(x="i8[2]", y="?").errors[0].hint == "pass x as float16"
