@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -15,6 +14,13 @@ DECODER = str(Path(__file__).parent / "programs" / "decoder.py")
 PYTHON = (sys.executable,)
 OPCHECK_RUN = (sys.executable, "-m", "opcheck", "run")
 
+# A process starts with its parent's peak, so the parent must be a small one.
+PEAK_OF_CHILD = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], capture_output=True, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 
 def _output(*words: str) -> str:
     return subprocess.run(words, capture_output=True, text=True, check=True).stdout
@@ -22,8 +28,7 @@ def _output(*words: str) -> str:
 
 def _peak_mebibytes(*words: str) -> float:
     """Of the largest process."""
-    process = subprocess.Popen(words, stderr=subprocess.DEVNULL)
-    return os.wait4(process.pid, 0)[2].ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return int(_output(*PYTHON, "-c", PEAK_OF_CHILD, *words)) / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def run() -> list[Result]:

@@ -25,12 +25,22 @@ PREBUILT: Final = BUILT_IN / ".prebuilt"
 def load(key: str, is_current: Callable[[Any], bool] = bool) -> Any:
     """What `store` saved under `key` with this very code, or None."""
     for folder in (_own_folder, lambda: PREBUILT):
-        with suppress(OSError, ValueError, EOFError, TypeError, RuntimeError):
-            content = _file(folder(), key).read_bytes()
-            if content[:4] == _checksum(content[4:]):
-                stamp, value = marshal.loads(content[4:])
-                if stamp == (key, _code_stamp()) and is_current(value):
-                    return value
+        if (value := _load_from(folder, key)) is not None and is_current(value):
+            return value
+    return None
+
+
+def load_prebuilt(key: str) -> Any:
+    return _load_from(lambda: PREBUILT, key)
+
+
+def _load_from(folder: Callable[[], Path], key: str) -> Any:
+    """Finding the folder may fail too, for a user with no home."""
+    with suppress(OSError, ValueError, EOFError, TypeError, RuntimeError):
+        content = _file(folder(), key).read_bytes()
+        if content[:4] == _checksum(content[4:]):
+            stamp, value = marshal.loads(content[4:])
+            return value if stamp == (key, _code_stamp()) else None
     return None
 
 

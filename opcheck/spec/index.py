@@ -17,7 +17,7 @@ from opcheck.spec import cache
 from opcheck.spec.guard import releases_between
 from opcheck.spec.naming import FRAMEWORKS, keys_of, operator_key, parse_name
 from opcheck.spec.problems import SpecError
-from opcheck.spec.roots import BUILT_IN, located, portable, read_file, spec_files
+from opcheck.spec.roots import BUILT_IN, IS_INSTALLED, located, portable, read_file, spec_files
 
 
 class Listing(NamedTuple):
@@ -54,6 +54,8 @@ def read_index(root: Path) -> list[Listing]:
     stamp_file = cache.fingerprint_of if root is BUILT_IN else stamp_of
     stamp = functools.cache(lambda file: stamp_file(located(file)))
     key = "index of the catalogue" if root is BUILT_IN else f"index {root.absolute()}"
+    if root is BUILT_IN and IS_INSTALLED and (shipped := cache.load_prebuilt(key)):  # no one edits those specs
+        return [Listing(located(file), *rest) for file, rest in shipped.items()]
     cached = cache.load(key) or {}
     entries, changed = [], False
     for file in spec_files(root.absolute()):

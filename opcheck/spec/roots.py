@@ -11,7 +11,8 @@ MAX_FILE_BYTES: Final = 2**20
 SUFFIXES: Final = (".yaml", ".yml")
 
 _PACKAGE: Final = Path(__file__).resolve().parent.parent
-BUILT_IN: Final = _PACKAGE / "specs" if (_PACKAGE / "specs").is_dir() else _PACKAGE.parent / "specs"
+IS_INSTALLED: Final = (_PACKAGE / "specs").is_dir()
+BUILT_IN: Final = _PACKAGE / "specs" if IS_INSTALLED else _PACKAGE.parent / "specs"
 """The catalogue: inside the package in a wheel, and beside it in a checkout."""
 
 
