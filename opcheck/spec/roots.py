@@ -14,6 +14,7 @@ _PACKAGE: Final = Path(__file__).resolve().parent.parent
 IS_INSTALLED: Final = (_PACKAGE / "specs").is_dir()
 BUILT_IN: Final = _PACKAGE / "specs" if IS_INSTALLED else _PACKAGE.parent / "specs"
 """The catalogue: inside the package in a wheel, and beside it in a checkout."""
+_INSIDE: Final = f"{BUILT_IN}{os.sep}"
 
 
 def spec_files(root: Path, *, with_parts: bool = False) -> Iterator[str]:
@@ -47,10 +48,10 @@ def found_at(path: str) -> str:
 
 def portable(path: str | Path) -> str:
     """An absolute path as the cache holds it: a built-in file by its place in the catalogue, wherever that lies."""
-    inner = str(path).removeprefix(f"{BUILT_IN}{os.sep}")
-    return inner if inner == str(path) else inner.replace(os.sep, "/")
+    text = str(path)
+    return text.removeprefix(_INSIDE).replace(os.sep, "/") if text.startswith(_INSIDE) else text
 
 
 def located(path: str) -> str:
     """The reverse of `portable`."""
-    return path and os.path.join(BUILT_IN, path.replace("/", os.sep))
+    return path if not path or os.path.isabs(path) else _INSIDE + path.replace("/", os.sep)
