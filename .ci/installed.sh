@@ -23,7 +23,7 @@ try_out() {
     "$opcheck" batch "$1-case/call.json" >/dev/null
     "$opcheck" infer aten::gelu self=4x8:f16 >/dev/null
     "$opcheck" compare "$1-case/expected" "$1-case/expected" --html "$1.html" >/dev/null
-    "$opcheck" sample RmsNorm -n 3 | grep '"op": *"RmsNorm"' >/dev/null
+    "$opcheck" sample RmsNorm -n 3 2>/dev/null | grep '"op": *"RmsNorm"' >/dev/null
     "$opcheck" verify RmsNorm x=bf16 -n 2 --kernel "$examples/tiled_kernel/kernel.py:mended_rms_norm" >/dev/null
     "$opcheck" sweep "$examples/planning/dense_layer.yaml" --config "$examples/planning/qwen3_8b.json" \
         --soc A2 --over TP=2,3 --over block_size=128 | grep '1 valid, 1 invalid' >/dev/null

@@ -99,7 +99,6 @@ class SweptCall:
         """The swept names that it reads."""
         self._checkers: dict[tuple[Any, Any], Checker] = {}
         self._reports: dict[tuple[int, ...], Report] = {}
-        self._has_bound = False
         try:
             self.template = CallTemplate(written, checker, known)
         except SpecError:
@@ -137,9 +136,7 @@ class SweptCall:
             if failures:
                 return self._refusal(failures, checker.target)
             call = self.template.bind(filled, checker)
-            if not self._has_bound:
-                require_no_names(call)
-                self._has_bound = True
+            require_no_names(call)
         except SpecError:
             raise
         except NotCovered as reason:

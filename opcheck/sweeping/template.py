@@ -92,5 +92,5 @@ def require_no_names(call: Call) -> None:
     """A name that is left would stand for any size, and so let a wrong call pass."""
     for argument, value in call.arguments.items():
         for tensor in members_of(value):
-            if isinstance(tensor.shape, tuple) and any(isinstance(size, str) for size in tensor.shape):
+            if not tensor.is_concrete and isinstance(tensor.shape, tuple) and str in map(type, tensor.shape):
                 raise InputError(f"{argument} is {tensor}, and the names in that are not filled in")

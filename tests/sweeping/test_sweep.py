@@ -186,6 +186,7 @@ def test_the_status_says_whether_some_combination_is_valid(cli, words, status):
         (["x=4x8:f16", "--over", "epsilom=1"], "did you mean epsilon?"),
         (["x=4x8:f16", "epsilon=1/E", "--over", "E=1", "--over", "epsilon=1,2"], "epsilon is written as a formula"),
         (["x=4x8:f16", "epsilon=1/sqrt(D)", "--over", "D=1"], "unknown function 'sqrt'"),
+        (["--over", "x=f16[4,8],f16[B,8]"], "x is float16[B,8], and the names in that are not filled in"),
         (["x=Bx8:f16", "--over", "B"], "--over takes NAME=VALUE"),
         (["x=Bx8:f16", "--over", "B="], "B has no values"),
         (["x=Bx8:f16", "--over", "B=1", "--over", "B=2"], "gives B twice"),
