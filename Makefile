@@ -1,6 +1,6 @@
 # `make TASK` is short for `python3 tasks.py TASK`.
 PYTHON ?= python3
-TASKS := demo test lint docs snapshots bench
+TASKS := demo test mutants lint docs snapshots bench
 
 .PHONY: $(TASKS) clean
 

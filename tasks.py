@@ -1,6 +1,7 @@
 """`python3 tasks.py TASK` installs what the task needs into .venv, and runs it. It needs nothing but Python."""
 
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -12,7 +13,8 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 # Each task's extra in pyproject.toml, and the arguments of each Python that it starts.
 TASKS = {
     "demo": ("", ["examples/demo.py"]),
-    "test": ("test", ["-m pytest -q -n auto"]),
+    "test": ("test", ["-m pytest -q -n auto -m 'not mutation'"]),
+    "mutants": ("test", ["-m pytest -q -n auto -m mutation"]),
     "lint": (
         "dev",
         [
@@ -53,7 +55,7 @@ def main() -> None:
     extra, steps = TASKS[sys.argv[1]]
     install(extra)
     for step in steps:
-        run(PYTHON, *step.split())
+        run(PYTHON, *shlex.split(step))
 
 
 if __name__ == "__main__":

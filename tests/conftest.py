@@ -3,17 +3,22 @@ import gc
 import io
 import re
 import sys
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+import typer
 from hypothesis import settings
 
-from opcheck.cli.main import main
+from opcheck.cli.main import build_app, main
 
 gc.set_threshold(200_000)  # as the program does; the collector would walk the loaded specs over and over
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+# Typer takes longer to build a command than most commands take to run.
+BUILT_APP, BUILT_COMMAND = cache(build_app), cache(typer.main.get_command)
 
 
 class Result(NamedTuple):
@@ -48,6 +53,8 @@ def isolated_environment(tmp_path_factory):
 @pytest.fixture
 def cli(monkeypatch):
     """Runs the command line in this process: `cli("infer", "Add", ...)` gives a `Result`."""
+    monkeypatch.setattr("opcheck.cli.main.build_app", BUILT_APP)
+    monkeypatch.setattr("typer.main.get_command", BUILT_COMMAND)
 
     def run(*words):
         monkeypatch.setattr(sys, "argv", ["opcheck", *map(str, words)])

@@ -94,6 +94,8 @@ def test_every_command_runs_and_prints_what_is_shown(page, terminal):
         if task := re.match(r"(?:make|python3 tasks.py) (\w+)", command):
             assert task[1] in TASKS, command
             assert task[1] in (ROOT / "Makefile").read_text(), command
+        elif page == README and command.partition("#")[0].strip() in dict(commands(ROOT / "docs/run.md")):
+            continue  # starting PyTorch once is enough
         elif command.startswith("pip "):
             assert (ROOT / "pyproject.toml").is_file()
         else:

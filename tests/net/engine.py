@@ -52,8 +52,8 @@ def _settle_nothing(scope, ignore):
     return scope.form
 
 
-def compile_at_once(monkeypatch):
-    monkeypatch.setattr(straight_line, "CALLS_BEFORE_COMPILING", 1)
+def compile_early(monkeypatch):
+    monkeypatch.setattr(straight_line, "CALLS_BEFORE_COMPILING", 3)
 
 
 class Trial(NamedTuple):

@@ -9,6 +9,7 @@ from tests.net.pins import Pins, exempt, exemptions, steps_to_pin
 from tests.net.search import Search
 
 
+@pytest.mark.mutation
 @pytest.mark.parametrize("key", SNAPSHOTS)
 def test_every_limit_is_pinned_unless_it_is_exempt(key):
     op = operator(key)

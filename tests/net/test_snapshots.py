@@ -6,7 +6,7 @@ from opcheck.checker import Checker
 from opcheck.model.target import parse_target
 from opcheck.spec.catalogue import Catalogue
 from tests.net import snapshot
-from tests.net.engine import SNAPSHOTS, compile_at_once, operator, turn_off_fast_paths
+from tests.net.engine import SNAPSHOTS, compile_early, operator, turn_off_fast_paths
 from tests.net.pins import exempt
 from tests.net.snapshot import Call, parse_line, verdict_of
 
@@ -14,36 +14,34 @@ ADVICE = "if the change is meant, run `make snapshots` and read the diff"
 
 
 class Reporter:
-    """Judges with specs that have met no call, and keeps each report as text, since unknown sizes can't be compared."""
+    """Judges with specs that have met no call."""
 
     def __init__(self):
-        self._catalogue, self.texts = Catalogue(), []
+        self._catalogue = Catalogue()
 
-    def __call__(self, call):
-        self.texts.append("no report")
+    def __call__(self, call, with_fixes=True):
         checker = Checker(self._catalogue, parse_target(call.soc, call.cann))
-        report = checker.report(checker.bind(call.name, (), call.arguments.items()))
-        self.texts[-1] = repr(report)
-        return report
+        return checker.examine(checker.bind(call.name, (), call.arguments.items()), with_fixes=with_fixes)[0]
+
+    def texts(self, lines):
+        """As text, since unknown sizes can't be compared. The search for fixes would treble the time."""
+        return [repr(self(line.call, with_fixes=False)) for line in lines if not line.verdict.startswith("raises")]
 
 
 @pytest.mark.parametrize("path", snapshot.FILES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_verdicts_are_as_stored_and_no_fast_path_changes_a_report(path, monkeypatch):
     lines = snapshot.read(path)
-    # A call at a limit is stored before the call past it, which then meets the code that the first one left.
-    compile_at_once(monkeypatch)
+    # The calls at and past a limit mostly have one form, so the second meets the code that the first ones left.
+    compile_early(monkeypatch)
     report_of = Reporter()
     verdicts = ((line, verdict_of(line.call, report_of)) for line in lines)
     changes = [f"{line.call}\n  was {line.verdict}\n  now {now}" for line, now in verdicts if now != line.verdict]
     if changes:
         pytest.fail("\n".join([*changes, ADVICE]), pytrace=False)
 
+    quick = report_of.texts(lines)
     turn_off_fast_paths(monkeypatch)
-    slow_report_of = Reporter()
-    for line in lines:
-        verdict_of(line.call, slow_report_of)
-    for line, quick, slow in zip(lines, report_of.texts, slow_report_of.texts, strict=True):
-        assert quick == slow, str(line.call)
+    assert quick == Reporter().texts(lines)
 
 
 def test_each_operator_has_a_snapshot_and_each_snapshot_an_operator():

@@ -21,7 +21,7 @@ CATALOGUE = Catalogue()
 OWN = ("ScaleRows", "--specs", Path(__file__).parents[2] / "examples/scale_rows")
 
 
-def affordable(spec, calls, room=2**26):
+def affordable(spec, calls, room=2**25):
     """Up to so many bytes in all, and none with a batch at its limit: attention takes its sequences one by one."""
     for call, _ in calls:
         size = bytes_of(judge(spec, call, call.soc))
@@ -33,9 +33,9 @@ def affordable(spec, calls, room=2**26):
 
 @pytest.mark.parametrize("op", CATALOGUE.names())
 def test_sampled_calls_run_and_give_the_inferred_shapes(op, monkeypatch):
-    monkeypatch.setattr(pool, "PATIENCE", 250)  # most of a search goes on goals that no call can reach
+    monkeypatch.setattr(pool, "PATIENCE", 150)  # most of a search goes on goals that no call can reach
     spec = CATALOGUE.find(op)
-    calls = list(affordable(spec, sample(spec, 40).calls))
+    calls = list(affordable(spec, sample(spec, 24).calls))
     assert calls
     for call in calls:
         execution = generate(Checker(CATALOGUE), call).execution

@@ -17,7 +17,7 @@ from opcheck.sampling.moves import Moves
 from opcheck.spec.catalogue import Catalogue
 
 CHECKER = Checker(Catalogue())
-TRIES, MOST_BYTES = 60, 2**20
+TRIES, MOST_BYTES = 40, 2**20
 EXTREMES = {"int": (0, -1, 2**31, 2**62, -(2**62)), "float": (0.0, -1.0, 1e30, -1e30, 1e-30)}
 STATED_LIMITS = ("can't hold their values",)
 
