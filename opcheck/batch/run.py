@@ -21,6 +21,7 @@ from opcheck.formats.calls import read_entries
 from opcheck.formats.entry import Entry, Verdict
 from opcheck.formats.text.source import open_source
 from opcheck.model.errors import InputError
+from opcheck.model.remembering import remember
 from opcheck.model.report import Diagnostic
 from opcheck.model.target import Target
 from opcheck.model.words import quoted
@@ -104,16 +105,10 @@ class Batch:
                 self.refusals.append(f"{file}: {error.strerror or error}")
             done += size
 
-    def _remember(self, key: Hashable, verdict: Verdict) -> Verdict:
-        if len(self._known) >= MAX_REMEMBERED:
-            self._known.clear()
-        self._known[key] = verdict
-        return verdict
-
     def _judge_here(self, entries: Iterable[Located]) -> Iterator[Outcome]:
         for file, entry in entries:
             key = (entry.interpret, entry.key)
-            verdict = self._known.get(key) or self._remember(key, self._judge(entry))
+            verdict = self._known.get(key) or remember(self._known, key, self._judge(entry), MAX_REMEMBERED)
             yield Outcome(file, entry.line, entry.id, verdict)
 
     def _judge_in_workers(self, entries: Iterator[Located]) -> Iterator[Outcome]:
@@ -144,7 +139,7 @@ class Batch:
 
         def outcomes() -> Iterator[Outcome]:
             for key, verdict in zip(new, future.result() if future else (), strict=True):
-                verdicts[key] = self._remember(key, verdict)
+                verdicts[key] = remember(self._known, key, verdict, MAX_REMEMBERED)
             for key, (file, entry) in zip(keys, chunk, strict=True):
                 yield Outcome(file, entry.line, entry.id, verdicts[key])
 

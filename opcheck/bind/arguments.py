@@ -7,9 +7,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, Final, TypeAlias
 
-from opcheck.bind.values import read_named
+from opcheck.bind.values import quick_reader, read_named
 from opcheck.model.call import Call
-from opcheck.model.spelling import parse_numeric
 from opcheck.model.target import Target
 from opcheck.model.tensor import TensorList, TensorType
 from opcheck.spec.contract import Spec
@@ -44,17 +43,12 @@ def _short_cuts(spec: Spec) -> dict[str, _ShortCut]:
     """Quick readers for the forms in which call files hold most arguments."""
     cuts: dict[str, _ShortCut] = {}
     for name, tensor in spec.inputs.items():
-        read = _unless_packed if tensor.unpack else parse_numeric
+        read = quick_reader(tensor)
         cuts[name] = (list, functools.partial(_each_of_list, read)) if tensor.is_list else (str, read)
     for name, attribute in spec.attrs.items():
         if attribute.type in _PLAIN_ATTRIBUTES and not attribute.words:
             cuts[name] = _PLAIN_ATTRIBUTES[attribute.type]
     return cuts
-
-
-def _unless_packed(spelling: str) -> TensorType | None:
-    tensor = parse_numeric(spelling)
-    return tensor if tensor and tensor.dtype != "int32" else None
 
 
 def _each_of_list(read: Callable[[str], TensorType | None], spellings: list[Any]) -> TensorList | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from itertools import chain
 from typing import Any, Final
@@ -65,8 +65,8 @@ def read_named(name: str, declared: Input | Attribute, raw: Any) -> Any:
 def read_value(declared: Input | Attribute, raw: Any) -> Any:
     """The argument's value in a `Call`, or None if it is absent."""
     if isinstance(declared, Input):
-        if type(raw) is str and (tensor := parse_numeric(raw)) and not (declared.unpack and tensor.dtype == "int32"):
-            return TensorList([tensor]) if declared.is_list else tensor  # the usual case, at a fifth of the cost
+        if type(raw) is str and (tensor := quick_reader(declared)(raw)):
+            return TensorList([tensor]) if declared.is_list else tensor
         return _read_input(declared, raw)
     if declared.type == TENSOR:
         return _read_input(_ANY_TENSORS if _is_tensor_list(raw) else _ANY_TENSOR, raw)
@@ -77,6 +77,16 @@ def read_value(declared: Input | Attribute, raw: Any) -> Any:
         value = Respelled(value)
         value.written = str(as_written(raw))
     return value
+
+
+def quick_reader(declared: Input) -> Callable[[str], TensorType | None]:
+    """For the usual spelling, `float16[2,32]`. It gives None where the general reader is needed."""
+    return _unless_packed if declared.unpack else parse_numeric
+
+
+def _unless_packed(spelling: str) -> TensorType | None:
+    tensor = parse_numeric(spelling)
+    return tensor if tensor and tensor.dtype != "int32" else None
 
 
 def number_as_tensor(raw: Any) -> TensorType | None:

@@ -12,6 +12,7 @@ from typing import Any, Final, NoReturn
 
 from opcheck.check.plan import Form, Plan
 from opcheck.check.scope import Scope, are_exact
+from opcheck.model.remembering import remember
 from opcheck.model.tensor import TensorList, TensorType
 from opcheck.spec.expression import Expression
 from opcheck.spec.logic import ABSENT, EVALUATION_ERRORS, Skip
@@ -31,9 +32,7 @@ def settle(scope: Scope, ignore: Collection[str]) -> Form:
     plan, given = scope.plan, forms_of(scope, scope.plan)
     key = (id(scope.api), *ignore, *given)
     if (form := plan.forms.get(key)) is None:
-        if len(plan.forms) >= _MAX_FORMS:
-            plan.forms.clear()
-        form = plan.forms[key] = _Sizeless.like(scope, given).what_is_left(ignore)
+        form = remember(plan.forms, key, _Sizeless.like(scope, given).what_is_left(ignore), _MAX_FORMS)
     scope.form = form
     scope |= form.lets
     return form

@@ -11,6 +11,7 @@ from opcheck.check.forms import VARIES, forms_of, settle
 from opcheck.check.plan import plan_for
 from opcheck.check.scope import Scope
 from opcheck.model.call import Call
+from opcheck.model.remembering import remember
 from opcheck.model.unknown import BLAMED, UNKNOWN, Unknown
 from opcheck.spec.contract import Spec
 
@@ -37,9 +38,7 @@ def open_scope(
     form = settle(scope, ignore)
     is_clean = is_plain and scope.exact and not faults and not assumes
     if is_clean and form.decides_dtypes and not any(name in plan.modes for name, kind in given if kind is VARIES):
-        if len(plan.openings) >= _MAX_REMEMBERED:
-            plan.openings.clear()
-        plan.openings[key] = scope.in_form(form)
+        remember(plan.openings, key, scope.in_form(form), _MAX_REMEMBERED)
     return scope, faults, assumes
 
 

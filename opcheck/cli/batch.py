@@ -3,7 +3,6 @@
 import os
 import sys
 from collections import deque
-from contextlib import nullcontext
 from enum import Enum
 from pathlib import Path
 from typing import Annotated
@@ -61,9 +60,7 @@ def batch(
     if html:
         check_replaceable(html, [*map(Path, files), *checker.catalogue.own_files()], force)
     summary = Summary(strict=strict, full=full, is_shard=part.parts > 1)
-    # Lines that stream to the terminal show progress enough, and a bar would garble them.
-    streams_to_terminal = format is BatchFormat.json and sys.stdout.isatty()
-    with nullcontext(None) if streams_to_terminal else progress_bar("checking") as progress:
+    with progress_bar("checking", beside_output=format is BatchFormat.json) as progress:
         run = Batch(files, checker, jobs=worker_count(jobs), shard=part, progress=progress)
         outcomes = map(summary.add, run)
         if format is BatchFormat.json:

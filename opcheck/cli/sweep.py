@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -67,14 +66,13 @@ def sweep(
     written = written_calls(checker, calls or str(op), *read_words(arguments))
     run = Sweep(written, axes, read_config(config) if config else ModelConfig(), checker)
     grid, ok = VerdictGrid(run), False
-    # Lines that stream to the terminal show progress enough, and a bar would garble them.
-    with nullcontext(None) if format is Format.json and sys.stdout.isatty() else progress_bar("sweeping") as progress:
+    with progress_bar("sweeping", beside_output=format is Format.json) as progress:
 
         def combinations() -> Iterator[Combination]:
             nonlocal ok
             for count, combination in enumerate(run):
                 ok = ok or (combination.standing == "valid" if full else combination.ok)
-                if progress and count % _PROGRESS_EVERY == 0:
+                if count % _PROGRESS_EVERY == 0:
                     progress(count, len(run))
                 yield combination
 

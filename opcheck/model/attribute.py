@@ -9,6 +9,7 @@ from typing import Any, Final
 
 from opcheck.model.dtype import BY_CODE, parse_dtype
 from opcheck.model.errors import InputError
+from opcheck.model.spelling import without_size_call
 from opcheck.model.unknown import Unknown
 from opcheck.model.words import listed, quoted
 
@@ -72,7 +73,7 @@ def _parse(kind: str, value: Any) -> Any:
 
 
 def _split_list(text: str) -> Any:
-    text = re.sub(r"^(?:torch\.)?Size\((.*)\)$", r"\1", text.strip())
+    text = without_size_call(text)
     inner = text[1:-1].strip() if text[:1] + text[-1:] in ("[]", "()", "{}") else text
     if not text:
         raise ValueError

@@ -78,9 +78,7 @@ def parse_format(spelling: str) -> str:
 
 def parse_shape(text: str) -> Shape:
     """Reads `2x32`, `2,32`, `[2, 32]`, `(2, 32)` or `torch.Size([2, 32])`."""
-    text = text.strip()
-    if wrapped := re.fullmatch(r"(?:torch\.)?Size\((.*)\)", text):
-        text = wrapped[1].strip()
+    text = without_size_call(text).strip()
     if text[:1] + text[-1:] in ("[]", "()"):
         inner = text[1:-1].strip()
         words = inner.removesuffix(",").split(",") if inner else []
@@ -98,6 +96,11 @@ def parse_shape(text: str) -> Shape:
     if len(words) > MAX_RANK:
         raise InputError(f"it has more than {MAX_RANK} axes")
     return tuple(map(_parse_size, words))
+
+
+def without_size_call(text: str) -> str:
+    """`[2, 32]` for `torch.Size([2, 32])`."""
+    return re.sub(r"^(?:torch\.)?Size\((.*)\)$", r"\1", text.strip())
 
 
 def split_dtype(text: str) -> tuple[str, str | None]:

@@ -13,6 +13,7 @@ from opcheck.batch.run import MAX_REMEMBERED, Outcome
 from opcheck.batch.summary import standing_of
 from opcheck.checker import Checker
 from opcheck.formats.entry import Verdict
+from opcheck.model.remembering import remember
 from opcheck.model.report import Report
 from opcheck.report.as_json import quick_json, report_data, to_json
 from opcheck.report.junit import SUITE_END, escaped, suite_start
@@ -26,9 +27,7 @@ def write_json_lines(outcomes: Iterable[Outcome], stream: TextIO) -> None:
     last_file, file_json = "", ""
     for file, line, name, (report, _) in outcomes:
         if (known := written.get(id(report))) is None:
-            if len(written) >= MAX_REMEMBERED:
-                written.clear()
-            known = written[id(report)] = report, quick_json(report_data(report))[1:]
+            known = remember(written, id(report), (report, quick_json(report_data(report))[1:]), MAX_REMEMBERED)
         if file is not last_file:
             last_file, file_json = file, to_json(file)
         name_json = name if type(name) is int else encode_basestring_ascii(name) if type(name) is str else to_json(name)

@@ -14,9 +14,10 @@ _PATIENCE: Final = 0.5  # seconds
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float, float], None]]:
-    """Gives a function to call with the work done and the total."""
-    if not sys.stderr.isatty():
+def progress_bar(label: str, *, beside_output: bool = False) -> Iterator[Callable[[float, float], None]]:
+    """Gives a function to call with the work done and the total. `beside_output` is for work that prints as it goes."""
+    # Lines that stream to the terminal show progress enough, and a bar would garble them.
+    if not sys.stderr.isatty() or (beside_output and sys.stdout.isatty()):
         yield lambda done, total: None
         return
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn

@@ -12,6 +12,7 @@ from typing import Any, Final, NoReturn, TypeVar
 
 from opcheck.check.scope import Scope
 from opcheck.checker import Checker
+from opcheck.model import remembering
 from opcheck.model.call import Call
 from opcheck.model.report import Diagnostic, InvalidCall, Report, Severity
 from opcheck.model.target import Target
@@ -98,11 +99,7 @@ def is_muted() -> bool:
 
 
 def remember(cache: dict[Hashable, T], key: Hashable, value: T) -> T:
-    """A full cache starts afresh, so that a long run with ever new shapes takes no more memory."""
-    if len(cache) > _MOST_REMEMBERED:
-        cache.clear()
-    cache[key] = value
-    return value
+    return remembering.remember(cache, key, value, _MOST_REMEMBERED)
 
 
 def judge(kind: Kind, function: str, name: str, keywords: Iterable[tuple[str, Any]]) -> SpecRuling:

@@ -9,7 +9,7 @@ from typing import Any, Final, NamedTuple
 from opcheck.model.attribute import spell_value
 from opcheck.model.dtype import find_dtype
 from opcheck.model.errors import InputError
-from opcheck.model.spelling import split_dtype
+from opcheck.model.spelling import split_dtype, without_size_call
 from opcheck.model.words import quoted
 from opcheck.spec.functions import FUNCTIONS
 from opcheck.spec.parts import TENSOR, Attribute, Input
@@ -69,7 +69,7 @@ def _parts_of(tensor: str) -> tuple[str, str, str]:
     """Its sizes, dtype and format, as text."""
     body, _, format = tensor.partition("@")
     sizes, dtype = (body, None) if body.strip().isidentifier() else split_dtype(body.strip())
-    return re.sub(r"^(?:torch\.)?Size\((.*)\)$", r"\1", sizes.strip()), (dtype or "").strip(), format.strip()
+    return without_size_call(sizes), (dtype or "").strip(), format.strip()
 
 
 def _number(text: str, declared: Input | Attribute | None, known: Collection[str]) -> Filler | None:

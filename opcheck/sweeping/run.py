@@ -12,6 +12,7 @@ from opcheck.checker import Checker
 from opcheck.formats.entry import not_checked
 from opcheck.model.call import Call
 from opcheck.model.errors import InputError, NotCovered
+from opcheck.model.remembering import remember
 from opcheck.model.report import Diagnostic, Report
 from opcheck.model.target import Target, parse_target, release_line
 from opcheck.model.words import did_you_mean, listed
@@ -117,11 +118,7 @@ class SweptCall:
 
     def remembered_report(self, values: Values) -> Report:
         key = tuple([id(values[name]) for name in self.axes])  # a value may be a list, and 1 is not 1.0
-        if (report := self._reports.get(key)) is None:
-            if len(self._reports) >= _MAX_REMEMBERED:
-                self._reports.clear()
-            report = self._reports[key] = self.report(values)
-        return report
+        return self._reports.get(key) or remember(self._reports, key, self.report(values), _MAX_REMEMBERED)
 
     def report(self, values: Values) -> Report:
         """With no search for fixes, which would take ten times as long. The sweep itself is that search."""

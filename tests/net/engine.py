@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pytest
 
 from opcheck import InputError
-from opcheck.bind import arguments
+from opcheck.bind import arguments, values
 from opcheck.check import judgement, opening, releases, shapes, straight_line
 from opcheck.check.chips import chips_on
 from opcheck.check.inference import infer_outputs
@@ -40,6 +40,7 @@ def turn_off_fast_paths(monkeypatch):
     """For specs that have judged no call yet, since what the fast paths have learnt is kept with a spec."""
     monkeypatch.setattr(shapes, "fit_quickly", lambda *_: False)
     monkeypatch.setattr(arguments, "_short_cuts", lambda _: {})
+    monkeypatch.setattr(values, "quick_reader", lambda _: lambda spelling: None)
     monkeypatch.setattr(releases, "_in_doubt", lambda spec, judged, groups, ignore: groups)
     for module in (opening, judgement, fixes):
         monkeypatch.setattr(module, "settle", _settle_nothing)
@@ -141,11 +142,11 @@ class Operator:
     def numbers(self, call):
         """The call's numeric attributes, those at their defaults too, as {its name: (the spec's name, value)}."""
         given = self._bind(self.spec, call).arguments
-        values = {name: given.get(name, declared.default) for name, declared in self.spec.attrs.items()}
+        numbers = {name: given.get(name, declared.default) for name, declared in self.spec.attrs.items()}
         return {
-            key: (name, values[name])
+            key: (name, numbers[name])
             for key, name in self._spellings(call).items()
-            if type(values.get(name)) in (int, float)
+            if type(numbers.get(name)) in (int, float)
         }
 
     def under(self, name, call):
